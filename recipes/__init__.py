@@ -1,0 +1,1 @@
+"""One seeded command for each bundled artefact: `python -m recipes.<name>`."""

@@ -1,0 +1,1 @@
+"""Plain, slow Python twins of the compiled kernels."""
