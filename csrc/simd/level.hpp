@@ -4,9 +4,10 @@
 #if defined(__x86_64__) && defined(__GNUC__)
 #define FASTSIM_X86 1
 #define FASTSIM_TARGET_AVX2 __attribute__((target("avx2,fma,bmi,bmi2,popcnt,lzcnt")))
-#define FASTSIM_TARGET_AVX512                                                                    \
-    __attribute__((target("avx2,fma,bmi,bmi2,popcnt,lzcnt,avx512f,avx512bw,avx512dq,avx512vl," \
-                          "avx512vnni")))
+#define FASTSIM_TARGET_AVX512                                                       \
+    __attribute__((                                                                 \
+        target("avx2,fma,bmi,bmi2,popcnt,lzcnt,avx512f,avx512bw,avx512dq,avx512vl," \
+               "avx512vnni")))
 #elif defined(__aarch64__)
 #define FASTSIM_NEON 1
 #endif

@@ -1,0 +1,199 @@
+#include "engine/engine.hpp"
+
+#include <algorithm>
+#include <limits>
+
+namespace fastsim {
+namespace {
+constexpr float kNaN = std::numeric_limits<float>::quiet_NaN();
+constexpr float kTopScore = 5.0f;
+}  // namespace
+
+struct Engine::Workspace {
+    explicit Workspace(const Plan& plan)
+        : scratch(plan.make_scratch()), rows(Regressor::kBlockRows * plan.width()) {}
+
+    Plan::Scratch scratch;
+    Document left, right;
+    std::vector<float> rows;
+    size_t places[Regressor::kBlockRows];
+};
+
+// A workspace on loan to one thread. It collects feature rows and predicts them a block at a time.
+class Engine::Lease {
+  public:
+    Lease(const Engine& engine, Output out, Worker* worker)
+        : engine_(engine), out_(out), worker_(worker), slot_(worker ? worker->index() : 0) {
+        for (size_t i = 0; i < engine.idle_.size() && !space_; ++i) {
+            if (idle(i).load(std::memory_order_relaxed)) space_.reset(idle(i).exchange(nullptr));
+            if (slot_) break;  // a helper thread keeps to its own, which is warm in its cache
+        }
+        if (!space_) space_ = std::make_unique<Workspace>(engine.plan_);
+    }
+
+    ~Lease() {
+        Workspace* space = space_.release();
+        for (size_t i = 0; i < engine_.idle_.size(); ++i) {
+            Workspace* empty = nullptr;
+            if (idle(i).compare_exchange_strong(empty, space)) return;
+        }
+        delete space;
+    }
+
+    void analyse(std::string_view raw, Document& document, size_t position, Side side,
+                 bool lenient) {
+        accept(engine_.plan_.analyse(raw, document, space_->scratch), position, side, lenient);
+    }
+
+    const Document& analyse(std::string_view raw, size_t position, Side side, bool lenient) {
+        Document& document = side == Side::left ? space_->left : space_->right;
+        analyse(raw, document, position, side, lenient);
+        return document;
+    }
+
+    void add(const Document& a, const Document& b, size_t place) {
+        const bool missing = a.status() != TextStatus::ok || b.status() != TextStatus::ok;
+        const bool equal = a.normal() == b.normal();
+        const size_t width = engine_.plan_.width();
+        if (out_.rows) {
+            out_.states[place] = missing ? kPairMissing : equal ? kPairEqual : kPairScored;
+            float* row = out_.rows + place * width;
+            if (missing) {
+                std::fill_n(row, width, kNaN);
+            } else {
+                engine_.plan_.compute(a, b, space_->scratch, row);
+            }
+        } else if (missing || equal) {
+            out_.scores[place] = missing ? kNaN : kTopScore;
+        } else {
+            engine_.plan_.compute(a, b, space_->scratch, space_->rows.data() + waiting_ * width);
+            space_->places[waiting_++] = place;
+            if (waiting_ == Regressor::kBlockRows) flush();
+        }
+        bytes_since_poll_ += 1 + a.normal().size() + b.normal().size();
+        if (bytes_since_poll_ > kChunkBytes && worker_) {
+            bytes_since_poll_ = 0;
+            worker_->poll();
+        }
+    }
+
+    void flush() {
+        if (!waiting_) return;
+        float raw[Regressor::kBlockRows];
+        engine_.regressor_->predict(space_->rows.data(), waiting_, engine_.plan_.width(), raw);
+        for (size_t i = 0; i < waiting_; ++i) {
+            out_.scores[space_->places[i]] = std::clamp(raw[i], 0.0f, kTopScore);
+        }
+        waiting_ = 0;
+    }
+
+  private:
+    std::atomic<Workspace*>& idle(size_t i) const {
+        return engine_.idle_[(slot_ + i) % engine_.idle_.size()];
+    }
+
+    const Engine& engine_;
+    Output out_;
+    Worker* worker_;
+    size_t slot_;
+    std::unique_ptr<Workspace> space_;
+    size_t waiting_ = 0, bytes_since_poll_ = 0;
+};
+
+Engine::~Engine() {
+    for (auto& slot : idle_) delete slot.load();
+}
+
+void Engine::paired(Texts left, Texts right, Output out, const RunOptions& options) const {
+    const auto bytes = [&](size_t i) { return left[i].size() + right[i].size(); };
+    run_chunks(chunk_bounds(left.size(), bytes), options,
+               [&](Worker& worker, size_t begin, size_t end) {
+                   Lease lease(*this, out, &worker);
+                   for (size_t i = begin; i < end; ++i) {
+                       // Python's strings lie all over the heap.
+                       for (Texts side : {left, right}) {
+                           if (i + 2 >= side.size() || side[i + 2].empty()) continue;
+                           __builtin_prefetch(&side[i + 2].front());
+                           __builtin_prefetch(&side[i + 2].back());
+                       }
+                       const Document& a = lease.analyse(left[i], i, Side::left, options.lenient);
+                       const Document& b = lease.analyse(right[i], i, Side::right, options.lenient);
+                       lease.add(a, b, i);
+                   }
+                   lease.flush();
+               });
+}
+
+std::vector<Document> Engine::analyse_all(Texts texts, Side side, const RunOptions& options,
+                                          const std::vector<size_t>* positions) const {
+    std::vector<Document> documents(positions ? positions->size() : texts.size());
+    const auto position = [&](size_t i) { return positions ? (*positions)[i] : i; };
+    const auto bytes = [&](size_t i) { return texts[position(i)].size(); };
+    run_chunks(chunk_bounds(documents.size(), bytes), options,
+               [&](Worker& worker, size_t begin, size_t end) {
+                   Lease lease(*this, {}, &worker);
+                   for (size_t i = begin; i < end; ++i) {
+                       lease.analyse(texts[position(i)], documents[i], position(i), side,
+                                     options.lenient);
+                   }
+               });
+    return documents;
+}
+
+// The shorter list is analysed and held; the longer one streams past it.
+void Engine::crossed(Texts left, Texts right, Output out, const RunOptions& options) const {
+    const bool hold_left = left.size() < right.size();
+    const Texts streamed = hold_left ? right : left;
+    const Side streamed_side = hold_left ? Side::right : Side::left;
+    const std::vector<Document> held =
+        analyse_all(hold_left ? left : right, hold_left ? Side::left : Side::right, options);
+    const auto bytes = [&](size_t i) { return streamed[i].size() * held.size(); };
+    run_chunks(chunk_bounds(streamed.size(), bytes), options,
+               [&](Worker& worker, size_t begin, size_t end) {
+                   Lease lease(*this, out, &worker);
+                   for (size_t s = begin; s < end; ++s) {
+                       const Document& one =
+                           lease.analyse(streamed[s], s, streamed_side, options.lenient);
+                       for (size_t h = 0; h < held.size(); ++h) {
+                           if (hold_left) {
+                               lease.add(held[h], one, h * right.size() + s);
+                           } else {
+                               lease.add(one, held[h], s * right.size() + h);
+                           }
+                       }
+                   }
+                   lease.flush();
+               });
+}
+
+void Engine::indexed(Texts texts, const int64_t* first, const int64_t* second, size_t count,
+                     Output out, const RunOptions& options) const {
+    std::vector<size_t> slots(texts.size(), 0), used;
+    for (size_t k = 0; k < count; ++k) slots[first[k]] = slots[second[k]] = 1;
+    for (size_t i = 0; i < texts.size(); ++i) {
+        if (!slots[i]) continue;
+        slots[i] = used.size();
+        used.push_back(i);
+    }
+    const std::vector<Document> documents = analyse_all(texts, Side::only, options, &used);
+    const auto bytes = [&](size_t k) { return texts[first[k]].size() + texts[second[k]].size(); };
+    run_chunks(chunk_bounds(count, bytes), options, [&](Worker& worker, size_t begin, size_t end) {
+        Lease lease(*this, out, &worker);
+        for (size_t k = begin; k < end; ++k) {
+            lease.add(documents[slots[first[k]]], documents[slots[second[k]]], k);
+        }
+        lease.flush();
+    });
+}
+
+float Engine::single(std::string_view left, std::string_view right, bool lenient) const {
+    float score;
+    Lease lease(*this, {&score}, nullptr);
+    const Document& a = lease.analyse(left, 0, Side::left, lenient);
+    const Document& b = lease.analyse(right, 0, Side::right, lenient);
+    lease.add(a, b, 0);
+    lease.flush();
+    return score;
+}
+
+}  // namespace fastsim

@@ -1,0 +1,54 @@
+// Runs a plan, and a regressor if there is one, over batches of pairs.
+#pragma once
+
+#include <array>
+#include <atomic>
+#include <memory>
+
+#include "engine/parallel.hpp"
+#include "engine/plan.hpp"
+#include "engine/refusal.hpp"
+#include "predict/regressor.hpp"
+
+namespace fastsim {
+
+enum PairState : uint8_t { kPairScored, kPairEqual, kPairMissing };
+
+// Either scores, or feature rows with each pair's state. Pairs with a blank text get NaN.
+struct Output {
+    float* scores = nullptr;
+    float* rows = nullptr;
+    uint8_t* states = nullptr;
+};
+
+// Safe to share between threads. `plan` and `regressor` must outlive it.
+class Engine {
+  public:
+    Engine(const Plan& plan, const Regressor* regressor) : plan_(plan), regressor_(regressor) {}
+    ~Engine();
+
+    // (left[i], right[i]). Precondition: equal sizes.
+    void paired(Texts left, Texts right, Output out, const RunOptions& options) const;
+    // Every left text with every right text, row-major. Each text is analysed once.
+    void crossed(Texts left, Texts right, Output out, const RunOptions& options) const;
+    // (texts[first[k]], texts[second[k]]). Each text in use is analysed once.
+    // Precondition: the indices are in range.
+    void indexed(Texts texts, const int64_t* first, const int64_t* second, size_t count, Output out,
+                 const RunOptions& options) const;
+    // One pair, without the set-up of a batch.
+    float single(std::string_view left, std::string_view right, bool lenient) const;
+
+  private:
+    struct Workspace;
+    class Lease;
+
+    std::vector<Document> analyse_all(Texts texts, Side side, const RunOptions& options,
+                                      const std::vector<size_t>* positions = nullptr) const;
+
+    const Plan& plan_;
+    const Regressor* regressor_;
+    // Workspaces between calls. There is no lock, so that a fork can't copy one that is held.
+    mutable std::array<std::atomic<Workspace*>, 64> idle_{};
+};
+
+}  // namespace fastsim

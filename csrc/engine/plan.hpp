@@ -1,0 +1,168 @@
+// The resources, layers and feature groups of one model, and how they run on a pair.
+//
+// A resource:  static constexpr const char* kName;  explicit T(const Arrays&);
+// A layer:     explicit L(Plan&);  struct Data;  void analyse(const Document&, Data&) const;
+//              or, with a struct Scratch, analyse(const Document&, Scratch&, Data&) const.
+// A group:     explicit G(Plan&);  struct Scratch;  std::vector<std::string> columns() const;
+//              void compute(const Document& a, const Document& b, Scratch&, float* row) const;
+//
+// Data and Scratch are reused from text to text. Layers and groups see no blank text.
+#pragma once
+
+#include <functional>
+#include <map>
+#include <string>
+#include <type_traits>
+#include <vector>
+
+#include "engine/document.hpp"
+#include "engine/registry.hpp"
+#include "storage/arrays.hpp"
+
+namespace fastsim {
+
+class Plan {
+  public:
+    // Gives the arrays of the named resource, or throws. Called only while groups are added.
+    using ResourceSource = std::function<Arrays(const std::string& name)>;
+
+    // One thread's working memory.
+    struct Scratch {
+        std::vector<Box> layers, groups;
+    };
+
+    explicit Plan(ResourceSource source) : source_(std::move(source)) {}
+    Plan(const Plan&) = delete;
+    Plan& operator=(const Plan&) = delete;
+
+    void set_option(const std::string& name, double value) { options_[name] = value; }
+    void set_function(const std::string& name, void* address) { functions_[name] = address; }
+    void add_group(const std::string& name);
+
+    // For the constructors of layers and groups. Each resource and layer is built once.
+    template <class T>
+    const T& resource();
+    template <class L>
+    Layer<L> layer();
+    double option(const std::string& name, double fallback) const;
+    void* function(const std::string& name) const;  // null unless set
+
+    const std::vector<std::string>& columns() const { return columns_; }
+    size_t width() const { return columns_.size(); }
+
+    // These are safe on many threads, each with its own Scratch and Documents from this plan.
+    Scratch make_scratch() const;
+    TextStatus analyse(std::string_view raw, Document& document, Scratch& scratch) const;
+    void compute(const Document& a, const Document& b, Scratch& scratch, float* row) const {
+        for (size_t i = 0; i < groups_.size(); ++i) {
+            const GroupEntry& group = groups_[i];
+            group.compute(group.self.get(), a, b, scratch.groups[i].get(),
+                          row + group.first_column);
+        }
+    }
+
+    template <class G>
+    static void install(Plan& plan);
+
+  private:
+    struct LayerEntry {
+        Box self;
+        const void* type;
+        Box (*make_data)();
+        Box (*make_scratch)();
+        void (*analyse)(const void* self, const Document&, void* scratch, void* data);
+    };
+    struct GroupEntry {
+        Box self;
+        size_t first_column;
+        Box (*make_scratch)();
+        void (*compute)(const void* self, const Document&, const Document&, void* scratch, float*);
+    };
+    struct NoScratch {};
+    template <class L, class = void>
+    struct ScratchOf {
+        using Type = NoScratch;
+    };
+    template <class L>
+    struct ScratchOf<L, std::void_t<typename L::Scratch>> {
+        using Type = typename L::Scratch;
+    };
+    // Its address stands for the type.
+    template <class T>
+    static inline char type_tag;
+
+    ResourceSource source_;
+    std::map<std::string, double> options_;
+    std::map<std::string, void*> functions_;
+    std::map<const void*, Box> resources_;
+    std::vector<LayerEntry> layers_;
+    std::vector<GroupEntry> groups_;
+    std::vector<std::string> columns_;
+};
+
+template <class T>
+const T& Plan::resource() {
+    auto found = resources_.find(&type_tag<T>);
+    if (found == resources_.end()) {
+        const Arrays arrays = source_(T::kName);
+        try {
+            found = resources_.emplace(&type_tag<T>, make_box<T>(arrays)).first;
+        } catch (const FormatError& error) {
+            throw FormatError("resource '" + std::string(T::kName) + "': " + error.what());
+        }
+    }
+    return *static_cast<const T*>(found->second.get());
+}
+
+template <class L>
+Layer<L> Plan::layer() {
+    using Data = typename L::Data;
+    using Work = typename ScratchOf<L>::Type;
+    size_t slot = 0;
+    while (slot < layers_.size() && layers_[slot].type != &type_tag<L>) ++slot;
+    if (slot == layers_.size()) {
+        // The constructor adds the layers that it needs, so they come first and run first.
+        Box self = make_box<L>(*this);
+        const auto analyse = [](const void* layer, const Document& document,
+                                [[maybe_unused]] void* scratch, void* data) {
+            if constexpr (std::is_same_v<Work, NoScratch>) {
+                static_cast<const L*>(layer)->analyse(document, *static_cast<Data*>(data));
+            } else {
+                static_cast<const L*>(layer)->analyse(document, *static_cast<Work*>(scratch),
+                                                      *static_cast<Data*>(data));
+            }
+        };
+        slot = layers_.size();
+        layers_.push_back({std::move(self), &type_tag<L>, make_box<Data>, make_box<Work>, analyse});
+    }
+    return {slot, static_cast<const L*>(layers_[slot].self.get())};
+}
+
+template <class G>
+void Plan::install(Plan& plan) {
+    Box self = make_box<G>(plan);
+    const size_t first_column = plan.width();
+    for (const auto& name : static_cast<const G*>(self.get())->columns()) {
+        plan.columns_.emplace_back(name);
+    }
+    const auto compute = [](const void* group, const Document& a, const Document& b, void* scratch,
+                            float* row) {
+        static_cast<const G*>(group)->compute(a, b, *static_cast<typename G::Scratch*>(scratch),
+                                              row);
+    };
+    plan.groups_.push_back({std::move(self), first_column, make_box<typename G::Scratch>, compute});
+}
+
+struct GroupKind {
+    int version;  // kept in model files: a group whose values change needs a new one
+    void (*install)(Plan&);
+};
+
+std::map<std::string, int> group_versions();
+
+#define FASTSIM_FEATURE_GROUP(Type, name, version)           \
+    [[maybe_unused]] static const bool registered_##Type =   \
+        ::fastsim::Registry<::fastsim::GroupKind>::add(name, \
+                                                       {version, ::fastsim::Plan::install<Type>})
+
+}  // namespace fastsim

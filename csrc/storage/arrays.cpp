@@ -1,0 +1,28 @@
+#include "storage/arrays.hpp"
+
+#include <algorithm>
+
+namespace fastsim {
+
+void Arrays::add(std::string name, char type, size_t item_size, const void* data, size_t count,
+                 std::vector<size_t> shape) {
+    entries_.push_back({std::move(name), type, item_size, data, count, std::move(shape)});
+}
+
+bool Arrays::has(const std::string& name) const {
+    return std::any_of(entries_.begin(), entries_.end(),
+                       [&](const Entry& entry) { return entry.name == name; });
+}
+
+const Arrays::Entry& Arrays::find(const std::string& name) const {
+    for (const Entry& entry : entries_) {
+        if (entry.name == name) return entry;
+    }
+    fail(name, "is missing");
+}
+
+void Arrays::fail(const std::string& name, const char* problem) {
+    throw FormatError("array '" + name + "' " + problem);
+}
+
+}  // namespace fastsim
