@@ -5,6 +5,9 @@
 
 #include <algorithm>
 #include <numeric>
+#include <type_traits>
+
+#include "kernels/alignment_avx2.hpp"
 
 namespace fastsim {
 namespace {
@@ -23,9 +26,8 @@ int32_t best_partner(const Score* line, size_t stride, const std::vector<int32_t
 
 }  // namespace
 
-void GreedyAligner::Side::reset(size_t size) {
-    partner.assign(size, kUnaligned);
-    free.resize(size);
+void GreedyAligner::Side::free_all() {
+    free.resize(partner.size());
     std::iota(free.begin(), free.end(), 0);
 }
 
@@ -35,10 +37,9 @@ void GreedyAligner::Side::retire(int32_t index, int32_t its_partner) {
 }
 
 template <typename Score>
-const std::vector<Link>& GreedyAligner::align(const Score* similarity, size_t rows, size_t columns,
-                                              Score threshold) {
-    rows_.reset(rows);
-    columns_.reset(columns);
+void GreedyAligner::follow_chains(const Score* similarity, size_t columns, Score threshold) {
+    rows_.free_all();
+    columns_.free_all();
     chain_.clear();  // a row, its best column, that column's best row, and so on
     while (!rows_.free.empty() && !columns_.free.empty()) {
         if (chain_.empty()) chain_.push_back(rows_.free.front());
@@ -61,12 +62,27 @@ const std::vector<Link>& GreedyAligner::align(const Score* similarity, size_t ro
             chain_.push_back(best);
         }
     }
+}
 
-    links_.clear();
-    for (size_t row = 0; row < rows; ++row) {
-        const int32_t column = column_of(row);
-        if (column != kUnaligned) links_.push_back({static_cast<int32_t>(row), column});
+template <typename Score>
+const std::vector<Link>& GreedyAligner::align(const Score* similarity, size_t rows, size_t columns,
+                                              Score threshold) {
+    rows_.partner.assign(rows, kUnaligned);
+    columns_.partner.assign(columns, kUnaligned);
+    bool done = false;
+    if constexpr (std::is_same_v<Score, float>) {
+        done = try_align_avx2(similarity, rows, columns, threshold, rows_.partner.data());
     }
+    if (!done) follow_chains(similarity, columns, threshold);
+
+    links_.resize(rows);
+    size_t linked = 0;
+    for (size_t row = 0; row < rows; ++row) {
+        links_[linked] = {static_cast<int32_t>(row), column_of(row)};
+        linked += column_of(row) != kUnaligned;
+    }
+    links_.resize(linked);
+    for (const Link& link : links_) columns_.partner[link.column] = link.row;
     return links_;
 }
 

@@ -35,9 +35,12 @@ class GreedyAligner {
         std::vector<int32_t> partner;
         std::vector<int32_t> free;  // in rising order
 
-        void reset(size_t size);
+        void free_all();
         void retire(int32_t index, int32_t its_partner);
     };
+
+    template <typename Score>
+    void follow_chains(const Score* similarity, size_t columns, Score threshold);
 
     Side rows_, columns_;
     std::vector<int32_t> chain_;

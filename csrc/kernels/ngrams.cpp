@@ -8,9 +8,11 @@
 namespace fastsim {
 namespace {
 
+constexpr uint64_t kGoldenRatio = 0x9E3779B97F4A7C15;
+
 // The one branch that can't be predicted is a collision, so short texts get a sparse table.
 unsigned slot_bits_for(size_t length) {
-    const size_t wanted = std::max(std::min<size_t>(32 * length, 8192), 3 * length / 2);
+    const size_t wanted = std::max(std::min<size_t>(32 * length, 4096), 2 * length);
     unsigned bits = 8;
     while ((size_t{1} << bits) < wanted) ++bits;
     return bits;
@@ -63,7 +65,7 @@ size_t padded(size_t length) { return (length + 7) / 8 * 8; }
 void NgramCounter::reserve(size_t length) {
     if (keys_.size() < padded(length)) {
         keys_.resize(padded(length));
-        for (auto* places : {&names_, &symbol_names_, &counts_a_, &counts_b_}) {
+        for (auto* places : {&names_, &symbol_names_, &counts_a_, &counts_b_, &losers_}) {
             places->resize(padded(length));
         }
     }
@@ -71,40 +73,44 @@ void NgramCounter::reserve(size_t length) {
     if (slots_.size() < size_t{1} << slot_bits_) slots_.resize(size_t{1} << slot_bits_);
 }
 
-// Names the keys of a's and b's n-grams, and counts them under their names.
-void NgramCounter::count_order(size_t total_a, size_t start_b, size_t total_b, NgramOverlap& out) {
-    const size_t end = start_b + total_b;
-    if (end > std::numeric_limits<uint32_t>::max() - epoch_) {
-        std::fill(slots_.begin(), slots_.end(), 0);
-        epoch_ = 1;
-    }
-    const uint32_t epoch = epoch_;
-    epoch_ += static_cast<uint32_t>(end);
-    std::fill_n(counts_a_.begin(), padded(end), 0);
-    std::fill_n(counts_b_.begin(), padded(end), 0);
-
+// Gives each of these places the first place that has its key. All write themselves into the
+// table, last to first, and then all read it: no probing, no clearing, and no load that waits
+// for a store. Those that lost their slot to another key are left in losers_, and counted.
+template <typename PlaceAt>
+size_t NgramCounter::name_places(size_t count, PlaceAt place_at, uint64_t multiplier) {
     const uint64_t* keys = keys_.data();
-    uint32_t *slots = slots_.data(), *names = names_.data();
+    uint32_t *slots = slots_.data(), *names = names_.data(), *losers = losers_.data();
     const unsigned shift = 64 - slot_bits_;
-    const size_t last_slot = (size_t{1} << slot_bits_) - 1;
-    const auto count_places = [=](uint32_t first, uint32_t last, uint32_t* counts) {
-        for (uint32_t place = first; place < last; ++place) {
-            const uint64_t key = keys[place];
-            size_t slot = key * 0x9E3779B97F4A7C15u >> shift;
-            // An empty slot wraps round to a huge number, and so names the place itself.
-            uint32_t name = std::min(slots[slot] - epoch, place);
-            while (__builtin_expect(keys[name] != key, false)) {
-                slot = (slot + 1) & last_slot;
-                name = std::min(slots[slot] - epoch, place);
-            }
-            slots[slot] = epoch + name;
-            names[place] = name;
-            ++counts[name];
-        }
-    };
-    count_places(0, total_a, counts_a_.data());
-    count_places(start_b, end, counts_b_.data());
-    sum_counts_best(counts_a_.data(), counts_b_.data(), padded(end), out);
+    for (size_t i = count; i-- > 0;) slots[keys[place_at(i)] * multiplier >> shift] = place_at(i);
+
+    size_t lost = 0;
+    for (size_t i = 0; i < count; ++i) {
+        const uint32_t place = place_at(i);
+        const uint32_t name = slots[keys[place] * multiplier >> shift];
+        if (__builtin_expect(keys[name] != keys[place], false)) losers[lost++] = place;
+        names[place] = name;
+    }
+    return lost;
+}
+
+// An n-gram that runs from a into b is named like any other, but is not counted.
+void NgramCounter::count_order(size_t total_a, size_t start_b, size_t total_b, NgramOverlap& out) {
+    const size_t end = total_b ? start_b + total_b : total_a;
+    uint64_t multiplier = kGoldenRatio;
+    size_t lost = name_places(end, [](size_t i) { return static_cast<uint32_t>(i); }, multiplier);
+    while (lost > 0) {
+        multiplier *= kGoldenRatio;
+        lost = name_places(
+            lost, [losers = losers_.data()](size_t i) { return losers[i]; }, multiplier);
+    }
+
+    const uint32_t* names = names_.data();
+    uint32_t *counts_a = counts_a_.data(), *counts_b = counts_b_.data();
+    std::fill_n(counts_a, padded(end), 0);
+    std::fill_n(counts_b, padded(end), 0);
+    for (size_t place = 0; place < total_a; ++place) ++counts_a[names[place]];
+    for (size_t place = start_b; place < end; ++place) ++counts_b[names[place]];
+    sum_counts_best(counts_a, counts_b, padded(end), out);
 }
 
 template <typename Symbol>

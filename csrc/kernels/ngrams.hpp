@@ -48,16 +48,16 @@ class NgramCounter {
 
   private:
     void reserve(size_t length);
+    template <typename PlaceAt>
+    size_t name_places(size_t count, PlaceAt place_at, uint64_t multiplier);
     void count_order(size_t total_a, size_t start_b, size_t total_b, NgramOverlap& out);
 
     // One entry for each place in a, then in b.
     std::vector<uint64_t> keys_;
-    std::vector<uint32_t> names_, symbol_names_, counts_a_, counts_b_;
+    std::vector<uint32_t> names_, symbol_names_, counts_a_, counts_b_, losers_;
 
-    // A slot holds epoch_ + a place. Smaller values are left from earlier calls and mean empty,
-    // so the table is hardly ever cleared.
+    // A hash table of places. A slot is only read after it was written for the same order.
     std::vector<uint32_t> slots_;
-    uint32_t epoch_ = 1;
     unsigned slot_bits_ = 0;
 };
 

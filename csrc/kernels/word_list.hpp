@@ -7,8 +7,14 @@
 
 namespace fastsim {
 
-// Appends the code points of valid UTF-8. It never reads past the end, whatever the bytes.
-void append_code_points(std::string_view utf8, std::vector<char32_t>& out);
+inline bool is_ascii(std::string_view text) {
+    uint8_t all_bits = 0;
+    for (const char byte : text) all_bits |= static_cast<uint8_t>(byte);
+    return all_bits < 0x80;
+}
+
+// Decodes UTF-8. A malformed byte gives utf8::kInvalid.
+void append_code_points(std::string_view text, std::vector<char32_t>& out);
 
 class WordList {
   public:
@@ -23,8 +29,8 @@ class WordList {
         offsets_.resize(1);
     }
 
-    void add(std::string_view utf8) {
-        append_code_points(utf8, characters_);
+    void add(std::string_view word) {
+        append_code_points(word, characters_);
         offsets_.push_back(characters_.size());
     }
 
