@@ -53,8 +53,8 @@ class ParallelBuild(build_ext):
 core = Extension(
     "fastsim._native._core",
     sources=["fastsim/_native/_core.pyx", *files("csrc/**/*.cpp")],
-    depends=files("csrc/**/*.hpp") + files("csrc/**/*.inc"),
-    include_dirs=["csrc"],
+    depends=[*files("csrc/**/*.hpp"), *files("csrc/**/*.inc"), "fastsim/_native/bridge.hpp"],
+    include_dirs=["csrc", "fastsim/_native"],
     language="c++",
     extra_compile_args=FLAGS,
     extra_link_args=["-pthread"],

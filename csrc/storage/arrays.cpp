@@ -14,6 +14,15 @@ bool Arrays::has(const std::string& name) const {
                        [&](const Entry& entry) { return entry.name == name; });
 }
 
+Arrays Arrays::under(const std::string& prefix) const {
+    Arrays part;
+    for (const Entry& entry : entries_) {
+        if (entry.name.compare(0, prefix.size(), prefix) != 0) continue;
+        part.entries_.emplace_back(entry).name.erase(0, prefix.size());
+    }
+    return part;
+}
+
 const Arrays::Entry& Arrays::find(const std::string& name) const {
     for (const Entry& entry : entries_) {
         if (entry.name == name) return entry;

@@ -40,6 +40,9 @@ class Arrays {
 
     bool has(const std::string& name) const;
 
+    // The arrays whose names start with `prefix`, named without it.
+    Arrays under(const std::string& prefix) const;
+
     // All the values, whatever the shape. Floats are checked to be finite.
     template <class T>
     Span<T> get(const std::string& name, size_t count = kAny) const {

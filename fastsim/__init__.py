@@ -1,0 +1,43 @@
+"""How close two texts are in meaning, from 0 to 5, for millions of pairs on ordinary CPUs."""
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+from fastsim._api import cdist, iter_scores, score, score_indexed
+from fastsim._catalog import load
+from fastsim._errors import ModelFileError, TextError
+from fastsim._model import Model
+from fastsim._version import __version__
+
+if TYPE_CHECKING:
+    from fastsim import kernels
+
+# Imported on first use, so that scoring loads only NumPy and the extension.
+_LAZY = {
+    "kernels": "fastsim.kernels",
+}
+
+__all__ = [
+    "Model",
+    "ModelFileError",
+    "TextError",
+    "__version__",
+    "cdist",
+    "iter_scores",
+    "kernels",
+    "load",
+    "score",
+    "score_indexed",
+]
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _LAZY:
+        raise AttributeError(f"module 'fastsim' has no attribute {name!r}")
+    module = importlib.import_module(_LAZY[name])
+    globals()[name] = module if _LAZY[name] == f"fastsim.{name}" else getattr(module, name)
+    return globals()[name]
+
+
+def __dir__() -> list[str]:
+    return __all__

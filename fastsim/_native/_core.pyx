@@ -1,0 +1,7 @@
+# distutils: language = c++
+# cython: boundscheck=False, wraparound=False, auto_pickle=False, binding=False
+"""One extension, with one included file for each topic. Arguments are checked in Python."""
+
+include "common.pxi"
+include "texts.pxi"
+include "engine.pxi"

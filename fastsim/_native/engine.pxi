@@ -1,0 +1,131 @@
+# Feature plans, and the engine that runs one over pairs.
+
+cdef extern from "engine/plan.hpp" namespace "fastsim" nogil:
+    cdef cppclass CPlan "fastsim::Plan":
+        void set_option(string, double) except +translate
+        void set_function(string, void*) except +translate
+        void add_group(string) except +translate
+        const vector[string]& columns()
+        size_t width()
+
+    cmap[string, int] c_group_versions "fastsim::group_versions"() except +translate
+
+
+cdef extern from "bridge.hpp" namespace "fastsim::bridge":
+    CPlan* new_plan(void*, int (*)(void*, const string&, Arrays&) except -1) except +translate
+
+
+cdef extern from "engine/engine.hpp" namespace "fastsim" nogil:
+    cdef cppclass CRegressor "fastsim::Regressor":
+        void predict(const float*, size_t, size_t, float*) except +translate
+
+    unique_ptr[CRegressor] make_regressor(string, const Arrays&, size_t) except +translate
+
+    cdef cppclass Output:
+        float* scores
+        float* rows
+        uint8_t* states
+
+    cdef cppclass CEngine "fastsim::Engine":
+        CEngine(const CPlan&, const CRegressor*) except +translate
+        void paired(Texts, Texts, Output, RunOptions) except +translate
+        void crossed(Texts, Texts, Output, RunOptions) except +translate
+        void indexed(Texts, const int64_t*, const int64_t*, size_t, Output,
+                     RunOptions) except +translate
+        float single(string_view, string_view, cbool) except +translate
+
+
+def group_versions():
+    return {name.decode(): version for name, version in dict(c_group_versions()).items()}
+
+
+cdef int fetch_resource(void* owner, const string& name, Arrays& out) except -1:
+    cdef Plan plan = <Plan>owner
+    kind = name.decode()
+    plan.resources[kind] = plan.find_resource(kind)
+    return fill_arrays(plan.resources[kind], out)
+
+
+cdef class Plan:
+    """`find_resource(kind)` is asked for what the groups need; `resources` keeps its answers."""
+
+    cdef unique_ptr[CPlan] plan
+    cdef object find_resource
+    cdef readonly dict resources
+
+    def __cinit__(self, groups, options, functions, find_resource):
+        self.find_resource, self.resources = find_resource, {}
+        self.plan.reset(new_plan(<void*>self, fetch_resource))
+        for name, value in options.items():
+            self.plan.get().set_option(name.encode(), value)
+        for name, function_address in functions.items():
+            self.plan.get().set_function(name.encode(), <void*><size_t>function_address)
+        for name in groups:
+            self.plan.get().add_group(name.encode())
+
+    @property
+    def columns(self):
+        return [name.decode() for name in list(self.plan.get().columns())]
+
+
+cdef class Engine:
+    """Each batch method gives scores, or without a regressor (feature rows, pair states)."""
+
+    cdef unique_ptr[CRegressor] regressor
+    cdef unique_ptr[CEngine] engine
+    cdef size_t width
+    cdef object owners
+
+    def __cinit__(self, Plan plan not None, regressor):
+        cdef Arrays arrays
+        self.owners, self.width = (plan, regressor), plan.plan.get().width()
+        if regressor is not None:
+            fill_arrays(regressor, arrays)
+            self.regressor = make_regressor(regressor.kind.encode(), arrays, self.width)
+        self.engine.reset(new CEngine(plan.plan.get()[0], self.regressor.get()))
+
+    cdef allocate(self, size_t count, Output& out):
+        if self.regressor.get() != NULL:
+            scores = np.empty(count, np.float32)
+            out.scores = <float*>address(scores)
+            return scores
+        rows, states = np.empty((count, self.width), np.float32), np.empty(count, np.uint8)
+        out.rows, out.states = <float*>address(rows), <uint8_t*>address(states)
+        return rows, states
+
+    def paired(self, TextBatch left not None, TextBatch right not None, size_t workers,
+               cbool lenient):
+        cdef Output out
+        assert len(left) == len(right)
+        result = self.allocate(len(left), out)
+        with nogil:
+            self.engine.get().paired(left.texts(), right.texts(), out,
+                                     run_options(workers, lenient))
+        return result
+
+    def crossed(self, TextBatch left not None, TextBatch right not None, size_t workers,
+                cbool lenient):
+        cdef Output out
+        result = self.allocate(len(left) * len(right), out)
+        with nogil:
+            self.engine.get().crossed(left.texts(), right.texts(), out,
+                                      run_options(workers, lenient))
+        return result
+
+    def indexed(self, TextBatch texts not None, const int64_t[::1] first,
+                const int64_t[::1] second, size_t workers, cbool lenient):
+        cdef Output out
+        result = self.allocate(first.shape[0], out)
+        with nogil:
+            self.engine.get().indexed(texts.texts(), &first[0], &second[0], first.shape[0], out,
+                                      run_options(workers, lenient))
+        return result
+
+    def single(self, str left not None, str right not None, cbool lenient):
+        cdef list owners = []
+        cdef string_view a = utf8_view(left, owners), b = utf8_view(right, owners)
+        cdef float score
+        assert self.regressor.get() != NULL
+        with nogil:
+            score = self.engine.get().single(a, b, lenient)
+        return score

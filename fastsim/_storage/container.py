@@ -1,0 +1,107 @@
+"""The container: a header, a JSON manifest, then aligned arrays. See docs/model-files.md."""
+
+import json
+import math
+import mmap
+import os
+import struct
+import zlib
+from collections.abc import Mapping
+from typing import Any, NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fastsim._errors import ModelFileError
+from fastsim._storage.atomic import atomic_write
+
+PathLike: TypeAlias = str | os.PathLike[str]
+
+FORMAT_VERSION = 1
+MAGIC = b"FASTSIM\0"
+# Magic, format version, CRC-32 of all that follows it, file size, manifest size.
+HEADER = struct.Struct("<8sIIQQ")
+CHECKSUM_END = 16
+ALIGNMENT = 64
+DTYPES = frozenset({"|i1", "|u1", "<i2", "<u2", "<i4", "<u4", "<i8", "<u8", "<f2", "<f4", "<f8"})
+
+
+class Container(NamedTuple):
+    """`holds` is "model", "resource" or "index"; `meta` is JSON."""
+
+    holds: str
+    meta: dict[str, Any]
+    arrays: Mapping[str, NDArray[Any]]
+
+
+def write_container(path: PathLike, container: Container) -> None:
+    places, parts, size = {}, [], 0
+    for name, array in container.arrays.items():
+        if array.dtype.str not in DTYPES:
+            raise TypeError(f"array {name!r} holds {array.dtype}, which can't be saved")
+        places[name] = {"dtype": array.dtype.str, "shape": array.shape, "offset": size}
+        parts += [array.ravel().view(np.uint8).data, bytes(-array.nbytes % ALIGNMENT)]
+        size += array.nbytes + len(parts[-1])
+    description = {"holds": container.holds, "meta": container.meta, "arrays": places}
+    manifest = json.dumps(description, allow_nan=False, separators=(",", ":")).encode()
+    manifest += b" " * (-(HEADER.size + len(manifest)) % ALIGNMENT)
+    sizes = (HEADER.size + len(manifest) + size, len(manifest))
+
+    checksum = zlib.crc32(HEADER.pack(MAGIC, FORMAT_VERSION, 0, *sizes)[CHECKSUM_END:])
+    for part in (manifest, *parts):
+        checksum = zlib.crc32(part, checksum)
+    with atomic_write(path) as file:
+        file.writelines([HEADER.pack(MAGIC, FORMAT_VERSION, checksum, *sizes), manifest, *parts])
+
+
+def read_container(path: PathLike, holds: str) -> Container:
+    """Map a file into memory. Its arrays are read-only views of the mapping."""
+    with open(path, "rb") as file:
+        mappable = os.fstat(file.fileno()).st_size > 0
+        data = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) if mappable else b""
+    try:
+        return parse_container(memoryview(data), holds)
+    except ModelFileError as error:
+        raise ModelFileError(f"{os.fspath(path)}: {error}") from None
+
+
+def parse_container(data: memoryview, holds: str) -> Container:
+    if len(data) < HEADER.size or data[: len(MAGIC)] != MAGIC:
+        raise ModelFileError(f"not a fastsim {holds} file")
+    _, version, checksum, file_size, manifest_size = HEADER.unpack_from(data)
+    if version != FORMAT_VERSION:
+        raise ModelFileError(
+            f"the file has format {version} and this release reads format {FORMAT_VERSION}; "
+            "it is damaged, or needs a newer fastsim"
+        )
+    if file_size != len(data):
+        raise ModelFileError(f"damaged: it has {len(data):,} bytes and should have {file_size:,}")
+    if zlib.crc32(data[CHECKSUM_END:]) != checksum:
+        raise ModelFileError("damaged: its checksum is wrong")
+    start = HEADER.size + manifest_size
+    try:
+        if start > len(data) or start % ALIGNMENT:
+            raise ValueError("its size is wrong")
+        manifest = json.loads(bytes(data[HEADER.size : start]))
+        arrays = {name: _view(data[start:], **place) for name, place in manifest["arrays"].items()}
+        container = Container(manifest["holds"], {**manifest["meta"]}, arrays)
+        "".join(arrays).encode()  # JSON can spell a lone surrogate, which no name may hold
+    except (
+        ValueError,
+        TypeError,
+        KeyError,
+        AttributeError,
+        OverflowError,
+        RecursionError,
+    ) as error:
+        raise ModelFileError(f"damaged: its manifest is not valid ({error})") from None
+    if container.holds != holds:
+        raise ModelFileError(f"expected a fastsim {holds} file, but it holds {container.holds!r}")
+    return container
+
+
+def _view(data: memoryview, dtype: str, shape: list[int], offset: int) -> NDArray[Any]:
+    whole_numbers = all(type(n) is int and n >= 0 for n in [*shape, offset])
+    if dtype not in DTYPES or not whole_numbers or offset % ALIGNMENT:
+        raise ValueError("an array has a bad type, shape or offset")
+    return np.frombuffer(data, dtype, math.prod(shape), offset).reshape(shape)
