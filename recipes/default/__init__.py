@@ -1,0 +1,1 @@
+"""The default model: `python -m recipes.default`, after `python -m recipes.teacher`."""
