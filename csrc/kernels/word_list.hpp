@@ -5,6 +5,8 @@
 #include <string_view>
 #include <vector>
 
+#include "text/utf8.hpp"
+
 namespace fastsim {
 
 inline bool is_ascii(std::string_view text) {
@@ -14,7 +16,14 @@ inline bool is_ascii(std::string_view text) {
 }
 
 // Decodes UTF-8. A malformed byte gives utf8::kInvalid.
-void append_code_points(std::string_view text, std::vector<char32_t>& out);
+template <typename Code>
+void append_code_points(std::string_view text, std::vector<Code>& out) {
+    if (is_ascii(text)) {
+        out.insert(out.end(), text.begin(), text.end());
+    } else {
+        for (size_t at = 0; at < text.size();) out.push_back(utf8::next(text, at));
+    }
+}
 
 class WordList {
   public:

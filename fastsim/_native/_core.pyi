@@ -4,6 +4,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from fastsim._ragged import Ragged
 from fastsim._storage import Resource
 
 # common.pxi
@@ -55,3 +56,18 @@ class Engine:
         lenient: bool,
     ) -> Any: ...
     def single(self, left: str, right: str, lenient: bool) -> float: ...
+
+# kernels.pxi
+def fill_levenshtein(
+    left: TextBatch, right: TextBatch, crossed: bool, workers: int, out: NDArray[Any]
+) -> None: ...
+def fill_ngram_overlap(
+    left: TextBatch,
+    right: TextBatch,
+    of_tokens: bool,
+    lowercase: bool,
+    workers: int,
+    out: NDArray[Any],
+) -> None: ...
+def fill_alignments(matrices: Ragged, threshold: float, workers: int, out: Ragged) -> None: ...
+def fill_word_order(alignments: Ragged, workers: int, out: NDArray[Any]) -> None: ...

@@ -5,3 +5,4 @@
 include "common.pxi"
 include "texts.pxi"
 include "engine.pxi"
+include "kernels.pxi"
