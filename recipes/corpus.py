@@ -12,6 +12,7 @@ from functools import partial
 
 import nltk
 from nltk.corpus.reader import PlaintextCorpusReader
+from wordfreq import top_n_list
 
 from recipes.paths import cache_dir
 from recipes.sts_data import LeakFilter
@@ -81,6 +82,11 @@ def documents(sources: Iterable[str] = SOURCES) -> Iterator[Document]:
 
 def sentences(sources: Iterable[str] = SOURCES) -> Iterator[str]:
     return (sentence for document in documents(sources) for sentence in document)
+
+
+def common_words(count: int = 50_000) -> list[str]:
+    """The words of today's English, many of which these sources lack."""
+    return [word for word in top_n_list("en", count) if word.isascii() and word.isalpha()]
 
 
 def _cached_text(source: str) -> str:

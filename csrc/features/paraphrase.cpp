@@ -1,0 +1,81 @@
+// NaCTeM's paraphrase score, from each side: the mean over a text's words, weighted by length, of
+// the best score with a word of the other text. Twin: tests/reference/paraphrase.py.
+#include "lexical/paraphrase.hpp"
+
+#include <algorithm>
+
+#include "lexical/stop_words.hpp"
+
+namespace fastsim {
+namespace {
+
+float character_count(const Text& text, const Token& token) {
+    if (text.is_ascii()) return static_cast<float>(token.size);
+    const std::string_view word = text.lower(token);
+    const auto starts_character = [](char byte) { return (byte & 0xC0) != 0x80; };
+    return static_cast<float>(std::count_if(word.begin(), word.end(), starts_character));
+}
+
+class ParaphraseGroup {
+  public:
+    struct Word {
+        uint64_t hash;
+        uint32_t id;
+        float length, best;
+    };
+    struct Scratch {
+        std::vector<Word> left, right;
+    };
+
+    explicit ParaphraseGroup(Plan& plan)
+        : table_(plan.resource<Paraphrases>()),
+          ids_(plan.layer<ParaphraseLayer>()),
+          words_(plan.layer<WordsLayer>()) {}
+
+    std::vector<std::string> columns() const {
+        return {"paraphrase_score", "paraphrase_score_reverse"};
+    }
+
+    void compute(const Document& a, const Document& b, Scratch& scratch, float* row) const {
+        gather(a, scratch.left);
+        gather(b, scratch.right);
+        for (Word& x : scratch.left) {
+            float best = 0;
+            for (Word& y : scratch.right) {
+                const float score = x.hash == y.hash ? 1 : table_.score(x.id, y.id);
+                best = std::max(best, score);
+                y.best = std::max(y.best, score);
+            }
+            x.best = best;
+        }
+        row[0] = weighted_mean(scratch.left);
+        row[1] = weighted_mean(scratch.right);
+    }
+
+  private:
+    void gather(const Document& text, std::vector<Word>& words) const {
+        words.clear();
+        for (uint32_t i : text[words_].positions) {
+            const Token& token = text.tokens()[i];
+            words.push_back({token.hash, text[ids_].ids[i], character_count(text, token), 0});
+        }
+    }
+
+    static float weighted_mean(const std::vector<Word>& words) {
+        float sum = 0, length = 0;
+        for (const Word& word : words) {
+            sum += word.length * word.best;
+            length += word.length;
+        }
+        return sum / length;
+    }
+
+    const Paraphrases& table_;
+    Layer<ParaphraseLayer> ids_;
+    Layer<WordsLayer> words_;
+};
+
+FASTSIM_FEATURE_GROUP(ParaphraseGroup, "paraphrase", 1);
+
+}  // namespace
+}  // namespace fastsim

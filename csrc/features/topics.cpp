@@ -1,0 +1,123 @@
+// The cosine of two texts' topic vectors, in each LDA model. Inference is one pass with no
+// sampling: a text's vector is the sum over its words of p(topic | word). An unknown word is a
+// topic of its own. Twin: tests/reference/topics.py.
+#include "lexical/topics.hpp"
+
+#include <algorithm>
+
+#include "lexical/cosine.hpp"
+#include "lexical/stop_words.hpp"
+
+namespace fastsim {
+namespace {
+
+// About the norm of a known word's weights.
+constexpr int64_t kUnknownWeight = 52;
+
+class TopicsLayer {
+  public:
+    struct Data {
+        std::vector<const uint16_t*> rows;
+        std::vector<uint64_t> unknown;  // hashes
+    };
+
+    explicit TopicsLayer(Plan& plan)
+        : models_(plan.resource<TopicModels>()),
+          stop_words_(plan.resource<StopWords>()),
+          words_(plan.layer<WordsLayer>()) {}
+
+    void analyse(const Document& text, Data& data) const {
+        data.rows.clear();
+        data.unknown.clear();
+        const Span<Token> tokens = text.tokens();
+        const std::vector<uint32_t>& positions = text[words_].positions;
+        for (uint32_t i : positions) models_.terms().prefetch(tokens[i].hash);
+        for (uint32_t i : positions) {
+            const uint32_t term = models_.terms().find(tokens[i].hash);
+            if (term != models_.terms().unknown()) {
+                const uint16_t* row = data.rows.emplace_back(models_.row(term));
+                for (size_t k = 0; k < models_.row_size(); k += 32) __builtin_prefetch(row + k);
+            } else if (!stop_words_.contains(tokens[i])) {
+                data.unknown.push_back(tokens[i].hash);
+            }
+        }
+        // The models have no stop words, so a text of nothing else is compared word by word.
+        if (data.rows.empty() && data.unknown.empty()) {
+            for (uint32_t i : positions) data.unknown.push_back(tokens[i].hash);
+        }
+    }
+
+  private:
+    const TopicModels& models_;
+    const StopWords& stop_words_;
+    Layer<WordsLayer> words_;
+};
+
+int64_t unknown_dot(const TopicsLayer::Data& a, const TopicsLayer::Data& b) {
+    int64_t equal = 0;
+    for (uint64_t hash : a.unknown) equal += std::count(b.unknown.begin(), b.unknown.end(), hash);
+    return equal * kUnknownWeight * kUnknownWeight;
+}
+
+// Calls visit(topic, weight) for each word's slots in one model.
+template <class Visit>
+void for_each_slot(const TopicsLayer::Data& text, size_t model, Visit visit) {
+    for (const uint16_t* row : text.rows) {
+        for (size_t k = 0; k < TopicModels::kSlots; ++k) {
+            const uint64_t slot = row[model * TopicModels::kSlots + k];
+            visit(slot >> TopicModels::kWeightBits, slot & TopicModels::kMaxWeight);
+        }
+    }
+}
+
+class TopicsGroup {
+  public:
+    // The two texts' weights of each topic; all zero between models.
+    struct Scratch {
+        struct {
+            uint32_t a, b;
+        } sums[TopicModels::kMaxTopics] = {};
+    };
+
+    explicit TopicsGroup(Plan& plan)
+        : topic_counts_(plan.resource<TopicModels>().topic_counts()),
+          layer_(plan.layer<TopicsLayer>()) {}
+
+    std::vector<std::string> columns() const {
+        std::vector<std::string> names;
+        for (uint16_t count : topic_counts_) names.push_back("topics_" + std::to_string(count));
+        return names;
+    }
+
+    void compute(const Document& a, const Document& b, Scratch& scratch, float* row) const {
+        const TopicsLayer::Data &left = a[layer_], &right = b[layer_];
+        const int64_t unknown_ab = unknown_dot(left, right), unknown_aa = unknown_dot(left, left),
+                      unknown_bb = unknown_dot(right, right);
+        auto* sums = scratch.sums;
+        for (size_t model = 0; model < topic_counts_.size(); ++model) {
+            // Adding w to a sum s adds w (2 s + w) to its square.
+            int64_t ab = unknown_ab, aa = unknown_aa, bb = unknown_bb;
+            for_each_slot(left, model, [&](size_t topic, uint64_t weight) {
+                aa += weight * (2 * sums[topic].a + weight);
+                sums[topic].a += weight;
+            });
+            for_each_slot(right, model, [&](size_t topic, uint64_t weight) {
+                ab += weight * sums[topic].a;
+                bb += weight * (2 * sums[topic].b + weight);
+                sums[topic].b += weight;
+            });
+            for_each_slot(left, model, [&](size_t topic, uint64_t) { sums[topic] = {}; });
+            for_each_slot(right, model, [&](size_t topic, uint64_t) { sums[topic] = {}; });
+            row[model] = cosine_of(ab, aa, bb);
+        }
+    }
+
+  private:
+    Span<uint16_t> topic_counts_;
+    Layer<TopicsLayer> layer_;
+};
+
+FASTSIM_FEATURE_GROUP(TopicsGroup, "topics", 1);
+
+}  // namespace
+}  // namespace fastsim

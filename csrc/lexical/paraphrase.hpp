@@ -1,0 +1,62 @@
+// A symmetric table of paraphrase scores between single words. Twin: tests/reference/paraphrase.py.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "engine/plan.hpp"
+#include "lexical/terms.hpp"
+
+namespace fastsim {
+
+// A pair is stored once, in the sorted row of its higher term, as (lower term << 8 | score * 255).
+// A term paired with itself gives the score of two forms of one stem.
+class Paraphrases {
+  public:
+    static constexpr const char* kName = "paraphrase";
+
+    explicit Paraphrases(const Arrays& arrays);
+
+    // Unknown words share one id, which scores 0 with everything.
+    uint32_t id(uint64_t hash) const { return terms_.find(hash); }
+
+    void prefetch_id(uint64_t hash) const { terms_.prefetch(hash); }
+    void prefetch_scores(uint32_t id) const { __builtin_prefetch(&filters_[id]); }
+
+    // In 0..1. Equal words are for the caller to notice.
+    float score(uint32_t a, uint32_t b) const {
+        return filters_[a].may_hold(b) & filters_[b].may_hold(a) ? look_up(a, b) : 0;
+    }
+
+  private:
+    // One cache line for each term, with a bit for each partner: most pairs go no further.
+    struct alignas(64) Filter {
+        uint64_t bits[8] = {};
+
+        void add(uint32_t term) { bits[term / 64 % 8] |= uint64_t{1} << term % 64; }
+        unsigned may_hold(uint32_t term) const { return bits[term / 64 % 8] >> term % 64 & 1; }
+    };
+
+    float look_up(uint32_t a, uint32_t b) const;
+
+    Span<uint32_t> entries_, offsets_;
+    Terms terms_;
+    std::vector<Filter> filters_;
+};
+
+// The paraphrase id of every token of a text.
+class ParaphraseLayer {
+  public:
+    struct Data {
+        std::vector<uint32_t> ids;
+    };
+
+    explicit ParaphraseLayer(Plan& plan) : table_(plan.resource<Paraphrases>()) {}
+
+    void analyse(const Document& text, Data& data) const;
+
+  private:
+    const Paraphrases& table_;
+};
+
+}  // namespace fastsim
