@@ -10,11 +10,12 @@ from fastsim._model import Model
 from fastsim._version import __version__
 
 if TYPE_CHECKING:
-    from fastsim import kernels
+    from fastsim import kernels, resources
 
 # Imported on first use, so that scoring loads only NumPy and the extension.
 _LAZY = {
     "kernels": "fastsim.kernels",
+    "resources": "fastsim.resources",
 }
 
 __all__ = [
@@ -26,6 +27,7 @@ __all__ = [
     "iter_scores",
     "kernels",
     "load",
+    "resources",
     "score",
     "score_indexed",
 ]
