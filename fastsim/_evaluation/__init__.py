@@ -1,0 +1,1 @@
+"""How well models' scores agree with gold scores."""

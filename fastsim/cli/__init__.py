@@ -1,0 +1,88 @@
+"""The `fastsim` command.
+
+A command is a module `_<name>.py` with `configure(parser)` and `run(args)`, and a line in
+`_COMMANDS`. Only the one that runs is imported.
+"""
+
+from __future__ import annotations
+
+import importlib
+import os
+import signal
+import sys
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+from fastsim._version import __version__
+from fastsim.cli._messages import Parser, UsageError, describe_error, say
+
+__all__ = ["main"]
+
+_COMMANDS = {
+    "score": "add a similarity score to each pair of texts in a file",
+    "evaluate": "compare models' scores with gold scores",
+    "info": "show the version, SIMD level, threads and models",
+}
+
+
+class _Terminated(KeyboardInterrupt):
+    """SIGTERM, raised like Ctrl-C so that unfinished files are cleared away."""
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Runs one command and returns its exit status."""
+    try:
+        with _unwinding_on_sigterm():
+            status = _run(list(sys.argv[1:] if argv is None else argv))
+            sys.stdout.flush()
+            return status
+    except BrokenPipeError:
+        _discard_stdout()
+        return 0
+    except KeyboardInterrupt as stop:
+        say("stopped")
+        return 128 + (signal.SIGTERM if isinstance(stop, _Terminated) else signal.SIGINT)
+    except (ValueError, OSError, ImportError, MemoryError) as error:
+        if os.environ.get("FASTSIM_TRACEBACK"):
+            raise
+        say(f"error: {describe_error(error)}")
+        if getattr(error, "filename", None) == "stdout":
+            _discard_stdout()
+        return 2 if isinstance(error, UsageError) else 1
+
+
+def _run(argv: list[str]) -> int:
+    if argv and argv[0] in _COMMANDS:
+        command = importlib.import_module(f"fastsim.cli._{argv[0]}")
+        parser = Parser(prog=f"fastsim {argv[0]}", description=command.__doc__)
+        command.configure(parser)
+        return int(command.run(parser.parse_anywhere(argv[1:])) or 0)
+    parser = Parser(prog="fastsim", description="How close are two texts in meaning, from 0 to 5?")
+    parser.add_argument("--version", action="version", version=f"fastsim {__version__}")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND")
+    for name, summary in _COMMANDS.items():
+        commands.add_parser(name, help=summary)
+    parser.parse_args(argv)
+    parser.print_help(sys.stderr)
+    return 2
+
+
+def _discard_stdout() -> None:
+    """Python flushes stdout as it exits, and would complain about it a second time."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+@contextmanager
+def _unwinding_on_sigterm() -> Iterator[None]:
+    def terminate(number: int, frame: object) -> None:
+        raise _Terminated
+
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    earlier = signal.signal(signal.SIGTERM, terminate)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, earlier)

@@ -1,0 +1,41 @@
+"""Show the version, the SIMD level, the default number of threads, and the models."""
+
+from __future__ import annotations
+
+import argparse
+import json
+import os
+import platform
+from typing import Any
+
+import fastsim
+from fastsim import _catalog, _runtime
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--json", action="store_true", help="print JSON")
+
+
+def run(args: argparse.Namespace) -> None:
+    facts = {
+        "version": fastsim.__version__,
+        "python": f"{platform.python_version()} on {platform.system()} {platform.machine()}",
+        "simd": _runtime.simd_level(),
+        "threads": _runtime.default_workers(),
+    }
+    models = [_describe(name, about) for name, about in _catalog.MODELS.items()]
+    if args.json:
+        print(json.dumps({**facts, "models": models}, indent=2))
+        return
+    for name, value in facts.items():
+        print(f"{'SIMD' if name == 'simd' else name:<9}{value}")
+    print("models")
+    width = max(map(len, _catalog.MODELS))
+    for model in models:
+        missing = "" if model["installed"] else " (not installed)"
+        print(f"  {model['name']:<{width}}  {model['description']}{missing}")
+
+
+def _describe(name: str, about: str) -> dict[str, Any]:
+    installed = os.path.exists(_catalog.bundled_path(name))
+    return {"name": name, "description": about, "installed": installed}

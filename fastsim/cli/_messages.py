@@ -1,0 +1,53 @@
+"""Everything that a command says goes to stderr, a line at a time."""
+
+from __future__ import annotations
+
+import argparse
+import re
+import sys
+from collections.abc import Sequence
+from typing import Any, NoReturn
+
+
+class UsageError(ValueError):
+    """The flags make no sense, whatever the files hold. The exit status is 2."""
+
+
+class Parser(argparse.ArgumentParser):
+    def __init__(self, **options: Any) -> None:
+        # An abbreviation that works today would break when a flag is added.
+        super().__init__(**{"allow_abbrev": False, **options})
+
+    def error(self, message: str) -> NoReturn:
+        raise UsageError(f"{message} (see {self.prog} --help)")
+
+    def parse_anywhere(self, argv: Sequence[str]) -> argparse.Namespace:
+        """Lets flags stand between files, which argparse can't do where there are subcommands."""
+        if self._subparsers is not None or "--" in argv:
+            return self.parse_args(argv)
+        return self.parse_intermixed_args(argv)
+
+
+def say(message: str) -> None:
+    """Control characters from a file must not reach the terminal, nor break the line."""
+    line = "fastsim: " + printable(message)
+    if "tqdm" in sys.modules:
+        sys.modules["tqdm"].tqdm.write(line, file=sys.stderr)
+    else:
+        print(line, file=sys.stderr)
+
+
+def printable(text: str) -> str:
+    return re.sub(r"[\x00-\x1f\x7f-\x9f]+", " ", text).strip()
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def describe_error(error: BaseException) -> str:
+    if isinstance(error, OSError) and error.strerror:
+        return f"{error.filename}: {error.strerror}" if error.filename else error.strerror
+    if isinstance(error, MemoryError):
+        return f"out of memory {error}"
+    return str(error)

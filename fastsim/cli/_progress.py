@@ -1,0 +1,38 @@
+"""A progress bar on stderr, when that is a terminal."""
+
+from __future__ import annotations
+
+import argparse
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from fastsim.io._reader import Reader
+
+
+@contextmanager
+def progress(
+    args: argparse.Namespace,
+    reader: Reader | None = None,
+    *,
+    total: int | None = None,
+    unit: str = "pairs",
+) -> Iterator[Callable[[int], None]]:
+    """Gives a function to call with each count of rows done.
+
+    Without a `total`, one is estimated from how much of its input `reader` has read.
+    """
+    rows_go_to_terminal = getattr(args, "output", None) == "-" and sys.stdout.isatty()
+    if getattr(args, "quiet", False) or not sys.stderr.isatty() or rows_go_to_terminal:
+        yield lambda rows: None
+        return
+    from tqdm import tqdm
+
+    with tqdm(total=total, unit=f" {unit}", unit_scale=True, file=sys.stderr) as bar:
+
+        def advance(rows: int) -> None:
+            if total is None and reader is not None and (fraction := reader.fraction_read()):
+                bar.total = max(round(reader.rows_read / fraction), bar.n + rows)
+            bar.update(rows)
+
+        yield advance

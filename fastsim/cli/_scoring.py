@@ -1,0 +1,46 @@
+"""Scores a batch of rows, and turns a model's refusal of a text into a bad row."""
+
+from __future__ import annotations
+
+import argparse
+
+import numpy as np
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+import fastsim
+from fastsim.cli._files import reporter
+from fastsim.io._arrays import from_numpy, true_positions
+from fastsim.io._batch import Batch
+from fastsim.io._reader import with_faults
+
+
+def load_model(args: argparse.Namespace, name: str | None = None) -> fastsim.Model:
+    model = fastsim.load(name or args.model)
+    reporter(args)(f"model {model.signature}")
+    return model
+
+
+def score_batch(model: fastsim.Model, batch: Batch, workers: int | None) -> NDArray[np.float32]:
+    """NaN for blank and refused texts alike; `with_refusals` tells them apart."""
+    return np.asarray(model.score(*batch.texts, workers=workers, on_error="nan"))
+
+
+def with_refusals(model: fastsim.Model, batch: Batch, scores: NDArray[np.float32]) -> Batch:
+    """The batch with each row that the model refused marked as bad, with the model's reason."""
+    unscored = np.flatnonzero(np.isnan(scores))
+    if not len(unscored):
+        return batch
+    left, right = (texts.take(from_numpy(unscored)) for texts in batch.texts)
+    has_text = pc.and_(*(pc.match_substring_regex(texts, r"\S") for texts in (left, right)))
+    faults = {}
+    for at in true_positions(has_text).tolist():
+        try:
+            model.score(left[at : at + 1], right[at : at + 1], workers=1)
+        except fastsim.TextError as error:
+            faults[int(unscored[at])] = describe_refusal(error)
+    return with_faults(batch, faults)
+
+
+def describe_refusal(error: fastsim.TextError) -> str:
+    return f"the {error.side} text {error.reason}"

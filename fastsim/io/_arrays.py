@@ -1,0 +1,86 @@
+"""Small conversions to and from Arrow.
+
+`pa.array`, `pa.scalar` and `Array.to_numpy` import pandas wherever it is installed, which takes
+longer than scoring a small file. These go through buffers instead.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+TEXT = pa.large_string()
+
+
+def from_numpy(values: NDArray[Any]) -> pa.Array:
+    """Numbers or booleans; NaN becomes null."""
+    if values.dtype == np.bool_:
+        return pa.Array.from_buffers(pa.bool_(), len(values), [None, _bits(values)])
+    valid = _bits(~np.isnan(values)) if values.dtype.kind == "f" else None
+    buffers = [valid, pa.py_buffer(np.ascontiguousarray(values))]
+    return pa.Array.from_buffers(pa.from_numpy_dtype(values.dtype), len(values), buffers)
+
+
+def _bits(flags: NDArray[np.bool_]) -> pa.Buffer:
+    return pa.py_buffer(np.packbits(flags, bitorder="little"))
+
+
+def to_integers(array: pa.Array) -> NDArray[np.int64]:
+    """For integers or booleans without nulls."""
+    array = array.cast(pa.int64())
+    if not len(array):
+        return np.empty(0, np.int64)
+    return np.frombuffer(array.buffers()[1], np.int64, len(array), 8 * array.offset)
+
+
+def true_positions(flags: pa.Array) -> NDArray[np.int64]:
+    return to_integers(pc.indices_nonzero(flags))
+
+
+def from_bytes(values: Sequence[bytes]) -> pa.Array:
+    offsets = np.cumsum([0, *map(len, values)], dtype=np.int64)
+    buffers = [None, pa.py_buffer(offsets), pa.py_buffer(b"".join(values))]
+    return pa.Array.from_buffers(pa.large_binary(), len(values), buffers)
+
+
+def from_strings(values: Sequence[str]) -> pa.Array:
+    return from_bytes([value.encode() for value in values]).view(TEXT)
+
+
+def literal(value: str) -> pa.Scalar:
+    return from_strings([value])[0]
+
+
+def concatenate(*parts: pa.Array | str) -> pa.Array:
+    """Join the parts of each row. A `str` is the same for every row."""
+    values = (literal(part) if isinstance(part, str) else part for part in parts)
+    return pc.binary_join_element_wise(*values, literal(""))
+
+
+def joined_bytes(texts: pa.Array) -> pa.Buffer:
+    """The bytes of all values of a large-string array, end to end, without a copy."""
+    if not len(texts):
+        return pa.py_buffer(b"")
+    _, offsets, data = texts.buffers()
+    bounds = np.frombuffer(offsets, np.int64, len(texts) + 1, 8 * texts.offset)
+    return data[int(bounds[0]) : int(bounds[-1])]
+
+
+def replace_at(texts: pa.Array, replacements: dict[int, str]) -> pa.Array:
+    if not replacements:
+        return texts
+    picks = np.arange(len(texts))
+    picks[list(replacements)] = len(texts) + np.arange(len(replacements))
+    extended = pa.concat_arrays([texts, from_strings(list(replacements.values()))])
+    return extended.take(from_numpy(picks))
+
+
+def is_text(kind: pa.DataType) -> bool:
+    if pa.types.is_dictionary(kind):
+        return is_text(kind.value_type)
+    return kind in (pa.string(), TEXT, pa.string_view(), pa.null())

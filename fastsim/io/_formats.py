@@ -1,0 +1,57 @@
+"""Opens a file as the format that its first bytes, the user, or its name say it is."""
+
+from __future__ import annotations
+
+from fastsim.io._delimited import DelimitedSource
+from fastsim.io._options import FileError, ReadOptions
+from fastsim.io._paths import format_of, suffix_of
+from fastsim.io._records import TextFile
+from fastsim.io._source import Source
+from fastsim.io._stream import Stream
+
+_FORMAT_OF_MAGIC = {b"PAR1\x15": "parquet", b"PK\x03\x04": "xlsx"}
+_UNREAD_MAGIC = {
+    b"\xd0\xcf\x11\xe0": "an old or password-protected Excel file; save it as plain xlsx",
+    b"\xfd7zXZ\x00": "compressed with xz; unpack it, or use gzip or zstd",
+    b"BZh91AY&": "compressed with bzip2; unpack it, or use gzip or zstd",
+    b"ARROW1\x00": "an Arrow or Feather file; save it as Parquet",
+    b"%PDF-": "a PDF, not a table",
+}
+
+
+def open_source(path: str, options: ReadOptions, notes: list[str]) -> Source:
+    stream = Stream(path)
+    try:
+        return _source_of(stream, options, notes)
+    except BaseException:
+        stream.close()
+        raise
+
+
+def _source_of(stream: Stream, options: ReadOptions, notes: list[str]) -> Source:
+    for magic, what in _UNREAD_MAGIC.items():
+        if stream.start.startswith(magic):
+            raise FileError(f"{stream.name}: this is {what}")
+    by_magic = next((f for m, f in _FORMAT_OF_MAGIC.items() if stream.start.startswith(m)), None)
+    format = by_magic or options.format or format_of(stream.path)
+    # Each format's library is imported only for its own files.
+    if format == "parquet":
+        from fastsim.io._parquet import ParquetSource
+
+        return ParquetSource(stream)
+    if format == "xlsx":
+        from fastsim.io._xlsx import XlsxSource
+
+        return XlsxSource(stream, options, notes)
+    file = TextFile(stream, options, notes)
+    is_open = not (options.format or options.delimiter) and suffix_of(stream.path) != ".tsv"
+    if format == "jsonl" or (is_open and format != "csv" and _starts_with_object(file.sample)):
+        from fastsim.io._jsonl import JsonLinesSource
+
+        return JsonLinesSource(stream, file, options)
+    return DelimitedSource(stream, file, format or "tsv", options, notes)
+
+
+def _starts_with_object(sample: str) -> bool:
+    line = sample.lstrip().partition("\n")[0].rstrip()
+    return line.startswith('{"') and line.endswith("}") and "\t" not in line

@@ -1,0 +1,50 @@
+"""What a command wants from its input, and what the user says about the files."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+FORMATS = ("tsv", "csv", "jsonl", "parquet", "xlsx")
+
+
+class FileError(ValueError):
+    """A file can't be read or written as asked. The message is one line and names the place."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class ReadOptions:
+    """Each `None` is found from the file. Columns are names, or numbers from 1."""
+
+    text_count: int = 2
+    needs_gold: bool = False
+    columns: tuple[str, ...] | None = None
+    gold: str | None = None
+    group: str | None = None
+    header: bool | None = None
+    format: str | None = None
+    delimiter: str | None = None
+    quoted: bool | None = None
+    encoding: str | None = None
+    sheet: str | None = None
+    skip_lines: int = 0
+    keep_blank_rows: bool = False
+    parallel: bool = False
+    on_error: str = "raise"
+
+
+@dataclass(frozen=True, kw_only=True)
+class WriteOptions:
+    """`decimals` applies to added float columns in text formats; `None` keeps every digit."""
+
+    format: str | None = None
+    header: bool | None = None
+    decimals: int | None = 4
+    safe_csv: bool = False
+
+
+@dataclass(frozen=True)
+class Dialect:
+    """How a delimited file separates its cells. With no delimiter, a line is one cell."""
+
+    delimiter: str | None
+    quoted: bool

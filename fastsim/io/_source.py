@@ -1,0 +1,27 @@
+"""What the reader needs from each format."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from fastsim.io._batch import Batch
+from fastsim.io._columns import Choice, Head
+from fastsim.io._stream import Stream
+
+
+class Source:
+    """One open file. Its constructor reads as much as it needs to set `head` and `format`."""
+
+    head: Head
+    format: str
+    stream: Stream
+    blank_rows = 0
+
+    def batches(self, choice: Choice) -> Iterator[Batch]:
+        raise NotImplementedError
+
+    def fraction_read(self) -> float:
+        return self.stream.fraction_read()
+
+    def close(self) -> None:
+        self.stream.close()
