@@ -5,12 +5,15 @@ from fastsim.kernels._alignment import crossings, greedy_alignment, kendall_tau
 from fastsim.kernels._levenshtein import levenshtein, levenshtein_matrix, levenshtein_similarity
 from fastsim.kernels._ngrams import ngram_overlap
 from fastsim.kernels._tokenize import tokenize
+from fastsim.kernels._words import jiang_conrath, lemmatize
 
 __all__ = [
     "Ragged",
     "crossings",
     "greedy_alignment",
+    "jiang_conrath",
     "kendall_tau",
+    "lemmatize",
     "levenshtein",
     "levenshtein_matrix",
     "levenshtein_similarity",

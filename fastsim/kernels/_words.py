@@ -1,0 +1,47 @@
+"""The lemmatiser, and WordNet similarity."""
+
+import functools
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fastsim._native import _core
+from fastsim._pipeline import _as_resource
+from fastsim._runtime import resolve_workers
+from fastsim._storage import PathLike, Resource, bundled_resource
+from fastsim._texts import Texts, as_aligned_batches
+
+# Loading expands the tables, so the last two are kept.
+_lemmatizer = functools.lru_cache(maxsize=2)(_core.Lemmatizer)
+_wordnet = functools.lru_cache(maxsize=2)(_core.WordNet)
+
+
+def lemmatize(words: Texts, tags: Texts, *, lemmas: Resource | PathLike | None = None) -> list[str]:
+    """The lower-cased base form of each word, given its Penn Treebank tag, such as `NNS`.
+
+    A word whose tag marks no inflection is only lower-cased. A missing word gives "".
+    `lemmas` is a resource to use instead of the bundled one.
+    """
+    batches = as_aligned_batches(words, tags, ("words", "tags"))
+    return _lemmatizer(_resource("lemmas", lemmas)).lemmas(*batches)
+
+
+def jiang_conrath(
+    left: Texts,
+    right: Texts,
+    *,
+    wordnet: Resource | PathLike | None = None,
+    workers: int | None = None,
+) -> NDArray[np.float32]:
+    """The Jiang-Conrath similarity of each pair of single words, from 0 to 1.
+
+    It is the best of NLTK's `jcn_similarity` over the words' noun and verb `synsets`, capped at 1:
+    0 for a word that has none, and NaN for a missing one. `wordnet` is a resource to use instead
+    of the bundled one.
+    """
+    batches = as_aligned_batches(left, right)
+    return _wordnet(_resource("wordnet", wordnet)).similarities(*batches, resolve_workers(workers))
+
+
+def _resource(kind: str, given: Resource | PathLike | None) -> Resource:
+    return bundled_resource(kind) if given is None else _as_resource(kind, given)
