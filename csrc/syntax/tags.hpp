@@ -49,6 +49,18 @@ constexpr std::size_t kPennTagCount = std::size(kPennTags);
 
 constexpr std::string_view penn_name(std::uint8_t tag) { return kPennTags[tag].name; }
 
+constexpr std::uint8_t penn_tag(std::string_view name) {
+    std::uint8_t tag = 0;
+    while (penn_name(tag) != name) ++tag;
+    return tag;
+}
+
+constexpr bool is_verb(std::uint8_t tag) {
+    constexpr std::uint8_t kModal = penn_tag("MD"), kFirst = penn_tag("VB"),
+                           kLast = penn_tag("VBZ");
+    return tag == kModal || (tag >= kFirst && tag <= kLast);
+}
+
 // An index into kWordClassNames, or kNoWordClass.
 constexpr std::uint8_t word_class(std::uint8_t tag) { return kPennTags[tag].word_class; }
 

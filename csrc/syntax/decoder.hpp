@@ -1,0 +1,131 @@
+// The one decoder of the tagger, chunker, entity recogniser and parser: a greedy walk through a
+// task's decisions, each made by a linear classifier over hashed features.
+//
+// A task has:
+//   kActions            how many actions there are, at most 64
+//   done()              whether every decision is made
+//   describe(features)  the features of the next decision
+//   allowed()           the actions that may be taken
+//   apply(action)       takes one
+//   correct(gold)       for training: the allowed actions that lose nothing against the labels
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <limits>
+
+#include "simd/level.hpp"
+
+namespace fastsim::syntax {
+
+// Bit i stands for action i.
+using ActionSet = uint64_t;
+constexpr size_t kMaxActions = 64;
+
+constexpr ActionSet only(size_t action) { return ActionSet{1} << action; }
+constexpr ActionSet first_actions(size_t count) { return only(count) - 1; }
+
+// Where the weights of each feature start. A feature has one weight for each action, side by side,
+// at any offset: rows overlap, so the slots of rare actions are not wasted.
+class Features {
+  public:
+    static constexpr size_t kCapacity = 48;
+
+    explicit Features(size_t weight_count) : offset_count_(weight_count - kMaxActions) {}
+
+    // The conjunction of `values`. The place in the list tells templates apart, so saved weights
+    // depend on the order of the calls.
+    template <typename... Values>
+    FASTSIM_INLINE void add(Values... values) {
+        uint64_t hash = (size_ + 1) * 0x9E3779B97F4A7C15;
+        ((hash = (hash ^ static_cast<uint32_t>(values)) * 0xD6E8FEB86659FD93), ...);
+        offsets_[size_++] = static_cast<uint32_t>((hash >> 32) * offset_count_ >> 32);
+    }
+
+    const uint32_t* begin() const { return offsets_.data(); }
+    const uint32_t* end() const { return offsets_.data() + size_; }
+
+  private:
+    uint64_t offset_count_;
+    size_t size_ = 0;
+    std::array<uint32_t, kCapacity> offsets_;
+};
+
+// Scores are padded to whole vectors.
+constexpr size_t padded_width(size_t actions) {
+    return actions <= 4 ? 4 : (actions + 15) / 16 * 16;
+}
+
+template <size_t Width, typename Score, typename Weight>
+FASTSIM_INLINE std::array<Score, Width> sum_weights(const Weight* weights,
+                                                    const Features& features) {
+    std::array<Score, Width> scores{};
+    for (const uint32_t offset : features) {
+        const Weight* row = weights + offset;
+        for (size_t action = 0; action < Width; ++action) scores[action] += row[action];
+    }
+    return scores;
+}
+
+// The highest-scoring of `actions`, which is not empty; the first on a tie.
+template <size_t Actions, typename Scores>
+FASTSIM_INLINE size_t best_action(const Scores& scores, ActionSet actions) {
+    constexpr int32_t kLast = kMaxActions - 1;
+    int32_t best = std::numeric_limits<int32_t>::min();
+    for (int32_t action = 0; action < static_cast<int32_t>(Actions); ++action) {
+        const int32_t key = scores[action] * (kLast + 1) + (kLast - action);
+        if (actions == first_actions(Actions) || (actions >> action & 1))
+            best = std::max(best, key);
+    }
+    return kLast - (best & kLast);
+}
+
+// `choose(features, allowed)` returns an action: the classifier when scoring, else the learner.
+template <typename Task, typename Choose>
+FASTSIM_INLINE void decode_greedily(Task& task, size_t weight_count, Choose&& choose) {
+    static_assert(Task::kActions < kMaxActions);
+    while (!task.done()) {
+        Features features(weight_count);
+        task.describe(features);
+        task.apply(choose(features, task.allowed()));
+    }
+}
+
+// A view of trained weights. There are more than kMaxActions of them, and fewer than 2^32.
+class Classifier {
+  public:
+    Classifier(const int8_t* weights, size_t count) : weights_(weights), count_(count) {}
+
+    template <typename Task>
+    void decode(Task task) const {
+#ifdef FASTSIM_X86
+        if (simd::has_avx2()) return decode_avx2(task);
+#endif
+        decode_greedily(task, count_, Choice<Task::kActions>{weights_});
+    }
+
+  private:
+    template <size_t Actions>
+    struct Choice {
+        const int8_t* weights;
+
+        FASTSIM_INLINE size_t operator()(const Features& features, ActionSet allowed) const {
+            const auto scores = sum_weights<padded_width(Actions), int16_t>(weights, features);
+            return best_action<Actions>(scores, allowed);
+        }
+    };
+
+#ifdef FASTSIM_X86
+    template <typename Task>
+    FASTSIM_TARGET_AVX2 void decode_avx2(Task task) const {
+        decode_greedily(task, count_, Choice<Task::kActions>{weights_});
+    }
+#endif
+
+    const int8_t* weights_;
+    size_t count_;
+};
+
+}  // namespace fastsim::syntax

@@ -1,0 +1,63 @@
+// The layers that build on tags: chunks, entities and the dependency tree.
+// Twin: tests/reference/syntax.py.
+#pragma once
+
+#include "syntax/entity_rules.hpp"
+#include "syntax/parsing.hpp"
+#include "syntax/segmenting.hpp"
+#include "syntax/tagger.hpp"
+#include "syntax/weights.hpp"
+
+namespace fastsim {
+namespace syntax {
+
+// Runs `Task` over the tagged words, with the weights of the resource called `Name`.
+template <class Task, class Result, const char* Name>
+class TaskLayer {
+  public:
+    using Data = Result;
+
+    explicit TaskLayer(Plan& plan)
+        : tags_(plan.layer<TagLayer>()), classifier_(plan.resource<Weights>().classifier) {}
+
+    void analyse(const Document& document, Data& data) const {
+        classifier_.decode(Task(document[tags_].words, data));
+    }
+
+  protected:
+    Layer<TagLayer> tags_;
+
+  private:
+    struct Weights {
+        static constexpr const char* kName = Name;
+
+        explicit Weights(const Arrays& arrays) : classifier(load_classifier(arrays)) {}
+
+        Classifier classifier;
+    };
+
+    Classifier classifier_;
+};
+
+inline constexpr char kChunker[] = "chunker", kRecogniser[] = "recogniser", kParser[] = "parser";
+
+}  // namespace syntax
+
+using ChunkLayer = syntax::TaskLayer<syntax::Chunking, syntax::Labels, syntax::kChunker>;
+using TreeLayer = syntax::TaskLayer<syntax::Parsing, syntax::Tree, syntax::kParser>;
+
+class EntityLayer
+    : public syntax::TaskLayer<syntax::Recognising, syntax::Labels, syntax::kRecogniser> {
+  public:
+    using TaskLayer::TaskLayer;
+
+    void analyse(const Document& document, Data& labels) const {
+        TaskLayer::analyse(document, labels);
+        rules_.apply(document, document[tags_].tags, labels);
+    }
+
+  private:
+    syntax::EntityRules rules_;
+};
+
+}  // namespace fastsim

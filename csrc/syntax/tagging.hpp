@@ -1,0 +1,68 @@
+// Part-of-speech tagging as a task for the decoder, from left to right.
+#pragma once
+
+#include "syntax/decoder.hpp"
+#include "syntax/tags.hpp"
+#include "syntax/words.hpp"
+
+namespace fastsim::syntax {
+
+// Fills in the tags that are missing. The lexicon has already given unambiguous words theirs.
+class Tagging {
+  public:
+    static constexpr size_t kActions = kPennTagCount;
+
+    explicit Tagging(Words& words) : first_(words.data()), size_(words.size()) { skip_tagged(); }
+
+    bool done() const { return next_ == size_; }
+    ActionSet allowed() const { return first_actions(kActions); }
+    ActionSet correct(const int32_t* tags) const { return only(tags[next_]); }
+
+    FASTSIM_INLINE void describe(Features& features) const {
+        const Word* word = first_ + next_;
+        features.add(word->form);
+        features.add(word->usual_tags, word->shape);
+        features.add(word->suffix(2), word->usual_tags);
+        features.add(word->suffix(3));
+        features.add(word->ending);
+        features.add(word->beginning, word->shape);
+        features.add(word[-1].shape, word->shape, word[1].shape);
+        features.add(word[-1].form);
+        features.add(word[-2].form);
+        features.add(word[1].form);
+        features.add(word[1].usual_tags);
+        features.add(word[1].usual_tags & 255, word[2].usual_tags & 255);
+        features.add(word->form, word[1].usual_tags & 255);
+        features.add(word->form, word[1].form);
+        features.add(word->form, word[-1].form);
+        features.add(word[-1].tag, word->form);
+        features.add(word[-1].tag, word->usual_tags);
+        features.add(word[-1].tag, word[-2].tag);
+        features.add(word[-1].tag, word[1].usual_tags & 255);
+        features.add(last_verb_, open_quote_, word->usual_tags);
+    }
+
+    void apply(size_t tag) {
+        first_[next_].tag = static_cast<uint8_t>(tag);
+        skip_tagged();
+    }
+
+  private:
+    static constexpr uint8_t kOpenQuote = penn_tag("``"), kCloseQuote = penn_tag("''");
+
+    void skip_tagged() {
+        for (; next_ < size_ && first_[next_].tag != Word::kNoTag; ++next_) {
+            const uint8_t tag = first_[next_].tag;
+            if (is_verb(tag)) last_verb_ = tag;
+            if (tag == kOpenQuote || tag == kCloseQuote) open_quote_ = tag == kOpenQuote;
+        }
+    }
+
+    Word* first_;
+    size_t size_;
+    size_t next_ = 0;
+    uint8_t last_verb_ = Word::kNoTag;
+    bool open_quote_ = false;
+};
+
+}  // namespace fastsim::syntax
