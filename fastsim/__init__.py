@@ -10,23 +10,30 @@ from fastsim._model import Model
 from fastsim._version import __version__
 
 if TYPE_CHECKING:
-    from fastsim import kernels, resources
+    from fastsim import features, kernels, predictor, resources
+    from fastsim._regressor import SimilarityRegressor
 
 # Imported on first use, so that scoring loads only NumPy and the extension.
 _LAZY = {
+    "SimilarityRegressor": "fastsim._regressor",
+    "features": "fastsim.features",
     "kernels": "fastsim.kernels",
     "resources": "fastsim.resources",
+    "predictor": "fastsim.predictor",
 }
 
 __all__ = [
     "Model",
     "ModelFileError",
+    "SimilarityRegressor",
     "TextError",
     "__version__",
     "cdist",
+    "features",
     "iter_scores",
     "kernels",
     "load",
+    "predictor",
     "resources",
     "score",
     "score_indexed",

@@ -1,0 +1,81 @@
+"""The features of NaCTeM (Przybyła et al. 2016)."""
+
+from typing import Any
+
+from fastsim._pipeline import OnError
+from fastsim._selection import FEATURE_SETS, Resources, Selection, by_kind
+from fastsim.features._base import PairFeatures, switch
+
+
+class MacroFeatures(PairFeatures):
+    """The 36 sentence-level features: dense and count vectors, BLEU, TER, METEOR, paraphrase
+    scores and 26 topic models.
+
+    `stop_words=True` leaves stop words out. `resources` replace the bundled ones of the same kind.
+    """
+
+    def __init__(
+        self,
+        *,
+        stop_words: bool = False,
+        resources: Resources = None,
+        workers: int | None = None,
+        on_error: OnError = "raise",
+    ) -> None:
+        self.stop_words = stop_words
+        self.resources = resources
+        self.workers = workers
+        self.on_error = on_error
+
+    def _selection(self) -> Selection:
+        options = _switched_on(self, {"stop_words": "stop_words"})
+        return Selection(FEATURE_SETS["macro"], options, by_kind(self.resources))
+
+
+class MicroFeatures(PairFeatures):
+    """The 49 features of a greedy word alignment: its quality, and the tags and importance of the
+    words that are aligned and of those that are not.
+
+    `stop_words=True` leaves stop words out. `importance_weights` and `tag_weights` weight each
+    match by the word's rarity and by its part of speech. `word_measure` is a `WordMeasure` that
+    joins the aligner's four. `resources` replace the bundled ones of the same kind.
+    """
+
+    def __init__(
+        self,
+        *,
+        stop_words: bool = False,
+        importance_weights: bool = False,
+        tag_weights: bool = False,
+        word_measure: Any = None,
+        resources: Resources = None,
+        workers: int | None = None,
+        on_error: OnError = "raise",
+    ) -> None:
+        self.stop_words = stop_words
+        self.importance_weights = importance_weights
+        self.tag_weights = tag_weights
+        self.word_measure = word_measure
+        self.resources = resources
+        self.workers = workers
+        self.on_error = on_error
+
+    def _selection(self) -> Selection:
+        switches = ("stop_words", "importance_weights", "tag_weights")
+        options = _switched_on(self, {name: f"micro.{name}" for name in switches})
+        functions = {} if self.word_measure is None else {"word_measure": self.word_measure}
+        return Selection(FEATURE_SETS["micro"], options, by_kind(self.resources), functions)
+
+
+class HybridFeatures(MicroFeatures):
+    """The 36 columns of `MacroFeatures`, then the 49 of `MicroFeatures`, whose options it takes."""
+
+    def _selection(self) -> Selection:
+        return MacroFeatures(stop_words=self.stop_words)._selection() | super()._selection()
+
+
+def _switched_on(features: PairFeatures, options: dict[str, str]) -> dict[str, float]:
+    """The core's option for each parameter that is True."""
+    return {
+        option: 1.0 for name, option in options.items() if switch(name, getattr(features, name))
+    }
