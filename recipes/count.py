@@ -10,8 +10,8 @@ from recipes import corpus
 from recipes.paths import BUNDLED
 
 WINDOW = 5
-TERMS = 18_000
-TOP_CONTEXTS = 32
+TERMS = 20_000
+TOP_CONTEXTS = 16
 
 
 @cache

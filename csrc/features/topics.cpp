@@ -1,5 +1,5 @@
 // The cosine of two texts' topic vectors, in each LDA model. Inference is one pass with no
-// sampling: a text's vector is the sum over its words of p(topic | word). An unknown word is a
+// sampling: a text's vector is the sum over its words of their topic weights. An unknown word is a
 // topic of its own. Twin: tests/reference/topics.py.
 #include "lexical/topics.hpp"
 
@@ -11,8 +11,8 @@
 namespace fastsim {
 namespace {
 
-// About the norm of a known word's weights.
-constexpr int64_t kUnknownWeight = 52;
+// As the rarest of the known words.
+constexpr int64_t kUnknownWeight = TopicModels::kMaxWeight;
 
 class TopicsLayer {
   public:

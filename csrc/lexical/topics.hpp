@@ -8,7 +8,8 @@
 namespace fastsim {
 
 // A term's row holds, model after model, its likeliest topics, each as
-// (topic << kWeightBits | p(topic | term) * kMaxWeight).
+// (topic << kWeightBits | weight). The weights are p(topic | term), scaled so that their norm
+// grows with the term's rarity, up to kMaxWeight.
 class TopicModels {
   public:
     static constexpr const char* kName = "topics";

@@ -43,7 +43,7 @@ def train_count_vectors(
 
 
 def cooccurrences(corpus: Corpus, window: int, shape: tuple[int, int]) -> Any:
-    """How often each of the first terms lies within `window` words of each of the first contexts."""
+    """How often each term lies within `window` words of each context, for the first `shape`."""
     counts = sparse.csr_matrix(shape)
     for start in range(0, len(corpus.ids), _BLOCK):
         ids = corpus.ids[start : start + _BLOCK + window]

@@ -62,19 +62,23 @@ def train_topics(
 
 def topics_resource(corpus: Corpus, models: Mapping[int, Any], meta: Mapping[str, Any]) -> Resource:
     """`models` holds a sparse matrix of p(topic | term) for each number of topics."""
-    slots = np.hstack([_likeliest_topics(model) for model in models.values()])
-    arrays = term_arrays(corpus.term_of, len(slots))
+    terms = next(iter(models.values())).shape[0]
+    rarity = np.log1p(len(corpus.ids) / corpus.counts[:terms])
+    slots = np.hstack([_likeliest_topics(m, rarity / rarity.max()) for m in models.values()])
+    arrays = term_arrays(corpus.term_of, terms)
     arrays |= {"topic_counts": np.array(list(models), np.uint16), "slots": slots}
     return Resource("topics", arrays, {"source": f"LDA on {len(corpus.ids):,} words", **meta})
 
 
-def _likeliest_topics(model: Any) -> NDArray[np.uint16]:
+def _likeliest_topics(model: Any, norms: NDArray[np.float64]) -> NDArray[np.uint16]:
+    """Each term's top topics, with their probabilities scaled to the term's norm."""
     slots = np.zeros((model.shape[0], _SLOTS), np.uint16)
     for start in range(0, len(slots), _BLOCK_ROWS):
-        block = model[start : start + _BLOCK_ROWS].toarray()
+        part = slice(start, start + _BLOCK_ROWS)
+        block = model[part].toarray()
         topics = np.argsort(-block, axis=1, kind="stable")[:, :_SLOTS]
-        weights = np.rint(np.take_along_axis(block, topics, axis=1) * ((1 << _WEIGHT_BITS) - 1))
-        weights[:, 0] = np.maximum(weights[:, 0], 1)
-        packed = topics << _WEIGHT_BITS | weights.astype(int)
-        slots[start : start + _BLOCK_ROWS, : packed.shape[1]] = packed
+        weights = np.take_along_axis(block, topics, axis=1)
+        weights = weights * (norms[part] / np.linalg.norm(weights, axis=1))[:, None]
+        levels = np.rint(weights * ((1 << _WEIGHT_BITS) - 1)).astype(int)
+        slots[part, : topics.shape[1]] = topics << _WEIGHT_BITS | levels
     return slots
