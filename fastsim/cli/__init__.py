@@ -22,6 +22,7 @@ __all__ = ["main"]
 _COMMANDS = {
     "score": "add a similarity score to each pair of texts in a file",
     "evaluate": "compare models' scores with gold scores",
+    "resources": "list the bundled word resources, or build your own",
     "info": "show the version, SIMD level, threads and models",
 }
 
