@@ -25,12 +25,6 @@ void refuse_missing(Texts texts, const std::string& side) {
     }
 }
 
-template <class Scratch, class Body>
-void for_each_pair(Texts left, Texts right, const RunOptions& options, Body body) {
-    const auto bytes_of = [&](size_t i) { return left[i].size() + right[i].size(); };
-    parallel_for<Scratch>(left.size(), options, bytes_of, body);
-}
-
 class Utf8Levenshtein {
   public:
     struct Result {
@@ -125,18 +119,20 @@ void for_each_alignment(const int32_t* columns, const int64_t* offsets, size_t c
 void levenshtein_batch(Texts left, Texts right, const RunOptions& options, int32_t* out) {
     refuse_missing(left, "left");
     refuse_missing(right, "right");
-    for_each_pair<Utf8Levenshtein>(left, right, options, [&](Utf8Levenshtein& kernel, size_t i) {
-        out[i] = static_cast<int32_t>(kernel.compare(left[i], right[i]).distance);
-    });
+    parallel_for_pairs<Utf8Levenshtein>(
+        left, right, options, [&](Utf8Levenshtein& kernel, size_t i) {
+            out[i] = static_cast<int32_t>(kernel.compare(left[i], right[i]).distance);
+        });
 }
 
 void levenshtein_batch(Texts left, Texts right, const RunOptions& options, float* out) {
-    for_each_pair<Utf8Levenshtein>(left, right, options, [&](Utf8Levenshtein& kernel, size_t i) {
-        out[i] = kNaN;
-        if (!left[i].data() || !right[i].data()) return;
-        const auto [distance, length_a, length_b] = kernel.compare(left[i], right[i]);
-        out[i] = adjusted_similarity(distance, length_a, length_b);
-    });
+    parallel_for_pairs<Utf8Levenshtein>(
+        left, right, options, [&](Utf8Levenshtein& kernel, size_t i) {
+            out[i] = kNaN;
+            if (!left[i].data() || !right[i].data()) return;
+            const auto [distance, length_a, length_b] = kernel.compare(left[i], right[i]);
+            out[i] = adjusted_similarity(distance, length_a, length_b);
+        });
 }
 
 void levenshtein_crossed(Texts left, Texts right, const RunOptions& options, int32_t* out) {
@@ -157,7 +153,7 @@ void ngram_batch(Texts left, Texts right, NgramRequest request, const RunOptions
         Symbols left, right;
         NgramCounter counter;
     };
-    for_each_pair<Scratch>(left, right, options, [&](Scratch& own, size_t i) {
+    parallel_for_pairs<Scratch>(left, right, options, [&](Scratch& own, size_t i) {
         const auto& a = own.left.read(left[i], request, i, Side::left);
         const auto& b = own.right.read(right[i], request, i, Side::right);
         NgramOverlap overlaps[kMaxNgramOrder];

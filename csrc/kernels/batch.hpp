@@ -8,6 +8,13 @@
 
 namespace fastsim {
 
+// Calls body(scratch, i) for each pair.
+template <class Scratch, class Body>
+void parallel_for_pairs(Texts left, Texts right, const RunOptions& options, Body body) {
+    const auto bytes_of = [&](size_t i) { return left[i].size() + right[i].size(); };
+    parallel_for<Scratch>(left.size(), options, bytes_of, body);
+}
+
 // A missing text has no distance (std::invalid_argument), and its similarity is NaN.
 void levenshtein_batch(Texts left, Texts right, const RunOptions& options, int32_t* out);
 void levenshtein_batch(Texts left, Texts right, const RunOptions& options, float* out);

@@ -76,3 +76,34 @@ def fill_word_order(alignments, size_t workers, out):
             word_order_batch(columns, offsets, count, run_options(workers), <int64_t*>values)
         else:
             word_order_batch(columns, offsets, count, run_options(workers), <double*>values)
+
+
+cdef extern from "kernels/word_matrices.hpp" namespace "fastsim" nogil:
+    void word_matrix_shapes(Texts, Texts, RunOptions, int64_t*) except +translate
+    cdef cppclass CWordMatrices "fastsim::WordMatrices":
+        CWordMatrices(CPlan&, cbool) except +translate
+        void fill(Texts, Texts, RunOptions, const int64_t*, float*) except +translate
+
+
+cdef class WordMatrices:
+    cdef unique_ptr[CWordMatrices] kernel
+    cdef Plan plan
+
+    def __cinit__(self, Plan plan not None, cbool by_vectors):
+        self.plan = plan
+        self.kernel.reset(new CWordMatrices(plan.plan.get()[0], by_vectors))
+
+    def shapes(self, TextBatch left not None, TextBatch right not None, size_t workers):
+        shapes = np.empty((len(left), 2), np.int64)
+        cdef int64_t* values = <int64_t*>address(shapes)
+        with nogil:
+            word_matrix_shapes(left.texts(), right.texts(), run_options(workers), values)
+        return shapes
+
+    def fill(self, TextBatch left not None, TextBatch right not None, size_t workers, out):
+        """`out` is a Ragged of the sizes that `shapes` gave."""
+        cdef int64_t* offsets = <int64_t*>address(out.offsets)
+        cdef float* values = <float*>address(out.values)
+        with nogil:
+            self.kernel.get().fill(left.texts(), right.texts(), run_options(workers), offsets,
+                                   values)
