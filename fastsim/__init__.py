@@ -12,10 +12,12 @@ from fastsim._version import __version__
 if TYPE_CHECKING:
     from fastsim import features, kernels, predictor, resources
     from fastsim._regressor import SimilarityRegressor
+    from fastsim._word_measure import WordMeasure
 
 # Imported on first use, so that scoring loads only NumPy and the extension.
 _LAZY = {
     "SimilarityRegressor": "fastsim._regressor",
+    "WordMeasure": "fastsim._word_measure",
     "features": "fastsim.features",
     "kernels": "fastsim.kernels",
     "resources": "fastsim.resources",
@@ -27,6 +29,7 @@ __all__ = [
     "ModelFileError",
     "SimilarityRegressor",
     "TextError",
+    "WordMeasure",
     "__version__",
     "cdist",
     "features",

@@ -10,6 +10,7 @@ from fastsim._model import Model
 from fastsim._model_file import unpack_model
 from fastsim._pipeline import NativeFunction
 from fastsim._storage import BUNDLED, PathLike, read_container
+from fastsim._word_measure import as_word_measure
 
 #: A model's name, a path, a `Model`, or a fitted `SimilarityRegressor`.
 ModelLike: TypeAlias = Any
@@ -34,7 +35,7 @@ def load(model: PathLike = "default", *, word_measure: Any = None) -> Model:
     """
     if not isinstance(model, str | os.PathLike):
         raise TypeError(f"model must be a name or a path, got {type(model).__name__}")
-    functions = {} if word_measure is None else {"word_measure": word_measure}
+    functions = {} if word_measure is None else {"word_measure": as_word_measure(word_measure)}
     if model in MODELS:
         return _open(bundled_path(str(model)), functions) if functions else _bundled(model)
     if not os.path.exists(model):

@@ -11,18 +11,29 @@ from fastsim import _storage
 from fastsim._storage import Resource
 from fastsim.resources._count import train_count_vectors
 from fastsim.resources._dense import train_cbow
+from fastsim.resources._lemmas import import_lemmas
+from fastsim.resources._norms import import_mrc
 from fastsim.resources._paraphrase import import_ppdb
+from fastsim.resources._probabilities import import_web1t
 from fastsim.resources._stopwords import import_stopwords
 from fastsim.resources._topics import train_topics
 from fastsim.resources._vector_files import import_vectors
+from fastsim.resources._word_regression import fit_word_regression, paper_word_regression
+from fastsim.resources._wordnet import import_wordnet
 
 __all__ = [
     "Resource",
     "bundled",
     "bundled_kinds",
+    "fit_word_regression",
+    "import_lemmas",
+    "import_mrc",
     "import_ppdb",
     "import_stopwords",
     "import_vectors",
+    "import_web1t",
+    "import_wordnet",
+    "paper_word_regression",
     "train_cbow",
     "train_count_vectors",
     "train_topics",
@@ -36,6 +47,12 @@ BUILDERS: dict[str, Callable[..., Resource]] = {
     "topics": train_topics,
     "ppdb": import_ppdb,
     "stopwords": import_stopwords,
+    "wordnet": import_wordnet,
+    "lemmas": import_lemmas,
+    "web1t": import_web1t,
+    "mrc": import_mrc,
+    "word-regression": fit_word_regression,
+    "paper-word-regression": paper_word_regression,
 }
 
 

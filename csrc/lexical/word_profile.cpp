@@ -1,0 +1,59 @@
+#include "lexical/word_profile.hpp"
+
+#include <algorithm>
+
+namespace fastsim {
+namespace {
+
+// Emoji and other symbols count as foreign words.
+constexpr uint8_t kForeign = index_of(kWordClassNames, "FW");
+
+uint32_t character_count(std::string_view utf8) {
+    return std::count_if(utf8.begin(), utf8.end(), [](char byte) { return (byte & 0xC0) != 0x80; });
+}
+
+}  // namespace
+
+ProfileLayer::ProfileLayer(Plan& plan)
+    : tags_(plan.layer<TagLayer>()),
+      words_(plan.layer<WordsLayer>()),
+      probabilities_(plan.resource<Probabilities>()),
+      norms_(plan.resource<Norms>()) {
+    for (uint8_t tag = 0; tag < kPennTagCount; ++tag) {
+        inflections_[tag] = inflection_of(penn_name(tag));
+    }
+}
+
+// Each pass asks for the cache lines that a later one reads.
+void ProfileLayer::analyse(const Document& text, Scratch& ids, Data& words) const {
+    const std::vector<uint32_t>& positions = text[words_].positions;
+    words.resize(positions.size());
+    for (size_t i = 0; i < words.size(); ++i) {
+        const Token& token = text.tokens()[positions[i]];
+        const uint8_t tag = text[tags_].tags[positions[i]];
+        probabilities_.prefetch(token.hash);
+        norms_.prefetch(token.hash);
+        WordProfile& word = words[i];
+        word.hash = token.hash;
+        word.token = positions[i];
+        word.length = text.is_ascii() ? token.size : character_count(text.lower(token));
+        word.word_class = word_class(tag) == kNoWordClass ? kForeign : word_class(tag);
+        word.inflection = inflections_[tag];
+    }
+
+    ids.resize(words.size() + 1);
+    ids[0] = probabilities_.start();
+    for (size_t i = 0; i < words.size(); ++i) {
+        ids[i + 1] = probabilities_.id(words[i].hash);
+        probabilities_.prefetch(ids[i], ids[i + 1]);
+    }
+    for (WordProfile& word : words) {
+        std::copy_n(norms_.ratings(word.hash), Norms::kCount, word.ratings);
+    }
+    for (size_t i = 0; i < words.size(); ++i) {
+        words[i].unigram_cost = probabilities_.cost(ids[i + 1]);
+        words[i].bigram_cost = probabilities_.cost(ids[i], ids[i + 1]);
+    }
+}
+
+}  // namespace fastsim

@@ -1,0 +1,23 @@
+"""Refits the word-similarity regression on the chunk alignments of headlines and captions."""
+
+from fastsim.resources._chunk_alignments import ChunkAlignment, read_chunk_alignments
+from fastsim.resources._word_regression import fit_alignments
+from recipes.paths import BUNDLED, data_dir
+from recipes.sts_data import LeakFilter
+
+
+def training_alignments() -> list[ChunkAlignment]:
+    leaks = LeakFilter()
+    paths = [data_dir() / "ists" / "train" / f"{name}.wa" for name in ("headlines", "images")]
+    alignments = [alignment for path in paths for alignment in read_chunk_alignments(path)]
+    return [alignment for alignment in alignments if leaks.allows(*alignment.texts)]
+
+
+def main() -> None:
+    resource = fit_alignments(training_alignments(), {})
+    resource.save(BUNDLED / "word_regression.fsr")
+    print(resource.meta, "(the paper: 19,673 cases, held-out r 0.8964)")
+
+
+if __name__ == "__main__":
+    main()
