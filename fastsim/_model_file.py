@@ -1,6 +1,5 @@
 """How a model's parts lie in a container."""
 
-import os
 from collections.abc import Mapping
 from typing import Any
 
@@ -25,6 +24,16 @@ def write_model(
     *,
     as_bundled: bool = False,
 ) -> None:
+    write_container(path, pack_model(pipeline, regressor, meta, as_bundled=as_bundled))
+
+
+def pack_model(
+    pipeline: Pipeline,
+    regressor: Resource,
+    meta: Mapping[str, Any],
+    *,
+    as_bundled: bool = False,
+) -> Container:
     """`as_bundled` leaves the resources out, since the bundled models share theirs."""
     versions = _core.group_versions()
     own = {} if as_bundled else pipeline.resources
@@ -45,7 +54,7 @@ def write_model(
         for section, resource in sections.items()
         for name, array in resource.arrays.items()
     }
-    write_container(os.fspath(path), Container("model", manifest, arrays))
+    return Container("model", manifest, arrays)
 
 
 def unpack_model(

@@ -1,0 +1,45 @@
+// The default model's work on a pair: match each word, judge each match, and pool the verdicts.
+// Cost: O(n * m) for texts of n and m words. The result is the same with the texts swapped.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "aligner/reading.hpp"
+
+namespace fastsim::aligner {
+
+constexpr size_t kColumns = 8 + 4 * kPooled;
+
+// The first outputs that are maximised were trained to fire on these.
+constexpr const char* kConflicts[] = {"negation", "number", "antonym", "role"};
+
+std::vector<std::string> column_names();
+
+// One text's words, against the other text. The per-word arrays are padded to whole vectors.
+struct Matches {
+    const Reading* reading;
+    size_t stride;
+    // Row y holds the similarity of the other text's word y to each word of this one. Zeros
+    // surround it, so that diagonal neighbours can be read without a test.
+    float* similarity;
+    float *partner, *best, *before, *after, *to_other_text, *leftover, *crossed, *unmatched;
+    int32_t* verdicts;  // kJudgeOutputs a word
+
+    size_t size() const { return reading->size; }
+    size_t partner_of(size_t word) const { return static_cast<size_t>(static_cast<int>(partner[word])); }
+};
+
+constexpr float kVerdictScale = 1 / (kValueSteps * kWeightSteps);
+
+// Holds its scratch, and after compare() the matches, which explanations read.
+struct Comparison {
+    void compare(const Weights& weights, const Reading& a, const Reading& b, float* row);
+
+    Matches sides[2];
+    std::vector<float> floats;
+    std::vector<int32_t> dots, verdicts;
+    std::vector<int16_t> judge_inputs;
+};
+
+}  // namespace fastsim::aligner

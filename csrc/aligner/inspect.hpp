@@ -1,0 +1,39 @@
+// What the default model computes on the way to a score, for search and for explanations.
+#pragma once
+
+#include <vector>
+
+#include "aligner/comparison.hpp"
+#include "engine/parallel.hpp"
+
+namespace fastsim::aligner {
+
+// Python reads these through a NumPy record type with the same fields.
+struct TracedWord {
+    enum Source : uint32_t { kSameWord, kSameNumber, kVector, kWordParts, kSpelling };
+
+    uint32_t side, begin, end;  // the place is in code points of the user's text
+    uint32_t partner, source;
+    float similarity, share;
+    float conflicts[std::size(kConflicts)];  // logits
+};
+
+class Inspector {
+  public:
+    // Precondition: the plan holds the "default" group, and outlives this.
+    explicit Inspector(Plan& plan) : plan_(plan), reading_(plan.layer<ReadingLayer>()) {}
+
+    size_t dimensions() const { return reading_->weights.dimensions; }
+
+    // One unit-length row a text; zeros for a blank one.
+    void text_vectors(Texts texts, const RunOptions& options, float* out) const;
+
+    // The words of both texts, or none if either is blank.
+    std::vector<TracedWord> trace(std::string_view left, std::string_view right) const;
+
+  private:
+    const Plan& plan_;
+    Layer<ReadingLayer> reading_;
+};
+
+}  // namespace fastsim::aligner

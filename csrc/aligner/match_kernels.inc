@@ -1,0 +1,113 @@
+// Finds each word's partner. A vector's lanes are words of one text; loops run over the other.
+
+FASTSIM_TARGET inline void fill_cosines(const Weights& weights, Comparison& work) {
+    const Matches a = work.sides[0], b = work.sides[1];
+    const size_t rows = a.size(), columns = b.size();
+    const float scale = 1 / (weights.vector_length * weights.vector_length);
+    for (size_t first = 0; first < rows; first += kStripRows) {
+        const size_t last = std::min(first + kStripRows, rows);
+        simd::dot_matrix(&a.reading->vectors[first], last - first, b.reading->vectors.data(), columns,
+                         weights.dimensions, work.dots.data());
+        const int32_t* dot = work.dots.data();
+        for (size_t x = first; x < last; ++x) {
+            for (size_t y = 0; y < columns; ++y) {
+                a.similarity[y * a.stride + x] = b.similarity[x * b.stride + y] = *dot++ * scale;
+            }
+        }
+    }
+}
+
+// For each word of `own`, its similarities to the other text's words, summed with `weight(y)`.
+template <class Weight>
+FASTSIM_TARGET FASTSIM_INLINE void weighted_similarity(const Matches& own, size_t others, Weight weight,
+                                                       float* out) {
+    for (size_t x = 0; x < own.size(); x += kLanes) {
+        Floats sum{};
+        for (size_t y = 0; y < others; ++y) sum += load(own.similarity + y * own.stride + x) * weight(y);
+        store(out + x, sum);
+    }
+}
+
+// An unknown word may be a typo, so close spelling counts as similarity.
+FASTSIM_TARGET inline void raise_by_spelling(const Matches& own, const Matches& other) {
+    for (size_t x = 0; x < own.size(); ++x) {
+        const uint64_t signature = own.reading->words[x].signature;
+        if (!own.reading->units[x].is_generic() || !signature) continue;
+        const int own_bits = __builtin_popcountll(signature);
+        for (size_t y = 0; y < other.size(); ++y) {
+            const uint64_t theirs = other.reading->words[y].signature;
+            const int shared = __builtin_popcountll(signature & theirs);
+            const int total = own_bits + __builtin_popcountll(theirs);
+            if (4 * shared <= total) continue;
+            float& similarity = own.similarity[y * own.stride + x];
+            similarity = std::max(similarity, 1.8f * shared / total);
+            other.similarity[x * other.stride + y] = similarity;
+        }
+    }
+}
+
+// Matching neighbours break near-ties, which sends each "the" to the right "the".
+FASTSIM_TARGET inline void choose_partners(const Matches& own, size_t others) {
+    constexpr float kNeighbourPull = 0.125f;
+    for (size_t x = 0; x < own.size(); x += kLanes) {
+        Floats top = Floats{} - 1e9f, partner{}, best{}, best_before{}, best_after{}, place{};
+        const float* at = own.similarity + x;
+        for (size_t y = 0; y < others; ++y, at += own.stride, place += 1) {
+            const Floats here = load(at), before = load(at - own.stride - 1), after = load(at + own.stride + 1);
+            const Floats preference = here + kNeighbourPull * (before + after);
+            const auto better = preference > top;
+            top = larger(preference, top);
+            partner = better ? place : partner;
+            best = better ? here : best;
+            best_before = better ? before : best_before;
+            best_after = better ? after : best_after;
+        }
+        store(own.partner + x, partner);
+        store(own.best + x, best);
+        store(own.before + x, best_before);
+        store(own.after + x, best_after);
+    }
+}
+
+// For each word, the matched share of the text whose links cross its own.
+FASTSIM_TARGET inline void weigh_crossings(const Matches& own) {
+    Floats lane;
+    for (size_t k = 0; k < kLanes; ++k) lane[k] = k;
+    for (size_t x = 0; x < own.size(); x += kLanes) {
+        const Floats partner = load(own.partner + x);
+        Floats sum{}, distance = lane + static_cast<float>(x);
+        for (size_t k = 0; k < own.size(); ++k, distance -= 1) {
+            const float matched = own.reading->words[k].share * std::max(own.best[k], 0.0f);
+            sum += distance * (partner - own.partner[k]) < 0 ? Floats{} + matched : Floats{};
+        }
+        store(own.crossed + x, sum);
+    }
+}
+
+// How like each word is to what the other text has left unmatched.
+FASTSIM_TARGET inline void compare_with_leftovers(const Matches& own, const Matches& other) {
+    float total = 0.1f;
+    for (size_t y = 0; y < other.size(); ++y) {
+        total += other.unmatched[y] = other.reading->words[y].weight * std::max(1 - other.best[y], 0.0f);
+    }
+    const float scale = 1 / total;
+    weighted_similarity(own, other.size(), [&](size_t y) { return other.unmatched[y] * scale; }, own.leftover);
+}
+
+FASTSIM_TARGET inline void match_words(const Weights& weights, Comparison& work) {
+    fill_cosines(weights, work);
+    const Matches* sides = work.sides;
+    for (int s : {0, 1}) {
+        const Word* theirs = sides[!s].reading->words.data();
+        weighted_similarity(sides[s], sides[!s].size(), [&](size_t y) { return theirs[y].topic_share; },
+                            sides[s].to_other_text);
+    }
+    for (int s : {0, 1}) {
+        if (sides[s].reading->has_generic) raise_by_spelling(sides[s], sides[!s]);
+    }
+    for (int s : {0, 1}) choose_partners(sides[s], sides[!s].size());
+    for (int s : {0, 1}) {
+        weigh_crossings(sides[s]);
+        compare_with_leftovers(sides[s], sides[!s]);
+    }
+}

@@ -1,0 +1,124 @@
+// The arithmetic of reading.cpp.
+
+// Sums in sixteen chains whatever the width, so that every path rounds alike.
+FASTSIM_TARGET inline float length_of(const float* vector, size_t dimensions) {
+    float sums[16];
+    for (size_t lane = 0; lane < 16; lane += kLanes) {
+        Floats sum{};
+        for (size_t d = lane; d < dimensions; d += 16) sum += load(vector + d) * load(vector + d);
+        store(sums + lane, sum);
+    }
+    for (size_t k = 0; k < 4; ++k) sums[k] = (sums[k] + sums[k + 4]) + (sums[k + 8] + sums[k + 12]);
+    return std::sqrt((sums[0] + sums[2]) + (sums[1] + sums[3])) + 1e-6f;
+}
+
+FASTSIM_TARGET inline void sum_vectors(const Reading& reading, size_t dimensions, float* out) {
+    for (size_t d = 0; d < dimensions; d += 4 * kLanes) {
+        Floats sums[4] = {};
+        for (size_t i = 0; i < reading.size; ++i) {
+            const float weight = reading.words[i].topic_share;
+            for (size_t v = 0; v < 4; ++v) sums[v] += load_int8(reading.vectors[i] + d + v * kLanes) * weight;
+        }
+        for (size_t v = 0; v < 4; ++v) store(out + d + v * kLanes, sums[v]);
+    }
+}
+
+// The noise is the word's hash as signs: the same word always gets the same vector, and two
+// different ones get nearly orthogonal ones.
+FASTSIM_TARGET inline void blend_vector(const Weights& weights, const Blend& blend, uint64_t identity,
+                                        int8_t* out) {
+    const size_t dimensions = weights.dimensions;
+    const float noise = blend.noise * weights.vector_length / std::sqrt(static_cast<float>(dimensions));
+    const int8_t *start = weights.records.row(blend.records[0]), *end = weights.records.row(blend.records[1]);
+    Ints lane_bit;
+    for (size_t lane = 0; lane < kLanes; ++lane) lane_bit[lane] = 1 << lane;
+    float sum[kMostDimensions];
+    for (size_t block = 0; block < dimensions; block += 64) {
+        const uint64_t signs = hash_mix(identity, block);
+        for (size_t d = block; d < block + 64; d += kLanes) {
+            const Ints set = lane_bit & static_cast<int32_t>(signs >> (d - block) & 0xFFFF);
+            const Floats own = set != 0 ? Floats{} + noise : Floats{} - noise;
+            store(sum + d, load_int8(start + d) * blend.shares[0] + load_int8(end + d) * blend.shares[1] + own);
+        }
+    }
+    const float scale = weights.vector_length / length_of(sum, dimensions);
+    for (size_t d = 0; d < dimensions; ++d) {
+        // The offset makes the conversion, which rounds towards zero, round to nearest.
+        const int32_t rounded = static_cast<int32_t>(sum[d] * scale + 8192.5f) - 8192;
+        out[d] = static_cast<int8_t>(std::clamp(rounded, -127, 127));
+    }
+}
+
+using HalfState = int16_t __attribute__((vector_size(kState)));
+
+// Eight bytes as int16.
+template <class Byte>
+FASTSIM_TARGET FASTSIM_INLINE HalfState widen(const int8_t* at) {
+    typedef Byte Bytes __attribute__((vector_size(kState / 2)));
+    return __builtin_convertvector(load<Bytes>(at), HalfState);
+}
+
+// Gives each word the state that it meets, from the left in the first half of the lanes and
+// from the right in the second.
+FASTSIM_TARGET inline void run_state(const Weights& weights, Reading& reading) {
+    constexpr size_t kHalf = kState / 2;
+    typedef float State __attribute__((vector_size(4 * kHalf)));
+    typedef int32_t Wide __attribute__((vector_size(4 * kHalf)));
+    State states[2];
+    std::memcpy(states, weights.start.data(), sizeof states);
+    for (State& state : states) state *= kValueSteps;
+    for (size_t step = 0; step < reading.size; ++step) {
+        for (size_t way = 0; way < 2; ++way) {
+            const size_t i = way ? reading.size - 1 - step : step;
+            const int8_t* half = reading.vectors[i] + weights.dimensions + way * kHalf;
+            const HalfState met = __builtin_convertvector(__builtin_convertvector(states[way], Wide), HalfState);
+            store(reading.words[i].outlook + kTraits + way * kHalf, met);
+            const Wide value = __builtin_convertvector(widen<int8_t>(half + offsetof(Profile, value)), Wide);
+            const Wide steps = __builtin_convertvector(widen<uint8_t>(half + offsetof(Profile, gate)), Wide);
+            const State gate = __builtin_convertvector(steps, State) * (1.0f / 255);
+            states[way] = states[way] * (1.0f - gate) + __builtin_convertvector(value * 8, State) * gate;
+        }
+    }
+}
+
+FASTSIM_TARGET inline void read_words(const Weights& weights, const Text& text, Reading& reading) {
+    run_state(weights, reading);
+    int8_t* blended = reading.blended.data();
+    float mass = 0;
+    for (size_t i = 0; i < reading.size; ++i) {
+        const Unit& unit = reading.units[i];
+        Word& word = reading.words[i];
+        const int8_t* profile = reading.vectors[i] + weights.dimensions;
+        for (size_t k = 0; k < kTraits; k += 8) store(word.outlook + k, widen<int8_t>(profile + k) * 8);
+        word.signature = load<uint64_t>(profile + offsetof(Profile, signature));
+
+        // The first two lanes of each half of the state scale the word's two weights.
+        const auto weight = [&](size_t which) {
+            const int16_t* state = word.outlook + kTraits + which;
+            uint16_t steps;
+            std::memcpy(&steps, profile + offsetof(Profile, topic_weight) + 2 * which, 2);
+            const float boost = unit.flags & Unit::kName ? weights.name_boost[which] : 1.0f;
+            constexpr float kPull = 0.9f / kValueSteps;
+            return (steps + 1) * (1.0f / 8192) * boost * (1 + kPull * state[0]) * (1 + kPull * state[kState / 2]);
+        };
+        word.topic_share = weight(0);
+        mass += word.weight = weight(1);
+
+        if (unit.is_generic()) {
+            blend_vector(weights, weights.segmenter.blend(text, unit), unit.identity, blended);
+            reading.vectors[i] = blended;
+            blended += weights.dimensions;
+            word.signature = spelling_signature(text.lower().substr(unit.begin, unit.end - unit.begin));
+            if (unit.flags & Unit::kNumber) word.signature = 0;
+        }
+    }
+    float sum[kMostDimensions];
+    sum_vectors(reading, weights.dimensions, sum);
+    const float to_unit_length = weights.vector_length / length_of(sum, weights.dimensions);
+    const float to_share = 1 / mass;
+    for (size_t i = 0; i < reading.size; ++i) {
+        reading.words[i].topic_share *= to_unit_length;
+        reading.words[i].share = reading.words[i].weight * to_share;
+    }
+    reading.mass = mass;
+}

@@ -1,0 +1,59 @@
+// Vectors of one target's width. No operation mixes lanes, so every width gives the same bits.
+
+constexpr size_t kLanes = FASTSIM_LANES;
+using Floats = float __attribute__((vector_size(4 * kLanes)));
+using Ints = int32_t __attribute__((vector_size(4 * kLanes)));
+using Shorts = int16_t __attribute__((vector_size(2 * kLanes)));
+
+template <class Vector = Floats>
+FASTSIM_TARGET FASTSIM_INLINE Vector load(const void* at) {
+    Vector vector;
+    std::memcpy(&vector, at, sizeof vector);
+    return vector;
+}
+
+template <class Vector>
+FASTSIM_TARGET FASTSIM_INLINE void store(void* at, Vector vector) {
+    std::memcpy(at, &vector, sizeof vector);
+}
+
+template <class Vector>
+FASTSIM_TARGET FASTSIM_INLINE Vector larger(Vector a, Vector b) {
+    return a > b ? a : b;
+}
+
+template <class Vector>
+FASTSIM_TARGET FASTSIM_INLINE Floats to_floats(Vector vector) {
+    return __builtin_convertvector(vector, Floats);
+}
+
+FASTSIM_TARGET FASTSIM_INLINE Floats load_int8(const int8_t* at) {
+#if FASTSIM_LANES == 16
+    return to_floats(Ints(_mm512_maskz_cvtepi8_epi32(0xFFFF, load<__m128i>(at))));
+#elif FASTSIM_LANES == 8
+    return to_floats(Ints(_mm256_cvtepi8_epi32(_mm_loadl_epi64(reinterpret_cast<const __m128i*>(at)))));
+#else
+    return to_floats(Ints{at[0], at[1], at[2], at[3]});
+#endif
+}
+
+// Each lane holds two int16 values: sum + a0 * b0 + a1 * b1, wrapping on overflow.
+FASTSIM_TARGET FASTSIM_INLINE Ints add_pair_products(Ints sum, Ints a, Ints b) {
+#if FASTSIM_LANES == 16
+    return Ints(_mm512_dpwssd_epi32(__m512i(sum), __m512i(a), __m512i(b)));
+#elif FASTSIM_LANES == 8
+    return Ints(_mm256_add_epi32(__m256i(sum), _mm256_madd_epi16(__m256i(a), __m256i(b))));
+#elif defined(FASTSIM_X86)
+    return Ints(_mm_add_epi32(__m128i(sum), _mm_madd_epi16(__m128i(a), __m128i(b))));
+#else
+    using Unsigned = uint32_t __attribute__((vector_size(16)));
+#if defined(FASTSIM_NEON)
+    const int16x8_t x = int16x8_t(a), y = int16x8_t(b);
+    const auto products = vpaddq_s32(vmull_s16(vget_low_s16(x), vget_low_s16(y)), vmull_high_s16(x, y));
+#else
+    const Ints low = (Ints(Unsigned(a) << 16) >> 16) * (Ints(Unsigned(b) << 16) >> 16);
+    const auto products = Unsigned(low) + Unsigned((a >> 16) * (b >> 16));
+#endif
+    return Ints(Unsigned(sum) + Unsigned(products));
+#endif
+}

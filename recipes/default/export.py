@@ -1,0 +1,89 @@
+"""Turns the trained network into the arrays that csrc/aligner/weights.hpp reads."""
+
+from typing import Any
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from torch import Tensor, nn
+
+from recipes.default.network import STATE, TRAITS, Aligner, Words
+
+VALUE_STEPS, WEIGHT_STEPS, WORD_WEIGHT_STEPS = 1024, 2048, 8192
+# The largest value kept, in standard deviations.
+VECTOR_RANGE = 4.5
+
+
+def vector_length(dimensions: int) -> float:
+    return 127 * dimensions**0.5 / VECTOR_RANGE
+
+
+def quantise_words(words: Words, signatures: NDArray[np.uint64]) -> NDArray[np.int8]:
+    """One record a word: its vector, then its Profile."""
+    vector, traits, value, gate, weights = (part.detach().cpu().numpy() for part in words)
+    dimensions = vector.shape[1]
+    # A rotation changes no cosine, and spreads each vector evenly over the int8 steps.
+    rotation = np.linalg.qr(np.random.default_rng(0).standard_normal((dimensions, dimensions)))[0]
+    parts = [
+        np.rint(vector @ rotation * vector_length(dimensions)).clip(-127, 127).astype(np.int8),
+        np.rint(traits * 128).clip(-127, 127).astype(np.int8),
+        np.rint(value * 128).clip(-127, 127).astype(np.int8),
+        np.rint(gate * 255).astype(np.uint8),
+        signatures.astype("<u8")[:, None],
+        np.rint(weights * WORD_WEIGHT_STEPS - 1).astype("<u2"),
+        np.zeros((len(vector), 4), np.int8),
+    ]
+    return np.hstack([np.ascontiguousarray(part).view(np.int8) for part in parts])
+
+
+def words_of(records: NDArray[np.int8]) -> Words:
+    """What the core reads from the records."""
+    dimensions = records.shape[1] - 64
+    bounds = np.cumsum([dimensions, TRAITS, STATE, STATE, 8, 4])
+    vector, traits, value, gate, _, weights, _ = (p.copy() for p in np.split(records, bounds, 1))
+    parts = [
+        vector / vector_length(dimensions),
+        traits / 128,
+        value / 128,
+        gate.view(np.uint8) / 255,
+        (weights.view("<u2") + 1.0) / WORD_WEIGHT_STEPS,
+    ]
+    return Words(*(torch.from_numpy(part).float() for part in parts))
+
+
+def aligner_arrays(records: NDArray[np.int8], aligner: Aligner) -> dict[str, NDArray[Any]]:
+    arrays = {
+        "records": records,
+        "vector_length": np.array([vector_length(records.shape[1] - 64)], np.float32),
+        "start": _values(aligner.start.tanh()),
+        "name_boost": _values(aligner.name_boost.exp()),
+    }
+    for name, layer in zip(("hidden", "output"), _linear_layers(aligner.judge), strict=True):
+        steps = np.rint(_values(layer.weight) * WEIGHT_STEPS)
+        if np.abs(steps).max() > 32767:
+            raise ValueError(f"a weight of the judge's {name} layer is too large for int16")
+        arrays[f"{name}_weights"] = steps.reshape(len(steps), -1, 2).swapaxes(0, 1).astype(np.int16)
+        bias = np.rint(_values(layer.bias) * VALUE_STEPS * WEIGHT_STEPS)
+        arrays[f"{name}_bias"] = bias.astype(np.int32)
+    return arrays
+
+
+def head_arrays(aligner: Aligner) -> dict[str, NDArray[np.float32]]:
+    *layers, output = _linear_layers(aligner.head)
+    arrays = {
+        "direct": _values(aligner.direct.weight[0]),
+        "output": _values(output.weight[0]),
+        "bias": _values(output.bias + aligner.direct.bias),
+    }
+    for number, layer in enumerate(layers):
+        arrays[f"layer{number}/weights"] = _values(layer.weight.T)
+        arrays[f"layer{number}/bias"] = _values(layer.bias)
+    return arrays
+
+
+def _linear_layers(network: nn.Sequential) -> list[nn.Linear]:
+    return [layer for layer in network if isinstance(layer, nn.Linear)]
+
+
+def _values(tensor: Tensor) -> NDArray[np.float32]:
+    return tensor.detach().cpu().numpy()
