@@ -9,7 +9,7 @@ from fastsim._errors import ModelFileError
 from fastsim._model import Model
 from fastsim._model_file import unpack_model
 from fastsim._pipeline import NativeFunction
-from fastsim._storage import BUNDLED, PathLike, read_container
+from fastsim._storage import BUNDLED, Container, PathLike, read_container
 from fastsim._word_measure import as_word_measure
 
 #: A model's name, a path, a `Model`, or a fitted `SimilarityRegressor`.
@@ -54,6 +54,10 @@ def resolve_model(model: ModelLike) -> Model:
     return model._as_model() if hasattr(model, "_as_model") else load(model)
 
 
+def model_from_container(container: Container, functions: Mapping[str, NativeFunction]) -> Model:
+    return Model(*unpack_model(container, functions))
+
+
 def bundled_path(name: str) -> str:
     return os.path.join(BUNDLED, f"{name}.fsm")
 
@@ -68,6 +72,6 @@ def _bundled(name: str) -> Model:
 def _open(path: PathLike, functions: Mapping[str, NativeFunction]) -> Model:
     container = read_container(path, "model")
     try:
-        return Model(*unpack_model(container, functions))
+        return model_from_container(container, functions)
     except ModelFileError as error:
         raise ModelFileError(f"{os.fspath(path)}: {error}") from None

@@ -8,11 +8,11 @@ from typing import Any, overload
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from fastsim._model_file import write_model
+from fastsim._model_file import pack_model
 from fastsim._native import _core
 from fastsim._pipeline import OnError, Pipeline, is_lenient
 from fastsim._runtime import check_fits, resolve_workers
-from fastsim._storage import PathLike, Resource
+from fastsim._storage import Container, PathLike, Resource, write_container
 from fastsim._texts import Texts, as_aligned_batches, as_batch, is_single
 from fastsim._version import __version__
 
@@ -112,7 +112,22 @@ class Model:
 
     def save(self, path: PathLike) -> None:
         """Write one file that holds the model with all its resources."""
-        write_model(path, self._pipeline, self._regressor, self._meta)
+        write_container(path, self._container())
+
+    def _container(self) -> Container:
+        return pack_model(self._pipeline, self._regressor, self._meta)
+
+    @functools.cached_property
+    def _inspector(self) -> _core.AlignerInspector:
+        """The default aligner: this model's own if it has one, else the bundled one."""
+        has_aligner = "default" in self._pipeline.groups
+        return _core.AlignerInspector(
+            (self._pipeline if has_aligner else Pipeline(["default"])).plan
+        )
+
+    def _embed(self, texts: Texts, workers: int | None = None) -> NDArray[np.float32]:
+        """A unit-length vector for each text, to find candidates with; zeros for a blank one."""
+        return self._inspector.text_vectors(as_batch(texts), resolve_workers(workers))
 
     def __reduce__(self) -> tuple[Any, ...]:
         if self._bundled_name:

@@ -9,9 +9,9 @@
 namespace fastsim::aligner {
 namespace {
 
-constexpr size_t kStripRows = 64;   // of dot products, taken at a time
+constexpr size_t kStripRows = 64;    // of dot products, taken at a time
 constexpr size_t kJudgedAtOnce = 4;  // words
-constexpr size_t kWordArrays = 8;   // in Matches
+constexpr size_t kWordArrays = 8;    // in Matches
 constexpr size_t kKeptFloats = 1 << 22;
 constexpr float kLongest = 128;  // lengths count up to here, the longest that training saw
 
@@ -35,7 +35,8 @@ void lay_out(Comparison& work, const Reading& a, const Reading& b) {
     const size_t matrices = (b.size + 4) * stride_a + (a.size + 4) * stride_b;
     const size_t floats = matrices + kWordArrays * (stride_a + stride_b);
     // Give back what one huge pair took.
-    if (work.floats.size() > kKeptFloats && floats <= kKeptFloats) work.floats = std::vector<float>();
+    if (work.floats.size() > kKeptFloats && floats <= kKeptFloats)
+        work.floats = std::vector<float>();
     grow(work.floats, floats);
     grow(work.dots, std::min(a.size, kStripRows) * b.size);
     grow(work.judge_inputs, (a.size + b.size + kJudgedAtOnce) * kJudgeInputs);
@@ -50,8 +51,9 @@ void lay_out(Comparison& work, const Reading& a, const Reading& b) {
         side.stride = second ? stride_b : stride_a;
         side.similarity = next + 2 * side.stride;
         next += ((second ? a : b).size + 4) * side.stride;
-        for (float** array : {&side.partner, &side.best, &side.before, &side.after,
-                              &side.to_other_text, &side.leftover, &side.crossed, &side.unmatched}) {
+        for (float** array :
+             {&side.partner, &side.best, &side.before, &side.after, &side.to_other_text,
+              &side.leftover, &side.crossed, &side.unmatched}) {
             *array = arrays;
             arrays += side.stride;
         }
@@ -71,10 +73,13 @@ std::vector<std::string> column_names() {
     std::vector<std::string> names{"topic_cosine", "matched_low", "matched_high", "weight_low",
                                    "weight_high",  "length_low",  "length_high",  "same_words"};
     for (const std::string end : {"_low", "_high"}) {
-        for (size_t k = 0; k < kPooled; ++k) names.push_back("verdict_mean_" + std::to_string(k) + end);
+        for (size_t k = 0; k < kPooled; ++k)
+            names.push_back("verdict_mean_" + std::to_string(k) + end);
         for (size_t k = 0; k < kPooled; ++k) {
             const bool named = k < std::size(kConflicts);
-            names.push_back((named ? kConflicts[k] + std::string("_conflict") : "verdict_max_" + std::to_string(k)) + end);
+            names.push_back((named ? kConflicts[k] + std::string("_conflict")
+                                   : "verdict_max_" + std::to_string(k)) +
+                            end);
         }
     }
     return names;

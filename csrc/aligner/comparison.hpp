@@ -27,7 +27,9 @@ struct Matches {
     int32_t* verdicts;  // kJudgeOutputs a word
 
     size_t size() const { return reading->size; }
-    size_t partner_of(size_t word) const { return static_cast<size_t>(static_cast<int>(partner[word])); }
+    size_t partner_of(size_t word) const {
+        return static_cast<size_t>(static_cast<int>(partner[word]));
+    }
 };
 
 constexpr float kVerdictScale = 1 / (kValueSteps * kWeightSteps);

@@ -6,28 +6,35 @@
 namespace fastsim::aligner {
 namespace {
 
-TracedWord::Source source_of(const Weights& weights, const Matches& own, const Matches& other, size_t x) {
+TracedWord::Source source_of(const Weights& weights, const Matches& own, const Matches& other,
+                             size_t x) {
     const size_t y = own.partner_of(x);
     const Unit &unit = own.reading->units[x], &partner = other.reading->units[y];
     if (unit.identity == partner.identity) {
         return unit.flags & Unit::kNumber ? TracedWord::kSameNumber : TracedWord::kSameWord;
     }
     int32_t dot;
-    simd::dot_matrix(&own.reading->vectors[x], 1, &other.reading->vectors[y], 1, weights.dimensions, &dot);
-    if (own.best[x] > dot / (weights.vector_length * weights.vector_length) + 1e-4f) return TracedWord::kSpelling;
-    return unit.record == kAnyWord || partner.record == kAnyWord ? TracedWord::kWordParts : TracedWord::kVector;
+    simd::dot_matrix(&own.reading->vectors[x], 1, &other.reading->vectors[y], 1, weights.dimensions,
+                     &dot);
+    if (own.best[x] > dot / (weights.vector_length * weights.vector_length) + 1e-4f)
+        return TracedWord::kSpelling;
+    return unit.record == kAnyWord || partner.record == kAnyWord ? TracedWord::kWordParts
+                                                                 : TracedWord::kVector;
 }
 
 // A unit may start or end inside a token, as "5" and "km" do.
 SourceSpan source_span(const Text& text, const std::vector<SourceSpan>& spans, const Unit& unit) {
     const Span<Token> tokens = text.tokens();
     const auto holding = [&](uint32_t byte) {
-        return std::partition_point(tokens.begin(), tokens.end(), [&](auto& t) { return t.end() <= byte; }) - tokens.begin();
+        return std::partition_point(tokens.begin(), tokens.end(),
+                                    [&](auto& t) { return t.end() <= byte; }) -
+               tokens.begin();
     };
     const size_t first = holding(unit.begin), last = holding(unit.end - 1);
     // Only ASCII digits come before such a cut, so bytes and code points agree.
     return {spans[first].begin + (unit.begin - tokens[first].begin),
-            unit.end == tokens[last].end() ? spans[last].end : spans[last].begin + (unit.end - tokens[last].begin)};
+            unit.end == tokens[last].end() ? spans[last].end
+                                           : spans[last].begin + (unit.end - tokens[last].begin)};
 }
 
 }  // namespace
@@ -41,7 +48,8 @@ void Inspector::text_vectors(Texts texts, const RunOptions& options, float* out)
     parallel_for<Scratch>(texts.size(), options, bytes, [&](Scratch& scratch, size_t i) {
         if (scratch.plan.layers.empty()) scratch.plan = plan_.make_scratch();
         float* row = out + i * dimensions();
-        if (accept(plan_.analyse(texts[i], scratch.document, scratch.plan), i, Side::only, options.lenient)) {
+        if (accept(plan_.analyse(texts[i], scratch.document, scratch.plan), i, Side::only,
+                   options.lenient)) {
             reading_->text_vector(scratch.document[reading_], row);
         } else {
             std::fill_n(row, dimensions(), 0.0f);
@@ -65,9 +73,14 @@ std::vector<TracedWord> Inspector::trace(std::string_view left, std::string_view
         texts[s].append_source_spans(spans);
         for (size_t x = 0; x < own.size(); ++x) {
             const SourceSpan span = source_span(texts[s], spans, own.reading->units[x]);
-            TracedWord word{s, span.begin, span.end, static_cast<uint32_t>(own.partner_of(x)),
-                            source_of(reading_->weights, own, work.sides[!s], x), own.best[x],
-                            own.reading->words[x].share, {}};
+            TracedWord word{s,
+                            span.begin,
+                            span.end,
+                            static_cast<uint32_t>(own.partner_of(x)),
+                            source_of(reading_->weights, own, work.sides[!s], x),
+                            own.best[x],
+                            own.reading->words[x].share,
+                            {}};
             for (size_t k = 0; k < std::size(kConflicts); ++k) {
                 word.conflicts[k] = own.verdicts[x * kJudgeOutputs + kPooled + k] * kVerdictScale;
             }

@@ -6,7 +6,8 @@ struct Totals {
 
 // Writes the judge's inputs for each word: its measures, its outlook, and how far that lies from
 // its partner's.
-FASTSIM_TARGET inline Totals describe_matches(const Matches& own, const Matches& other, int16_t* inputs) {
+FASTSIM_TARGET inline Totals describe_matches(const Matches& own, const Matches& other,
+                                              int16_t* inputs) {
     const size_t size = own.size(), other_size = other.size();
     const float step = 1.0f / size, other_step = 1.0f / other_size;
     Totals totals;
@@ -14,7 +15,8 @@ FASTSIM_TARGET inline Totals describe_matches(const Matches& own, const Matches&
         const size_t y = own.partner_of(x);
         const Word &word = own.reading->words[x], &partner = other.reading->words[y];
         const Unit &unit = own.reading->units[x], &partner_unit = other.reading->units[y];
-        const bool first = x == 0, last = x + 1 == size, same = unit.identity == partner_unit.identity;
+        const bool first = x == 0, last = x + 1 == size,
+                   same = unit.identity == partner_unit.identity;
         const float measures[kMeasures] = {
             own.best[x],
             float(same),
@@ -35,11 +37,13 @@ FASTSIM_TARGET inline Totals describe_matches(const Matches& own, const Matches&
         };
         for (size_t k = 0; k < kMeasures; k += kLanes) {
             const Floats within = -larger(-larger(load(measures + k), Floats{} - 8), Floats{} - 8);
-            store(inputs + k, __builtin_convertvector(__builtin_convertvector(within * kValueSteps, Ints), Shorts));
+            store(inputs + k, __builtin_convertvector(
+                                  __builtin_convertvector(within * kValueSteps, Ints), Shorts));
         }
         using Outlook = int16_t __attribute__((vector_size(4 * kLanes)));
         for (size_t k = 0; k < kOutlook; k += 2 * kLanes) {
-            const Outlook mine = load<Outlook>(word.outlook + k), theirs = load<Outlook>(partner.outlook + k);
+            const Outlook mine = load<Outlook>(word.outlook + k),
+                          theirs = load<Outlook>(partner.outlook + k);
             store(inputs + kMeasures + k, mine);
             store(inputs + kMeasures + kOutlook + k, larger(mine - theirs, theirs - mine));
         }
@@ -52,8 +56,8 @@ FASTSIM_TARGET inline Totals describe_matches(const Matches& own, const Matches&
 
 // kVectors vectors of a layer's outputs, from `first`, for kJudgedAtOnce words.
 template <size_t kVectors>
-FASTSIM_TARGET FASTSIM_INLINE void apply_tile(const JudgeLayer& layer, const int16_t* in, size_t inputs,
-                                              size_t first, int32_t* out) {
+FASTSIM_TARGET FASTSIM_INLINE void apply_tile(const JudgeLayer& layer, const int16_t* in,
+                                              size_t inputs, size_t first, int32_t* out) {
     const size_t outputs = layer.bias.size();
     Ints sums[kJudgedAtOnce][kVectors];
 #pragma GCC unroll 16
@@ -66,26 +70,31 @@ FASTSIM_TARGET FASTSIM_INLINE void apply_tile(const JudgeLayer& layer, const int
         for (size_t k = 0; k < kJudgedAtOnce * kVectors; ++k) {
             const size_t word = k / kVectors, v = k % kVectors;
             const Ints pair = Ints{} + load<int32_t>(in + word * inputs + i);
-            sums[word][v] = add_pair_products(sums[word][v], pair, load<Ints>(weights + 2 * v * kLanes));
+            sums[word][v] =
+                add_pair_products(sums[word][v], pair, load<Ints>(weights + 2 * v * kLanes));
         }
     }
 #pragma GCC unroll 16
     for (size_t k = 0; k < kJudgedAtOnce * kVectors; ++k) {
-        store(out + k / kVectors * outputs + first + k % kVectors * kLanes, sums[k / kVectors][k % kVectors]);
+        store(out + k / kVectors * outputs + first + k % kVectors * kLanes,
+              sums[k / kVectors][k % kVectors]);
     }
 }
 
-FASTSIM_TARGET inline void apply_layer(const JudgeLayer& layer, const int16_t* in, size_t inputs, int32_t* out) {
+FASTSIM_TARGET inline void apply_layer(const JudgeLayer& layer, const int16_t* in, size_t inputs,
+                                       int32_t* out) {
     const size_t outputs = layer.bias.size();
     size_t first = 0;
     if (kLanes == 16 && outputs % 48 == 0) {
         for (; first < outputs; first += 3 * kLanes) apply_tile<3>(layer, in, inputs, first, out);
     }
-    for (; first + 2 * kLanes <= outputs; first += 2 * kLanes) apply_tile<2>(layer, in, inputs, first, out);
+    for (; first + 2 * kLanes <= outputs; first += 2 * kLanes)
+        apply_tile<2>(layer, in, inputs, first, out);
     if (first < outputs) apply_tile<1>(layer, in, inputs, first, out);
 }
 
-FASTSIM_TARGET inline void run_judge(const Weights& weights, const int16_t* inputs, size_t words, int32_t* verdicts) {
+FASTSIM_TARGET inline void run_judge(const Weights& weights, const int16_t* inputs, size_t words,
+                                     int32_t* verdicts) {
     const size_t width = weights.hidden.bias.size();
     alignas(64) int32_t sums[kJudgedAtOnce * kMostHidden];
     alignas(64) int16_t hidden[kJudgedAtOnce * kMostHidden];
@@ -117,14 +126,16 @@ FASTSIM_TARGET inline void pool(const Matches& own, float* out) {
 FASTSIM_TARGET inline void judge_matches(const Weights& weights, Comparison& work, float* row) {
     const Matches &a = work.sides[0], &b = work.sides[1];
     int16_t* inputs = work.judge_inputs.data();
-    const Totals totals[] = {describe_matches(a, b, inputs), describe_matches(b, a, inputs + a.size() * kJudgeInputs)};
+    const Totals totals[] = {describe_matches(a, b, inputs),
+                             describe_matches(b, a, inputs + a.size() * kJudgeInputs)};
     run_judge(weights, inputs, a.size() + b.size(), work.verdicts.data());
 
     float plain[2][3], pooled[2][kJudgeOutputs];
     for (int s : {0, 1}) {
         plain[s][0] = totals[s].matched;
         plain[s][1] = 0.25f * std::sqrt(std::min(work.sides[s].reading->mass, kLongest / 4));
-        plain[s][2] = 0.25f * std::sqrt(std::min(static_cast<float>(work.sides[s].size()), kLongest));
+        plain[s][2] =
+            0.25f * std::sqrt(std::min(static_cast<float>(work.sides[s].size()), kLongest));
         pool(work.sides[s], pooled[s]);
     }
     row[0] = (totals[0].topic + totals[1].topic) / 2;

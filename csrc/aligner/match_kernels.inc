@@ -6,8 +6,8 @@ FASTSIM_TARGET inline void fill_cosines(const Weights& weights, Comparison& work
     const float scale = 1 / (weights.vector_length * weights.vector_length);
     for (size_t first = 0; first < rows; first += kStripRows) {
         const size_t last = std::min(first + kStripRows, rows);
-        simd::dot_matrix(&a.reading->vectors[first], last - first, b.reading->vectors.data(), columns,
-                         weights.dimensions, work.dots.data());
+        simd::dot_matrix(&a.reading->vectors[first], last - first, b.reading->vectors.data(),
+                         columns, weights.dimensions, work.dots.data());
         const int32_t* dot = work.dots.data();
         for (size_t x = first; x < last; ++x) {
             for (size_t y = 0; y < columns; ++y) {
@@ -19,11 +19,12 @@ FASTSIM_TARGET inline void fill_cosines(const Weights& weights, Comparison& work
 
 // For each word of `own`, its similarities to the other text's words, summed with `weight(y)`.
 template <class Weight>
-FASTSIM_TARGET FASTSIM_INLINE void weighted_similarity(const Matches& own, size_t others, Weight weight,
-                                                       float* out) {
+FASTSIM_TARGET FASTSIM_INLINE void weighted_similarity(const Matches& own, size_t others,
+                                                       Weight weight, float* out) {
     for (size_t x = 0; x < own.size(); x += kLanes) {
         Floats sum{};
-        for (size_t y = 0; y < others; ++y) sum += load(own.similarity + y * own.stride + x) * weight(y);
+        for (size_t y = 0; y < others; ++y)
+            sum += load(own.similarity + y * own.stride + x) * weight(y);
         store(out + x, sum);
     }
 }
@@ -53,7 +54,8 @@ FASTSIM_TARGET inline void choose_partners(const Matches& own, size_t others) {
         Floats top = Floats{} - 1e9f, partner{}, best{}, best_before{}, best_after{}, place{};
         const float* at = own.similarity + x;
         for (size_t y = 0; y < others; ++y, at += own.stride, place += 1) {
-            const Floats here = load(at), before = load(at - own.stride - 1), after = load(at + own.stride + 1);
+            const Floats here = load(at), before = load(at - own.stride - 1),
+                         after = load(at + own.stride + 1);
             const Floats preference = here + kNeighbourPull * (before + after);
             const auto better = preference > top;
             top = larger(preference, top);
@@ -88,10 +90,12 @@ FASTSIM_TARGET inline void weigh_crossings(const Matches& own) {
 FASTSIM_TARGET inline void compare_with_leftovers(const Matches& own, const Matches& other) {
     float total = 0.1f;
     for (size_t y = 0; y < other.size(); ++y) {
-        total += other.unmatched[y] = other.reading->words[y].weight * std::max(1 - other.best[y], 0.0f);
+        total += other.unmatched[y] =
+            other.reading->words[y].weight * std::max(1 - other.best[y], 0.0f);
     }
     const float scale = 1 / total;
-    weighted_similarity(own, other.size(), [&](size_t y) { return other.unmatched[y] * scale; }, own.leftover);
+    weighted_similarity(
+        own, other.size(), [&](size_t y) { return other.unmatched[y] * scale; }, own.leftover);
 }
 
 FASTSIM_TARGET inline void match_words(const Weights& weights, Comparison& work) {
@@ -99,8 +103,9 @@ FASTSIM_TARGET inline void match_words(const Weights& weights, Comparison& work)
     const Matches* sides = work.sides;
     for (int s : {0, 1}) {
         const Word* theirs = sides[!s].reading->words.data();
-        weighted_similarity(sides[s], sides[!s].size(), [&](size_t y) { return theirs[y].topic_share; },
-                            sides[s].to_other_text);
+        weighted_similarity(
+            sides[s], sides[!s].size(), [&](size_t y) { return theirs[y].topic_share; },
+            sides[s].to_other_text);
     }
     for (int s : {0, 1}) {
         if (sides[s].reading->has_generic) raise_by_spelling(sides[s], sides[!s]);

@@ -14,7 +14,8 @@ namespace {
 }  // namespace
 
 void ReadingLayer::analyse(const Document& text, Reading& reading) const {
-    if (reading.units.size() < 2 * text.tokens().size()) reading.units.resize(2 * text.tokens().size());
+    if (reading.units.size() < 2 * text.tokens().size())
+        reading.units.resize(2 * text.tokens().size());
     reading.size = weights.segmenter.segment(text, reading.units.data());
     if (reading.words.size() < reading.size) {
         reading.words.resize(reading.size);

@@ -17,7 +17,8 @@ FASTSIM_TARGET inline void sum_vectors(const Reading& reading, size_t dimensions
         Floats sums[4] = {};
         for (size_t i = 0; i < reading.size; ++i) {
             const float weight = reading.words[i].topic_share;
-            for (size_t v = 0; v < 4; ++v) sums[v] += load_int8(reading.vectors[i] + d + v * kLanes) * weight;
+            for (size_t v = 0; v < 4; ++v)
+                sums[v] += load_int8(reading.vectors[i] + d + v * kLanes) * weight;
         }
         for (size_t v = 0; v < 4; ++v) store(out + d + v * kLanes, sums[v]);
     }
@@ -25,11 +26,13 @@ FASTSIM_TARGET inline void sum_vectors(const Reading& reading, size_t dimensions
 
 // The noise is the word's hash as signs: the same word always gets the same vector, and two
 // different ones get nearly orthogonal ones.
-FASTSIM_TARGET inline void blend_vector(const Weights& weights, const Blend& blend, uint64_t identity,
-                                        int8_t* out) {
+FASTSIM_TARGET inline void blend_vector(const Weights& weights, const Blend& blend,
+                                        uint64_t identity, int8_t* out) {
     const size_t dimensions = weights.dimensions;
-    const float noise = blend.noise * weights.vector_length / std::sqrt(static_cast<float>(dimensions));
-    const int8_t *start = weights.records.row(blend.records[0]), *end = weights.records.row(blend.records[1]);
+    const float noise =
+        blend.noise * weights.vector_length / std::sqrt(static_cast<float>(dimensions));
+    const int8_t *start = weights.records.row(blend.records[0]),
+                 *end = weights.records.row(blend.records[1]);
     Ints lane_bit;
     for (size_t lane = 0; lane < kLanes; ++lane) lane_bit[lane] = 1 << lane;
     float sum[kMostDimensions];
@@ -38,7 +41,8 @@ FASTSIM_TARGET inline void blend_vector(const Weights& weights, const Blend& ble
         for (size_t d = block; d < block + 64; d += kLanes) {
             const Ints set = lane_bit & static_cast<int32_t>(signs >> (d - block) & 0xFFFF);
             const Floats own = set != 0 ? Floats{} + noise : Floats{} - noise;
-            store(sum + d, load_int8(start + d) * blend.shares[0] + load_int8(end + d) * blend.shares[1] + own);
+            store(sum + d, load_int8(start + d) * blend.shares[0] +
+                               load_int8(end + d) * blend.shares[1] + own);
         }
     }
     const float scale = weights.vector_length / length_of(sum, dimensions);
@@ -71,12 +75,16 @@ FASTSIM_TARGET inline void run_state(const Weights& weights, Reading& reading) {
         for (size_t way = 0; way < 2; ++way) {
             const size_t i = way ? reading.size - 1 - step : step;
             const int8_t* half = reading.vectors[i] + weights.dimensions + way * kHalf;
-            const HalfState met = __builtin_convertvector(__builtin_convertvector(states[way], Wide), HalfState);
+            const HalfState met =
+                __builtin_convertvector(__builtin_convertvector(states[way], Wide), HalfState);
             store(reading.words[i].outlook + kTraits + way * kHalf, met);
-            const Wide value = __builtin_convertvector(widen<int8_t>(half + offsetof(Profile, value)), Wide);
-            const Wide steps = __builtin_convertvector(widen<uint8_t>(half + offsetof(Profile, gate)), Wide);
+            const Wide value =
+                __builtin_convertvector(widen<int8_t>(half + offsetof(Profile, value)), Wide);
+            const Wide steps =
+                __builtin_convertvector(widen<uint8_t>(half + offsetof(Profile, gate)), Wide);
             const State gate = __builtin_convertvector(steps, State) * (1.0f / 255);
-            states[way] = states[way] * (1.0f - gate) + __builtin_convertvector(value * 8, State) * gate;
+            states[way] =
+                states[way] * (1.0f - gate) + __builtin_convertvector(value * 8, State) * gate;
         }
     }
 }
@@ -89,7 +97,8 @@ FASTSIM_TARGET inline void read_words(const Weights& weights, const Text& text, 
         const Unit& unit = reading.units[i];
         Word& word = reading.words[i];
         const int8_t* profile = reading.vectors[i] + weights.dimensions;
-        for (size_t k = 0; k < kTraits; k += 8) store(word.outlook + k, widen<int8_t>(profile + k) * 8);
+        for (size_t k = 0; k < kTraits; k += 8)
+            store(word.outlook + k, widen<int8_t>(profile + k) * 8);
         word.signature = load<uint64_t>(profile + offsetof(Profile, signature));
 
         // The first two lanes of each half of the state scale the word's two weights.
@@ -99,7 +108,8 @@ FASTSIM_TARGET inline void read_words(const Weights& weights, const Text& text, 
             std::memcpy(&steps, profile + offsetof(Profile, topic_weight) + 2 * which, 2);
             const float boost = unit.flags & Unit::kName ? weights.name_boost[which] : 1.0f;
             constexpr float kPull = 0.9f / kValueSteps;
-            return (steps + 1) * (1.0f / 8192) * boost * (1 + kPull * state[0]) * (1 + kPull * state[kState / 2]);
+            return (steps + 1) * (1.0f / 8192) * boost * (1 + kPull * state[0]) *
+                   (1 + kPull * state[kState / 2]);
         };
         word.topic_share = weight(0);
         mass += word.weight = weight(1);
@@ -108,7 +118,8 @@ FASTSIM_TARGET inline void read_words(const Weights& weights, const Text& text, 
             blend_vector(weights, weights.segmenter.blend(text, unit), unit.identity, blended);
             reading.vectors[i] = blended;
             blended += weights.dimensions;
-            word.signature = spelling_signature(text.lower().substr(unit.begin, unit.end - unit.begin));
+            word.signature =
+                spelling_signature(text.lower().substr(unit.begin, unit.end - unit.begin));
             if (unit.flags & Unit::kNumber) word.signature = 0;
         }
     }

@@ -44,8 +44,10 @@ struct Weights {
         check(dimensions > 0 && dimensions <= kMostDimensions && dimensions % 64 == 0,
               "its vectors have a bad size");
         check(vector_length >= 1 && vector_length <= 4096, "its vectors have a bad length");
-        for (float value : start) check(value >= -1 && value <= 1, "its first state is out of range");
-        for (float value : name_boost) check(value > 0.01f && value < 100, "a boost is out of range");
+        for (float value : start)
+            check(value >= -1 && value <= 1, "its first state is out of range");
+        for (float value : name_boost)
+            check(value > 0.01f && value < 100, "a boost is out of range");
         hidden.bias = arrays.get<int32_t>("hidden_bias");
         const size_t width = hidden.bias.size();
         check(width > 0 && width <= kMostHidden && width % 16 == 0, "its judge has a bad size");

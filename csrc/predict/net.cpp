@@ -26,7 +26,8 @@ float dot(const float* a, Span<float> b) {
         for (size_t k = 0; k < 8; ++k) sums[k] += a[i + k] * b[i + k];
     }
     for (; i < b.size(); ++i) sums[0] += a[i] * b[i];
-    return ((sums[0] + sums[4]) + (sums[1] + sums[5])) + ((sums[2] + sums[6]) + (sums[3] + sums[7]));
+    return ((sums[0] + sums[4]) + (sums[1] + sums[5])) +
+           ((sums[2] + sums[6]) + (sums[3] + sums[7]));
 }
 
 class Net : public Regressor {
@@ -47,14 +48,16 @@ class Net : public Regressor {
         alignas(64) float buffers[2][kRowsAtOnce * kWidestLayer];
         for (size_t first = 0; first < count;) {
             const bool several = count - first >= kRowsAtOnce;
-            const auto apply = several ? FASTSIM_DISPATCH(dense_relu<kRowsAtOnce>) : FASTSIM_DISPATCH(dense_relu<1>);
+            const auto apply = several ? FASTSIM_DISPATCH(dense_relu<kRowsAtOnce>)
+                                       : FASTSIM_DISPATCH(dense_relu<1>);
             const float* in = rows + first * width;
             for (size_t k = 0; k < layers_.size(); ++k) {
                 apply(layers_[k], in, buffers[k % 2]);
                 in = buffers[k % 2];
             }
             for (size_t r = 0; r < (several ? kRowsAtOnce : 1); ++r, ++first) {
-                out[first] = bias_ + dot(in + r * output_.size(), output_) + dot(rows + first * width, direct_);
+                out[first] = bias_ + dot(in + r * output_.size(), output_) +
+                             dot(rows + first * width, direct_);
             }
         }
     }

@@ -8,7 +8,7 @@
 
 #if defined(FASTSIM_X86)
 #include <immintrin.h>
-#define FASTSIM_DISPATCH(function)                                              \
+#define FASTSIM_DISPATCH(function)                                                 \
     (::fastsim::simd::level() == ::fastsim::simd::Level::avx512 ? avx512::function \
      : ::fastsim::simd::has_avx2()                              ? avx2::function   \
                                                                 : baseline::function)

@@ -31,7 +31,8 @@ FASTSIM_TARGET FASTSIM_INLINE Floats load_int8(const int8_t* at) {
 #if FASTSIM_LANES == 16
     return to_floats(Ints(_mm512_maskz_cvtepi8_epi32(0xFFFF, load<__m128i>(at))));
 #elif FASTSIM_LANES == 8
-    return to_floats(Ints(_mm256_cvtepi8_epi32(_mm_loadl_epi64(reinterpret_cast<const __m128i*>(at)))));
+    return to_floats(
+        Ints(_mm256_cvtepi8_epi32(_mm_loadl_epi64(reinterpret_cast<const __m128i*>(at)))));
 #else
     return to_floats(Ints{at[0], at[1], at[2], at[3]});
 #endif
@@ -49,7 +50,8 @@ FASTSIM_TARGET FASTSIM_INLINE Ints add_pair_products(Ints sum, Ints a, Ints b) {
     using Unsigned = uint32_t __attribute__((vector_size(16)));
 #if defined(FASTSIM_NEON)
     const int16x8_t x = int16x8_t(a), y = int16x8_t(b);
-    const auto products = vpaddq_s32(vmull_s16(vget_low_s16(x), vget_low_s16(y)), vmull_high_s16(x, y));
+    const auto products =
+        vpaddq_s32(vmull_s16(vget_low_s16(x), vget_low_s16(y)), vmull_high_s16(x, y));
 #else
     const Ints low = (Ints(Unsigned(a) << 16) >> 16) * (Ints(Unsigned(b) << 16) >> 16);
     const auto products = Unsigned(low) + Unsigned((a >> 16) * (b >> 16));

@@ -51,7 +51,9 @@ class Corpus:
         )
         bits = self.signature[ids][..., None] >> torch.arange(64, device=texts.device) & 1
         name = (coded >> NAME_BIT).float()
-        return words, Units(present, ids, record < GENERIC_RECORDS, self.number[ids], name, bits.float())
+        return words, Units(
+            present, ids, record < GENERIC_RECORDS, self.number[ids], name, bits.float()
+        )
 
     def by_width(self, pairs: Tensor) -> Iterator[tuple[int, Tensor]]:
         """The rows of `pairs` that fit each width and no smaller one."""

@@ -35,7 +35,9 @@ class Lexicon(nn.Module):
     def forward(self) -> Words:
         vector, extras = self.shared(8 * self.sources).split([self.axes.shape[1], EXTRAS], 1)
         vector = self.sources @ self.axes + vector / 16 + self.own_vector
-        traits, value, gate, weights = (extras + self.own_extras).split([TRAITS, STATE, STATE, 2], 1)
+        traits, value, gate, weights = (extras + self.own_extras).split(
+            [TRAITS, STATE, STATE, 2], 1
+        )
         # Some lanes of the state start with a long memory and some with a short one.
         memory = torch.linspace(1.5, -2, STATE // 2, device=gate.device).repeat(2)
         return Words(

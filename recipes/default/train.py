@@ -11,7 +11,7 @@ from torch.nn import functional
 
 from recipes.default.batches import Corpus
 from recipes.default.lexicon import Lexicon
-from recipes.default.network import Aligner
+from recipes.default.network import Aligner, Words
 
 
 @dataclass(frozen=True)
@@ -41,23 +41,34 @@ def loss_of(raw: Tensor, logits: Tensor, batch: Examples, conflict_loss: float) 
     # Scores are clipped to 0..5, so passing an end that the label lies at costs nothing.
     beyond = ((raw > 5) & (batch.score > 4.95)) | ((raw < 0) & (batch.score < 0.05))
     error = functional.smooth_l1_loss(raw, batch.score, reduction="none", beta=1.5) * 3 * ~beyond
-    mistaken = functional.binary_cross_entropy_with_logits(logits, batch.conflicts, reduction="none")
+    mistaken = functional.binary_cross_entropy_with_logits(
+        logits, batch.conflicts, reduction="none"
+    )
     return (batch.weight * error + conflict_loss * batch.conflict_weight * mistaken.sum(1)).mean()
 
 
 def train(
-    lexicon: Lexicon, aligner: Aligner, corpus: Corpus, examples: Examples, settings: Settings
+    lexicon: Lexicon | Words,
+    aligner: Aligner,
+    corpus: Corpus,
+    examples: Examples,
+    settings: Settings,
 ) -> None:
+    """Given `Words`, the records stay as they are."""
     device = examples.score.device
     on_gpu = device.type == "cuda"
-    groups = [
-        (list(aligner.parameters()), settings.network_rate, 0.01),
-        ([lexicon.axes, *lexicon.shared.parameters()], settings.shared_rate, 0.01),
-        ([lexicon.own_vector], settings.vector_rate, settings.vector_decay),
-        ([lexicon.own_extras], settings.extras_rate, settings.extras_decay),
-    ]
+    groups = [(list(aligner.parameters()), settings.network_rate, 0.01)]
+    if isinstance(lexicon, Lexicon):
+        groups += [
+            ([lexicon.axes, *lexicon.shared.parameters()], settings.shared_rate, 0.01),
+            ([lexicon.own_vector], settings.vector_rate, settings.vector_decay),
+            ([lexicon.own_extras], settings.extras_rate, settings.extras_decay),
+        ]
     optimiser = torch.optim.AdamW(
-        [{"params": p, "lr": torch.zeros((), device=device), "weight_decay": d} for p, _, d in groups],
+        [
+            {"params": p, "lr": torch.zeros((), device=device), "weight_decay": d}
+            for p, _, d in groups
+        ],
         betas=(0.9, 0.995),
         eps=1e-6,
         fused=True,
@@ -69,7 +80,8 @@ def train(
         def step() -> None:
             chosen = rows[torch.randint(len(rows), (settings.batch_units // width,), device=device)]
             batch = Examples(*(column[chosen] for column in examples))
-            outputs = aligner(*corpus.gather(lexicon(), batch.pairs.T.flatten(), width))
+            table = lexicon() if isinstance(lexicon, Lexicon) else lexicon
+            outputs = aligner(*corpus.gather(table, batch.pairs.T.flatten(), width))
             loss = loss_of(*outputs, batch, settings.conflict_loss)
             optimiser.zero_grad()
             loss.backward()
