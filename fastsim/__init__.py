@@ -12,10 +12,15 @@ from fastsim._version import __version__
 if TYPE_CHECKING:
     from fastsim import features, kernels, predictor, resources
     from fastsim._regressor import SimilarityRegressor
+    from fastsim._search import Index, duplicate_groups, near_duplicates, top_k
     from fastsim._word_measure import WordMeasure
 
 # Imported on first use, so that scoring loads only NumPy and the extension.
 _LAZY = {
+    "Index": "fastsim._search",
+    "duplicate_groups": "fastsim._search",
+    "near_duplicates": "fastsim._search",
+    "top_k": "fastsim._search",
     "SimilarityRegressor": "fastsim._regressor",
     "WordMeasure": "fastsim._word_measure",
     "features": "fastsim.features",
@@ -25,6 +30,7 @@ _LAZY = {
 }
 
 __all__ = [
+    "Index",
     "Model",
     "ModelFileError",
     "SimilarityRegressor",
@@ -32,14 +38,17 @@ __all__ = [
     "WordMeasure",
     "__version__",
     "cdist",
+    "duplicate_groups",
     "features",
     "iter_scores",
     "kernels",
     "load",
+    "near_duplicates",
     "predictor",
     "resources",
     "score",
     "score_indexed",
+    "top_k",
 ]
 
 

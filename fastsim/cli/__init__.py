@@ -22,6 +22,8 @@ __all__ = ["main"]
 _COMMANDS = {
     "score": "add a similarity score to each pair of texts in a file",
     "evaluate": "compare models' scores with gold scores",
+    "search": "find the best matches in a file for each query",
+    "dedupe": "drop, group or list the near-duplicates in a file",
     "resources": "list the bundled word resources, or build your own",
     "info": "show the version, SIMD level, threads and models",
 }

@@ -1,0 +1,85 @@
+"""The best matches of each query.
+
+A match is held as one int64 *rank*, smaller for a better score and then for a smaller index.
+"""
+
+import numpy as np
+
+from fastsim._search.corpus import Corpus, Ids, Scores, blocks, ranges
+from fastsim._search.matching import PAIRS_AT_ONCE, TILE_COLUMNS, TILE_ROWS, Job, score_neighbours
+from fastsim._search.neighbours import Neighbours
+
+NO_MATCH = np.iinfo(np.int64).max
+INDEX_MASK = (1 << 32) - 1
+RANKS_AT_ONCE = 1 << 21
+
+
+def candidate_count(k: int) -> int:
+    return 100 + 10 * k
+
+
+def best_matches(
+    job: Job, queries: Corpus, corpus: Corpus, neighbours: Neighbours | None, k: int
+) -> tuple[Ids, Scores]:
+    """Rows of the corpus and their scores, for each row of the queries."""
+    indices = np.full((len(queries), k), -1, np.int64)
+    scores = np.full((len(queries), k), np.nan, np.float32)
+    width = min(k, len(corpus.rows))
+    count = min(candidate_count(k), len(corpus))
+    at_once = min(
+        TILE_ROWS, (RANKS_AT_ONCE if neighbours is None else PAIRS_AT_ONCE) // (count + 1)
+    )
+    for ids in job.steps(len(queries) if width else 0, at_once):
+        if neighbours is None:
+            ranks = _rank_all(job, queries, ids, corpus, k)
+        else:
+            ranks = _best(_rank_nearest(job, queries, ids, corpus, neighbours, count), k)
+        for part in blocks(len(ids), RANKS_AT_ONCE // min(k * k, len(corpus.rows))):
+            best = _rank_rows(ranks[part], corpus, width)
+            indices[ids[part], :width], scores[ids[part], :width] = _unpack(best)
+    return queries.spread(indices, -1), queries.spread(scores, np.nan)
+
+
+def _rank_all(job: Job, queries: Corpus, ids: Ids, corpus: Corpus, k: int) -> Ids:
+    ranks = np.empty((len(ids), 0), np.int64)
+    for part in blocks(len(corpus), max(TILE_COLUMNS, k)):
+        scores = job.cross(queries.texts, ids, corpus.texts, part)
+        ranks = _best(np.hstack([ranks, _pack(scores, part)]), k)
+    return ranks
+
+
+def _rank_nearest(
+    job: Job, queries: Corpus, ids: Ids, corpus: Corpus, neighbours: Neighbours, count: int
+) -> Ids:
+    texts = queries.texts.take(ids)
+    _, found = neighbours.nearest(job.embed(texts), count, job.workers)
+    twins = corpus.find(texts)
+    lacks_twin = (twins >= 0) & (found != twins[:, None]).all(axis=1)
+    found[lacks_twin, -1] = twins[lacks_twin]
+    scores = score_neighbours(lambda i, j: job.score(queries.texts, i, corpus.texts, j), ids, found)
+    return _pack(scores, found)
+
+
+def _rank_rows(ranks: Ids, corpus: Corpus, width: int) -> Ids:
+    """From the ranks of distinct texts to those of the best `width` rows, in order."""
+    ids = ranks & INDEX_MASK
+    copies = np.minimum(corpus.copies[ids], width)
+    totals = copies.sum(axis=1)
+    rows = corpus.rows[ranges(corpus.starts[ids].ravel(), copies.ravel())]
+    table = np.full((len(ranks), totals.max()), NO_MATCH)
+    is_filled = np.arange(table.shape[1]) < totals[:, None]
+    table[is_filled] = np.repeat(ranks - ids, copies.ravel()) + rows
+    return np.sort(_best(table, width), axis=1)
+
+
+def _best(ranks: Ids, k: int) -> Ids:
+    return np.partition(ranks, k - 1, axis=1)[:, :k] if ranks.shape[1] > k else ranks
+
+
+def _pack(scores: Scores, indices: Ids) -> Ids:
+    # The bits of floats from +0 up rise with their values.
+    return (-np.abs(scores).view(np.int32).astype(np.int64) << 32) + indices
+
+
+def _unpack(ranks: Ids) -> tuple[Ids, Scores]:
+    return ranks & INDEX_MASK, (-(ranks >> 32)).astype(np.int32).view(np.float32)

@@ -1,0 +1,81 @@
+import random
+
+import numpy as np
+import pytest
+
+import fastsim
+from fastsim._search import groups, matching, neighbours, pairs, ranking, search
+from fastsim.kernels import ngram_overlap
+
+WHO = "nurse pilot farmer child judge singer baker sailor teacher soldier"
+DID = "painted sold dropped found cleaned stole measured buried"
+WHAT = "piano ladder wallet tractor mirror helmet carpet bottle lantern saddle"
+WHERE = "kitchen desert harbour library stadium forest airport cellar"
+ENDINGS = ["", ".", "!", " today.", " again.", " last week."]
+
+
+@pytest.fixture(scope="session")
+def texts():
+    """Sentences of our own, with copies, near-copies and missing texts among them."""
+    rng = random.Random(0)
+    stems = [
+        "The {} {} a {} in the {}".format(
+            *(rng.choice(words.split()) for words in (WHO, DID, WHAT, WHERE))
+        )
+        for _ in range(220)
+    ]
+    found = [rng.choice(stems) + rng.choice(ENDINGS) for _ in range(400)]
+    found += [*rng.choices(found, k=50), None, "", "  ", None, "東京は晴れです", "😀 😀"]
+    rng.shuffle(found)
+    return found
+
+
+class Lopsided:
+    """A model that is far from symmetric: how much of the left text is in the right one."""
+
+    def _as_model(self):
+        return self
+
+    def _embed(self, texts, workers):
+        return fastsim.load()._embed(texts, workers)
+
+    def score(self, left, right, workers=None):
+        return 5 * ngram_overlap(left, right, unit="token", order=2)["precision"]
+
+    def cdist(self, left, right, workers=None):
+        rows = [self.score(left[i], right) for i in range(len(left))]
+        return np.array(rows, np.float32).reshape(len(left), len(right))
+
+
+@pytest.fixture(params=["default", "lopsided"])
+def model(request):
+    return Lopsided() if request.param == "lopsided" else fastsim.load()
+
+
+@pytest.fixture
+def all_scores(model, texts):
+    """The whole matrix, NaN where a text is missing or blank."""
+    scores = model.cdist(texts, texts)
+    has_text = np.array([bool(text and text.strip()) for text in texts])
+    scores[~np.outer(has_text, has_text)] = np.nan
+    return scores
+
+
+@pytest.fixture
+def small_blocks(monkeypatch):
+    """Makes a few hundred texts cross every block's edge, and use the graph."""
+    sizes = {
+        "TILE_ROWS": 50,
+        "TILE_COLUMNS": 70,
+        "PAIRS_AT_ONCE": 2000,
+        "RANKS_AT_ONCE": 3000,
+        "BLOCK": 32,
+        "GRAPH_FROM": 100,
+        "ADD_AT_ONCE": 40,
+        "SCAN_AT_ONCE": 90,
+        "QUERIES_AT_ONCE": 60,
+        "EMBED_AT_ONCE": 100,
+    }
+    for module in (groups, matching, neighbours, pairs, ranking, search):
+        for name in sizes.keys() & vars(module).keys():
+            monkeypatch.setattr(module, name, sizes[name])

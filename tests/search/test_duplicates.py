@@ -1,0 +1,144 @@
+import numpy as np
+import pytest
+
+import fastsim
+from fastsim import _runtime
+from fastsim._search.matching import Job
+
+METHODS = ["exact", "index"]
+
+
+def listed(pairs):
+    return list(zip(*(column.tolist() for column in pairs), strict=True))
+
+
+def true_pairs(scores, is_allowed=True, threshold=4.0):
+    i, j = np.nonzero((scores >= threshold) & is_allowed)
+    return listed((i, j, scores[i, j]))
+
+
+def true_groups(scores, threshold=4.0):
+    groups = []
+    for row in range(len(scores)):
+        kept = (earlier for earlier, group in enumerate(groups) if group == earlier)
+        groups.append(next((earlier for earlier in kept if scores[earlier, row] >= threshold), row))
+    return groups
+
+
+def check_pairs(found, expected, method):
+    assert len(expected) > 100
+    if method == "exact":
+        assert found == expected
+    else:
+        assert found == sorted(set(found)) and set(found) <= set(expected)
+        assert len(found) >= 0.97 * len(expected)
+
+
+@pytest.fixture
+def pairs_scored(monkeypatch):
+    """A list that gets the number of pairs in each call to the model."""
+    counts = []
+
+    def counting(method):
+        def counted(*arguments):
+            scores = method(*arguments)
+            counts.append(scores.size)
+            return scores
+
+        return counted
+
+    monkeypatch.setattr(Job, "score", counting(Job.score))
+    monkeypatch.setattr(Job, "cross", counting(Job.cross))
+    return counts
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_pairs_equal_those_of_the_whole_matrix(model, texts, all_scores, method, small_blocks):
+    found = listed(fastsim.near_duplicates(texts, model=model, method=method))
+    check_pairs(found, true_pairs(all_scores, ~np.tri(len(texts), dtype=bool)), method)
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_one_collection_against_another(model, texts, all_scores, method, small_blocks):
+    found = fastsim.near_duplicates(texts[:200], against=texts[200:], model=model, method=method)
+    check_pairs(listed(found), true_pairs(all_scores[:200, 200:]), method)
+
+
+def test_exact_groups_equal_taking_the_rows_one_by_one(model, texts, all_scores, small_blocks):
+    groups = fastsim.duplicate_groups(texts, model=model, method="exact")
+    assert groups.tolist() == true_groups(all_scores)
+
+
+def test_indexed_groups_drop_a_row_only_for_a_kept_match(model, texts, all_scores, small_blocks):
+    groups = fastsim.duplicate_groups(texts, model=model, method="index")
+    dropped = np.flatnonzero(groups != np.arange(len(texts)))
+    assert (groups[dropped] < dropped).all() and (groups[groups] == groups).all()
+    assert (all_scores[groups[dropped], dropped] >= 4).all()
+    assert (groups == true_groups(all_scores)).mean() > 0.97
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_no_row_is_dropped_through_a_chain(method):
+    words = "red green blue yellow apples pears plums figs lie on the old oak table"
+    chain = [" ".join(words.split()[start : start + 10]) for start in (0, 2, 4)]
+    scores = fastsim.cdist(chain, chain)
+    threshold = float(min(scores[0, 1], scores[1, 2]))
+    assert scores[0, 2] < threshold
+    assert fastsim.duplicate_groups(chain, threshold=threshold, method=method).tolist() == [0, 0, 2]
+
+
+def test_the_number_of_threads_changes_nothing(texts, small_blocks):
+    one, three = (fastsim.near_duplicates(texts, method="index", workers=n) for n in (1, 3))
+    assert listed(one) == listed(three)
+    one, three = (fastsim.duplicate_groups(texts, method="index", workers=n) for n in (1, 3))
+    assert one.tolist() == three.tolist()
+
+
+def test_a_crowd_larger_than_the_list_of_neighbours_is_listed_whole(texts, small_blocks):
+    crowd = ["my" + " " * n + "parcel never came" for n in range(1, 150)]
+    i, j, _ = fastsim.near_duplicates(crowd + texts, method="index")
+    assert np.count_nonzero(j < len(crowd)) == len(crowd) * (len(crowd) - 1) // 2
+
+
+def test_a_threshold_of_zero_lists_every_pair(texts):
+    valid = [text for text in texts if text and text.strip()][:100]
+    assert len(fastsim.near_duplicates(valid, threshold=0, method="index")[0]) == 4950
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_copies_and_near_copies_cost_groups_little(method, pairs_scored):
+    near = [f"I{' ' * (n // 70)} cannot{' ' * (n % 70)} log in" for n in range(4900)]
+    groups = fastsim.duplicate_groups(near + ["Thanks a lot!"] * 100_000, method=method)
+    assert groups.tolist() == [0] * len(near) + [len(near)] * 100_000
+    assert sum(pairs_scored) < 10 * len(near)
+
+
+@pytest.mark.parametrize("copies", ["equal", "near"])
+def test_a_list_too_big_to_hold_is_refused_before_the_search(copies, pairs_scored, monkeypatch):
+    monkeypatch.setattr(_runtime, "_available_memory", lambda: 10**9)
+    gaps = range(1, 150) if copies == "near" else [1] * 149
+    crowd = [f"out{' ' * a}of{' ' * b}office" for a in gaps for b in gaps]
+    for options in ({}, {"against": crowd}):
+        with pytest.raises(MemoryError, match="or more matching pairs.*ask for groups"):
+            fastsim.near_duplicates(crowd, **options)
+    assert sum(pairs_scored) < len(crowd)
+
+
+@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("few", [[], [None], ["one"], ["", "", None, "one"]])
+def test_nothing_to_match(few, method):
+    assert listed(fastsim.near_duplicates(few, method=method)) == []
+    assert listed(fastsim.near_duplicates(few, against=[], method=method)) == []
+    assert listed(fastsim.near_duplicates([], against=few, method=method)) == []
+    assert fastsim.duplicate_groups(few, method=method).tolist() == list(range(len(few)))
+
+
+@pytest.mark.parametrize("function", [fastsim.near_duplicates, fastsim.duplicate_groups])
+def test_bad_input_is_refused(function):
+    for threshold in (-1, 80, float("nan"), "4"):
+        with pytest.raises((TypeError, ValueError), match="threshold must be"):
+            function(["a"], threshold=threshold)
+    with pytest.raises(TypeError, match="position 2, got int"):
+        function(["a", "a", 7])
+    with pytest.raises(fastsim.TextError, match="the text at position 2 holds a lone surrogate"):
+        function(["a", "a", "\ud800"])

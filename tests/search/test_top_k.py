@@ -1,0 +1,81 @@
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pytest
+
+import fastsim
+
+pytestmark = pytest.mark.usefixtures("small_blocks")
+
+
+def ranked(scores, k):
+    padded = np.pad(scores, [(0, 0), (0, k)], constant_values=np.nan)
+    order = np.argsort(-padded, axis=1, kind="stable")[:, :k]
+    best = np.take_along_axis(padded, order, axis=1)
+    return np.where(np.isnan(best), -1, order), best
+
+
+@pytest.mark.parametrize("k", [1, 7, 500])
+def test_exact_equals_sorting_the_whole_matrix(model, texts, all_scores, k):
+    found = fastsim.top_k(texts[:120], texts, k=k, model=model, method="exact")
+    for ours, expected in zip(found, ranked(all_scores[:120], k), strict=True):
+        np.testing.assert_array_equal(ours, expected)
+        assert ours.dtype == expected.dtype
+
+
+@pytest.mark.parametrize("queries", [40, 200], ids=["scan", "graph"])
+def test_index_gives_true_scores_in_order_and_misses_little(model, texts, all_scores, queries):
+    indices, scores = fastsim.top_k(texts[:queries], texts, k=3, model=model, method="index")
+    true_scores = np.take_along_axis(all_scores[:queries], indices, axis=1)
+    np.testing.assert_array_equal(scores, np.where(indices < 0, np.nan, true_scores))
+    assert not (np.diff(scores) > 0).any()
+    assert (indices == ranked(all_scores[:queries], 3)[0]).mean() > 0.95
+
+
+@pytest.mark.parametrize("method", ["exact", "index"])
+def test_copies_tie_by_position(texts, method):
+    corpus = [*texts, *["My only friend is a cactus."] * 5000]
+    indices, scores = fastsim.top_k(corpus[-1], corpus, k=3, method=method)
+    assert indices.tolist() == [[len(texts) + n for n in range(3)]]
+    assert scores.tolist() == [[5, 5, 5]]
+
+
+def test_an_equal_text_is_found_in_a_crowd_of_equal_vectors(texts):
+    crowd = ["a" + " " * n + "red box" for n in range(1, 400)]
+    index = fastsim.Index(texts + crowd)
+    assert (fastsim.top_k(crowd, index, k=1, method="index")[1] == 5).all()
+
+
+@pytest.mark.parametrize("method", ["auto", "index"])
+def test_empty_inputs(method):
+    assert fastsim.top_k([], ["a"], k=2, method=method)[0].shape == (0, 2)
+    for corpus in ([], [None, " "]):
+        indices, scores = fastsim.top_k(["a"], corpus, k=2, method=method)
+        assert indices.tolist() == [[-1, -1]] and np.isnan(scores).all()
+
+
+def test_columns_are_read_by_position():
+    corpus = pd.Series(["A dog barks.", None, "Stocks fell."], index=[9, 8, 7])
+    assert fastsim.top_k(pa.array(["Stocks fell."]), corpus, k=1)[0].tolist() == [[2]]
+
+
+def test_a_refused_text_is_named_by_its_own_position_or_passed_over():
+    corpus = ["copy", "copy", None, "x " * 5000, "last"]
+    with pytest.raises(fastsim.TextError, match="right text at position 3"):
+        fastsim.top_k(["last"], corpus)
+    assert fastsim.top_k(["last"], corpus, k=4, on_error="nan")[0].tolist() == [[4, 0, 1, -1]]
+
+
+@pytest.mark.parametrize(
+    ("options", "error", "message"),
+    [
+        ({"k": 0}, ValueError, "k must be 1 or more"),
+        ({"k": 2.5}, TypeError, "k must be a whole number"),
+        ({"k": 10**12}, MemoryError, "matches for each of 1 queries"),
+        ({"method": "fast"}, ValueError, "method must be"),
+        ({"on_error": "skip"}, ValueError, "on_error must be"),
+    ],
+)
+def test_bad_options_are_refused(options, error, message):
+    with pytest.raises(error, match=message):
+        fastsim.top_k(["a"], ["b"], **options)
