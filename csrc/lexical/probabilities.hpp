@@ -17,6 +17,8 @@ class Probabilities {
 
     explicit Probabilities(const Arrays& arrays);
 
+    const Vocabulary& words() const { return words_; }
+
     // Every unknown word shares the last id.
     uint32_t id(uint64_t hash) const {
         const int32_t row = words_.find(hash);

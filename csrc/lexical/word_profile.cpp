@@ -22,6 +22,10 @@ ProfileLayer::ProfileLayer(Plan& plan)
     for (uint8_t tag = 0; tag < kPennTagCount; ++tag) {
         inflections_[tag] = inflection_of(penn_name(tag));
     }
+    const Vocabulary& words = probabilities_.words();
+    for (size_t id = 0; id < words.size(); ++id) {
+        ratings_.push_back(norms_.ratings(hash_word(words.word(id))));
+    }
 }
 
 // Each pass asks for the cache lines that a later one reads.
@@ -32,7 +36,6 @@ void ProfileLayer::analyse(const Document& text, Scratch& ids, Data& words) cons
         const Token& token = text.tokens()[positions[i]];
         const uint8_t tag = text[tags_].tags[positions[i]];
         probabilities_.prefetch(token.hash);
-        norms_.prefetch(token.hash);
         WordProfile& word = words[i];
         word.hash = token.hash;
         word.token = positions[i];
@@ -47,12 +50,11 @@ void ProfileLayer::analyse(const Document& text, Scratch& ids, Data& words) cons
         ids[i + 1] = probabilities_.id(words[i].hash);
         probabilities_.prefetch(ids[i], ids[i + 1]);
     }
-    for (WordProfile& word : words) {
-        std::copy_n(norms_.ratings(word.hash), Norms::kCount, word.ratings);
-    }
     for (size_t i = 0; i < words.size(); ++i) {
-        words[i].unigram_cost = probabilities_.cost(ids[i + 1]);
-        words[i].bigram_cost = probabilities_.cost(ids[i], ids[i + 1]);
+        const uint32_t id = ids[i + 1];
+        words[i].ratings = id < ratings_.size() ? ratings_[id] : norms_.ratings(words[i].hash);
+        words[i].unigram_cost = probabilities_.cost(id);
+        words[i].bigram_cost = probabilities_.cost(ids[i], id);
     }
 }
 

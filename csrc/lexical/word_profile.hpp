@@ -20,7 +20,7 @@ struct WordProfile {
     uint32_t length;        // in characters
     uint32_t unigram_cost;  // see Probabilities
     uint32_t bigram_cost;   // with the word before it
-    uint16_t ratings[Norms::kCount];
+    Norms::Ratings ratings;
     uint8_t word_class;  // one of the 19
     Inflection inflection;
 };
@@ -40,6 +40,9 @@ class ProfileLayer {
     const Probabilities& probabilities_;
     const Norms& norms_;
     Inflection inflections_[kPennTagCount];
+    // The norms again, by the ids of Probabilities: one look-up serves both, and the frequent
+    // words lie together.
+    std::vector<Norms::Ratings> ratings_;
 };
 
 }  // namespace fastsim
