@@ -89,6 +89,7 @@ void WordAligner::finish_similarities(Scratch& scratch) const {
     Side &a = scratch.a, &b = scratch.b;
     const size_t rows = a.open.size(), columns = b.open.size();
     const float weight = regression_.wordnet, most = std::max(weight, 0.0f);
+    const bool memo = rows * columns >= kMemoCells;
     const float* own = user_measure_ ? user_values(scratch) : nullptr;
     for (size_t i = 0; i < rows; ++i) {
         for (size_t j = 0; j < columns; ++j) {
@@ -102,7 +103,8 @@ void WordAligner::finish_similarities(Scratch& scratch) const {
             if (similarity + most < kThreshold) continue;
             const WordNet::Senses &x = senses(a, i, scratch), &y = senses(b, j, scratch);
             if (similarity + most * WordNet::upper_bound(x, y) < kThreshold) continue;
-            similarity += weight * WordNet::similarity(x, y);
+            similarity +=
+                weight * (memo ? scratch.memo.similarity(x, y) : WordNet::similarity(x, y));
         }
     }
 }

@@ -48,6 +48,7 @@ class WordAligner {
         std::vector<float> similarities, cosines;
         LevenshteinMatrix levenshtein;
         WordSimilarity cosine;
+        SimilarityMemo memo;
         UserMeasure user;
         GreedyAligner greedy;
         std::string lemma, base_form;
@@ -60,6 +61,8 @@ class WordAligner {
 
   private:
     static constexpr float kThreshold = 1.0f;
+    // In a smaller matrix, the memo costs more cache misses than it saves merges.
+    static constexpr size_t kMemoCells = 1 << 14;
 
     void link_equal_words(Side& a, Side& b) const;
     void gather_open_words(Side& side) const;

@@ -146,6 +146,7 @@ void WordNet::add_lemma(int32_t row, size_t part, Senses& senses) const {
 void WordNet::look_up(std::string_view word, uint64_t hash, Senses& senses,
                       std::string& buffer) const {
     const auto row = words_.find(hash);
+    senses.hash = hash;
     senses.near = {};
     const auto look_up_part = [&](size_t part, const auto& rules) {
         senses.root_distance[part] = kFar;

@@ -32,6 +32,7 @@ class WordNet {
 
     // All the senses of one word, ready to be compared.
     struct Senses {
+        uint64_t hash;  // of the word
         Signature near;
         float root_distance[kParts];
         uint32_t list_count[kParts];
@@ -75,6 +76,29 @@ class WordNet {
     Span<uint32_t> bases_;
     std::vector<Entry> entries_;
     std::vector<Ancestor> ancestors_;  // each list ends in a sentinel
+};
+
+// Remembers recent similarities. Two long texts can hold one pair of words millions of times, and
+// words such as "run" and "take" have long lists. Keep one for each thread and WordNet.
+class SimilarityMemo {
+  public:
+    float similarity(const WordNet::Senses& a, const WordNet::Senses& b) {
+        if (slots_.empty()) slots_.resize(kSlots);
+        Slot& slot = slots_[hash_mix(a.hash, b.hash) % kSlots];
+        if (slot.a != a.hash || slot.b != b.hash || slot.similarity < 0) {
+            slot = {a.hash, b.hash, WordNet::similarity(a, b)};
+        }
+        return slot.similarity;
+    }
+
+  private:
+    static constexpr size_t kSlots = 1 << 16;
+
+    struct Slot {
+        uint64_t a = 0, b = 0;
+        float similarity = -1;
+    };
+    std::vector<Slot> slots_;
 };
 
 }  // namespace fastsim

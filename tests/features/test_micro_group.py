@@ -73,6 +73,14 @@ def test_options_equal_their_twin(names):
     assert_equals_twin("refit", dict.fromkeys(names.split(), 1))
 
 
+def test_long_texts_equal_the_twin():
+    rng, model = random.Random(0), REGRESSIONS["mostly wordnet"]
+    a = " ".join(rng.choices(["run", "cars", "bought", "house", "big"], k=140))
+    b = " ".join(rng.choices(["walked", "truck", "take", "cabin", "owl"], k=140))
+    row = row_of(Pipeline(["micro"], resources={"word_regression": model}), a, b)
+    assert row == pytest.approx(micro_features(a, b, model), rel=1e-5)
+
+
 def test_a_worked_pair():
     paper = Pipeline(["micro"], resources={"word_regression": paper_word_regression()})
     row = row_of(paper, "The dog chased the cat.", "The cat chased the dog yesterday")
