@@ -59,8 +59,8 @@ def _draw_bubbles(axes: Any, gold: Floats, predicted: Floats, shown: Any) -> Non
             predicted[drawn],
             levels[drawn],
             areas[drawn],
-            facecolors=[(colour, opacity)],
-            edgecolors=[(colour, min(3 * opacity, 1.0))],
+            facecolors=_translucent(colour, opacity),
+            edgecolors=_translucent(colour, 3 * opacity),
             linewidths=0.6,
         )
         axes.plot(predicted[here].mean(), level, "k|", markersize=30, markeredgewidth=1.5)
@@ -68,6 +68,10 @@ def _draw_bubbles(axes: Any, gold: Floats, predicted: Floats, shown: Any) -> Non
         axes.text(5.35, level, f"{summary}\nerror {errors[here].mean():.2f}", va="center", size=8)
     axes.plot([0, 5], [0, 5], ":", color="grey", zorder=0)
     axes.set(xlim=(-0.3, 6.1), ylim=(-0.5, 5.5), xticks=range(6), yticks=range(6))
+
+
+def _translucent(colour: str, opacity: float) -> str:
+    return f"{colour}{round(255 * min(opacity, 1)):02x}"
 
 
 def _draw_cloud(axes: Any, gold: Floats, predicted: Floats) -> None:

@@ -31,8 +31,8 @@ def progress(
     with tqdm(total=total, unit=f" {unit}", unit_scale=True, file=sys.stderr) as bar:
 
         def advance(rows: int) -> None:
-            if total is None and reader is not None and (fraction := reader.fraction_read()):
-                bar.total = max(round(reader.rows_read / fraction), bar.n + rows)
+            if total is None and reader is not None and reader.estimated_rows:
+                bar.total = max(reader.estimated_rows, bar.n + rows)
             bar.update(rows)
 
         yield advance

@@ -19,6 +19,7 @@ from fastsim.cli._scoring import load_model, score_batch, with_refusals
 from fastsim.io._batch import Batch
 from fastsim.io._destination import check_destination, is_plain_file
 from fastsim.io._journal import Journal, describe_files
+from fastsim.io._overlap import reading_ahead, writing_behind
 from fastsim.io._paths import format_of
 from fastsim.io._reader import Reader
 
@@ -47,10 +48,16 @@ def run(args: argparse.Namespace) -> None:
         if journal is not None:
             stack.enter_context(journal)
         writer = stack.enter_context(open_output(args, reader, **_output_options(args)))
+        writer.advice_on_clash = "name the new one with --score-column"
         if journal is not None:
             journal.note_unfinished_output(writer.unfinished_path)
         advance = stack.enter_context(progress(args, reader))
-        for batch in reader.unchecked_batches():
+        batches, write = reader.unchecked_batches(), writer.write
+        if all(map(os.path.isfile, reader.paths)):
+            batches = stack.enter_context(reading_ahead(batches))
+        if is_plain_file(args.output):
+            write = stack.enter_context(writing_behind(write))
+        for batch in batches:
             scores = _scores(model, batch, journal, args.workers)
             batch = with_refusals(model, batch, scores)
             if args.on_error == "skip":
@@ -59,7 +66,7 @@ def run(args: argparse.Namespace) -> None:
             rows, unscored = rows + len(scores), unscored + int(np.isnan(scores).sum())
             kept = _within_limits(scores, args)
             passed_on = None if args.scores_only else batch.take(kept)
-            writer.write(passed_on, {args.score_column: scores[kept]})
+            write(passed_on, {args.score_column: scores[kept]})
             advance(len(scores))
     if args.resume and journal is not None:
         reporter(args)(f"resumed after {counted(journal.recalled_rows, 'row')}")

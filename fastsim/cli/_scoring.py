@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+from typing import Any
 
 import numpy as np
 import pyarrow.compute as pc
@@ -26,8 +27,11 @@ def score_batch(model: fastsim.Model, batch: Batch, workers: int | None) -> NDAr
     return np.asarray(model.score(*batch.texts, workers=workers, on_error="nan"))
 
 
-def with_refusals(model: fastsim.Model, batch: Batch, scores: NDArray[np.float32]) -> Batch:
-    """The batch with each row that the model refused marked as bad, with the model's reason."""
+def with_refusals(model: Any, batch: Batch, scores: NDArray[np.float32]) -> Batch:
+    """The batch with each row that the model refused marked as bad, with the model's reason.
+
+    `model` is anything with a `score(left, right, workers=...)` that raises `TextError`.
+    """
     unscored = np.flatnonzero(np.isnan(scores))
     if not len(unscored):
         return batch

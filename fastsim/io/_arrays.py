@@ -42,6 +42,13 @@ def true_positions(flags: pa.Array) -> NDArray[np.int64]:
     return to_integers(pc.indices_nonzero(flags))
 
 
+def unchunked(column: pa.ChunkedArray) -> pa.Array:
+    """Without a copy, where there is only one chunk."""
+    if column.num_chunks > 1:
+        return pa.concat_arrays(column.chunks)
+    return column.chunk(0) if column.num_chunks else pa.nulls(0, column.type)
+
+
 def from_bytes(values: Sequence[bytes]) -> pa.Array:
     offsets = np.cumsum([0, *map(len, values)], dtype=np.int64)
     buffers = [None, pa.py_buffer(offsets), pa.py_buffer(b"".join(values))]
@@ -56,10 +63,10 @@ def literal(value: str) -> pa.Scalar:
     return from_strings([value])[0]
 
 
-def concatenate(*parts: pa.Array | str) -> pa.Array:
+def concatenate(*parts: pa.Array | str, between: str = "") -> pa.Array:
     """Join the parts of each row. A `str` is the same for every row."""
     values = (literal(part) if isinstance(part, str) else part for part in parts)
-    return pc.binary_join_element_wise(*values, literal(""))
+    return pc.binary_join_element_wise(*values, literal(between))
 
 
 def joined_bytes(texts: pa.Array) -> pa.Buffer:

@@ -65,7 +65,7 @@ class Batch:
 
     def first_error(self) -> FileError:
         at = min(self.bad)
-        return FileError(f"{self.place(at)}: {self.bad[at].reason}")
+        return FileError(f"{self.place(at)}: {self.bad[at].reason}; see --on-error")
 
     def take(self, positions: NDArray[Any]) -> Batch:
         """The rows at `positions` (indices, or one boolean a row), in that order."""

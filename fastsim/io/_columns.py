@@ -12,6 +12,7 @@ from fastsim.io._options import FileError, ReadOptions
 
 NUMBER = r"[-+]?(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:[eE][-+]?\d+)?"
 NO_VALUE = ("", "na", "n/a", "nan", "null", "none", "#n/a")
+YES, NO = ("yes", "true"), ("no", "false")
 _LISTED_COLUMNS = 12
 
 
@@ -36,6 +37,10 @@ class Profile:
     @property
     def is_numeric(self) -> bool:
         return self.share(is_number) > 0.5
+
+    @property
+    def is_gradable(self) -> bool:
+        return self.is_numeric or self.share(lambda value: value.lower() in YES + NO) > 0.9
 
     @property
     def is_wordy(self) -> bool:
@@ -120,9 +125,13 @@ def choose_columns(head: Head, options: ReadOptions) -> Choice:
 def _find_texts(head: Head, profiles: list[Profile], free: list[int], count: int) -> list[int]:
     names = head.names
     if len(free) < count:
+        first = head.names if head.has_header or not head.rows else head.rows[0]
+        if re.search(r"[,;|]\S", first[0]):
+            advice = "if it is CSV, use --format csv or --delimiter"
+        else:
+            advice = "check --format and --delimiter, or give two files of one text a line"
         raise FileError(
-            f"{head.file}: {count} text columns are needed, but it has {head.listing()}; "
-            "check --format and --delimiter, or give two files of one text a line"
+            f"{head.file}: {count} text columns are needed, but it has {head.listing()}; {advice}"
         )
     if len(free) == count and not any(profiles[at].is_counter for at in free):
         return free
@@ -175,14 +184,15 @@ def _twins(names: list[str], columns: list[int]) -> list[int]:
 
 
 def _find_gold(head: Head, profiles: list[Profile], free: list[int]) -> int:
-    numeric = [at for at in free if profiles[at].is_numeric or not profiles[at].values]
+    numeric = [at for at in free if profiles[at].is_gradable or not profiles[at].values]
     named = [at for at in free if head.has_header and _names.names_gold(head.names[at])]
     plausible = [
         at
         for at in numeric
         if profiles[at].values and not (profiles[at].is_counter or _names.names_id(head.names[at]))
     ]
-    for guess in ([at for at in named if at in numeric], plausible, named):
+    numbers = [at for at in plausible if profiles[at].is_numeric]
+    for guess in ([at for at in named if at in numeric], numbers, plausible, named):
         if len(guess) == 1:
             return guess[0]
         if guess:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import codecs
 import csv
 import re
 from collections.abc import Iterator
@@ -14,6 +15,7 @@ import pyarrow.csv
 
 from fastsim.io import _arrays
 from fastsim.io._batch import BadRow, Batch, Origin
+from fastsim.io._cells import present
 from fastsim.io._columns import Choice, Head, made_up_names
 from fastsim.io._dialect import EXCEL_HINT, find_dialect
 from fastsim.io._header import HEAD_ROWS, find_head
@@ -95,11 +97,17 @@ class DelimitedSource(Source):
 
     def _parse(self, records: Records) -> Batch:
         width = len(self.head.names)
-        texts, bad = self._repaired(records.texts, records.bad), dict(records.bad)
+        bad = dict(records.bad)
+        for at in _lone_returns(records.texts, self.dialect):
+            bad.setdefault(
+                at, BadRow("a carriage return outside quotes", records.texts[at].as_py())
+            )
+        texts = self._repaired(records.texts, bad)
         columns, ragged = _split(texts, self.dialect, width)
         if ragged:
             for at, reason in ragged.items():
-                bad[at] = BadRow(reason, texts[at].as_py())
+                hint = " (for a title, use --skip-lines)" if records.lines[at] == 1 else ""
+                bad[at] = BadRow(reason + hint, texts[at].as_py())
             texts = self._repaired(texts, bad)
             columns, _ = _split(texts, self.dialect, width)
         return Batch(
@@ -141,7 +149,7 @@ def _split(texts: pa.Array, dialect: Dialect, width: int) -> tuple[list[pa.Array
     """The columns of the records; or no columns, and why some records don't fit."""
     if dialect.delimiter is None or not len(texts):
         return [texts] * width, {}
-    if dialect.quoted and b'"' in _arrays.joined_bytes(texts).to_pybytes():
+    if dialect.quoted and present(texts, '"'):
         return _split_quoted(texts, dialect.delimiter, width)
     cells = pc.split_pattern(texts, dialect.delimiter)
     counts = _arrays.to_integers(pc.list_value_length(cells))
@@ -166,6 +174,8 @@ def _split_quoted(
 
     names = made_up_names(width)
     data = _arrays.joined_bytes(_arrays.concatenate(texts, "\n"))
+    if data[:3] == codecs.BOM_UTF8:  # Here it is text, but PyArrow drops one.
+        data = pa.py_buffer(codecs.BOM_UTF8 + data.to_pybytes())
     table = pyarrow.csv.read_csv(
         pa.BufferReader(data),
         pyarrow.csv.ReadOptions(column_names=names, use_threads=False, block_size=data.size + 1),
@@ -180,19 +190,14 @@ def _split_quoted(
         ),
     )
     if len(table) + len(ragged) != len(texts):
-        return [], _find_misfits(texts, delimiter, width)
-    return [] if ragged else [column.combine_chunks() for column in table.columns], ragged
+        raise FileError(f"the quotes after {texts[0].as_py()[:40]!r} can't be read as CSV")
+    return [] if ragged else list(map(_arrays.unchunked, table.columns)), ragged
 
 
-def _find_misfits(texts: pa.Array, delimiter: str, width: int) -> dict[int, str]:
-    """PyArrow ends a row at a lone carriage return, and then its row numbers are not ours."""
-    mark = re.escape(delimiter)
-    quoted_cell = re.compile(rf'(?<![^{mark}])"[^"]*(?:""[^"]*)*"')
-    misfits = {}
-    for at, record in enumerate(texts.to_pylist()):
-        bare = quoted_cell.sub("", record)
-        if "\r" in bare:
-            misfits[at] = "a carriage return outside quotes"
-        elif bare.count(delimiter) + 1 != width:
-            misfits[at] = _ragged(bare.count(delimiter) + 1, width)
-    return misfits
+def _lone_returns(texts: pa.Array, dialect: Dialect) -> list[int]:
+    """Records with a carriage return outside quotes, where a CSV parser would start a new row."""
+    if not (dialect.quoted and dialect.delimiter and present(texts, "\r")):
+        return []
+    quoted_cell = re.compile(rf'(?<![^{re.escape(dialect.delimiter)}])"[^"]*(?:""[^"]*)*"')
+    suspects = _arrays.true_positions(pc.match_substring_regex(texts, r"\r(?:[^\n]|$)")).tolist()
+    return [at for at in suspects if "\r" in quoted_cell.sub("", texts[at].as_py())]

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import io
 import os
 import stat
 import sys
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import IO
 
 from fastsim._storage import atomic_write
@@ -46,12 +47,20 @@ def _identity(file: str | int) -> tuple[int, int] | None:
     return (status.st_dev, status.st_ino) if stat.S_ISREG(status.st_mode) else None
 
 
+def _buffered_stdout() -> AbstractContextManager[IO[bytes]]:
+    """Under `python -u` stdout is raw, and a raw write may take only part of what it is given."""
+    if isinstance(sys.stdout.buffer, io.RawIOBase):
+        return open(sys.stdout.fileno(), "wb", closefd=False)
+    return nullcontext(sys.stdout.buffer)
+
+
 @contextmanager
 def open_destination(path: str) -> Iterator[IO[bytes]]:
     try:
         if path == STDOUT:
-            yield sys.stdout.buffer
-            sys.stdout.buffer.flush()
+            with _buffered_stdout() as file:
+                yield file
+                file.flush()
         elif is_plain_file(path):
             with atomic_write(path) as file:
                 yield file

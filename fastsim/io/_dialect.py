@@ -12,7 +12,10 @@ from fastsim.io._records import TextFile
 _CANDIDATES = ",;\t|"
 _QUOTED_CELL = re.compile(r'(?<![^,;\t|\n])"[^"]*(?:""[^"]*)*"(?![^,;\t|\r\n])')
 _PUNCTUATION = re.compile(r"[,;] |(?<=\d),(?=\d)")
-_QUOTED_TSV_CELL = re.compile(r'(?<![^\t\n])"[^\t\n"]*(?:""[^\t\n"]*)+"(?![^\t\r\n])')
+_QUOTED_TSV = re.compile(
+    r'(?<![^\t\n])"[^\t\n"]*(?:""[^\t\n"]*)+"(?![^\t\r\n])'  # a cell with doubled quotes
+    r'|\A"[^\t\n"]*"(?:\t"[^\t\n"]*")+\r?\n'  # a first line with every cell in quotes
+)
 EXCEL_HINT = re.compile(r'"?sep=([^\n"])"?\r?$', re.MULTILINE)
 
 
@@ -20,7 +23,7 @@ def find_dialect(
     file: TextFile, name: str, format: str, options: ReadOptions, notes: list[str]
 ) -> Dialect:
     quoted = format == "csv" if options.quoted is None else options.quoted
-    if options.quoted is None and not quoted and _QUOTED_TSV_CELL.search(file.sample):
+    if options.quoted is None and not quoted and _QUOTED_TSV.search(file.sample):
         notes.append(f"{name}: quotes are read as text; if they enclose cells, use --quoting csv")
     if options.delimiter:
         return Dialect(options.delimiter, quoted)

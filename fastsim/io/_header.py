@@ -73,7 +73,7 @@ def _find_header(
                         f"before it; use --skip-lines {lines[at] - 1}, or --no-header"
                     )
     if wanted or options.header:
-        return first
+        return first if _are_names(rows[first]) else 0
     verdict = _verdict(rows[first], rows[first + 1 :])
     if verdict is None:
         shown = ", ".join(repr(cell[:30]) for cell in rows[first][:4])
@@ -110,6 +110,8 @@ def _verdict(row: Row, body: Sequence[Row]) -> bool | None:
     filled = [cell for cell in cells if cell]
     if over_sentences and filled == [str(number) for number in range(len(filled))]:
         return True  # pandas numbers its unnamed columns.
+    if over_sentences and not cells[0] and profiles[0].is_counter and _are_names(cells):
+        return True  # pandas leaves its index unnamed.
     if over_numbers and not any(map(is_number, over_numbers)):
         if _are_names(over_text) and (over_sentences or len(body) > 2):
             return True

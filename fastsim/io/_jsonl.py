@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import chain
 from typing import Any
 
@@ -67,6 +68,13 @@ class JsonLinesSource(Source):
         rows = [[_as_text(value.get(key)) or "" for key in keys] for value in objects[:HEAD_ROWS]]
         self.head = Head(stream.name, keys, bool(keys), rows)
 
+    def follow(self, earlier: Source, choice: Choice) -> None:
+        """Optional keys may come and go between shards, as they may between lines."""
+        names = earlier.head.names
+        has_texts = all(names[at] in self._types for at in choice.texts)
+        if has_texts and isinstance(earlier, JsonLinesSource):
+            self._types, self.head = earlier._types, replace(self.head, names=names)
+
     def _without_blank_rows(self, records: Records) -> Records:
         texts = pc.ascii_trim_whitespace(records.texts)
         blank = _arrays.to_integers(pc.binary_length(texts)) == 0
@@ -80,7 +88,11 @@ class JsonLinesSource(Source):
     def batches(self, choice: Choice) -> Iterator[Batch]:
         names = self.head.names
         text_keys = [names[at] for at in choice.texts]
-        types = self._types | dict.fromkeys(text_keys, _arrays.TEXT)
+        types = (
+            dict.fromkeys(names, _arrays.TEXT)
+            | self._types
+            | dict.fromkeys(text_keys, _arrays.TEXT)
+        )
         if choice.gold is not None and types[names[choice.gold]] == pa.int64():
             types[names[choice.gold]] = pa.float64()
         needed = [names[at] for at in (choice.gold, choice.group) if at is not None]

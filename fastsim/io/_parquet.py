@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet
 
-from fastsim.io._arrays import TEXT, is_text
+from fastsim.io._arrays import TEXT, is_text, unchunked
 from fastsim.io._batch import MAX_BATCH_ROWS, Batch, Origin
 from fastsim.io._columns import Choice, Head
 from fastsim.io._header import HEAD_ROWS
@@ -32,9 +32,7 @@ class ParquetSource(Source):
                 page_checksum_verification=True,
             )
             first = next(self._tables(HEAD_ROWS))
-        rows = list(
-            zip(*(_shown(column.combine_chunks()) for column in first.columns), strict=True)
-        )
+        rows = list(zip(*(_shown(unchunked(column)) for column in first.columns), strict=True))
         self.head = Head(stream.name, first.column_names, True, rows)
         row_bytes = first.nbytes // max(len(first), 1) + 1
         self._batch_rows = int(np.clip(CHUNK_BYTES // row_bytes, 16, MAX_BATCH_ROWS))
@@ -80,7 +78,7 @@ def _shown(column: pa.Array) -> list[str]:
     if is_text(column.type):
         values = column.cast(TEXT).view(pa.large_binary()).to_pylist()
         return [(value or b"").decode(errors="replace") for value in values]
-    tests = (pa.types.is_integer, pa.types.is_floating, pa.types.is_decimal)
+    tests = (pa.types.is_integer, pa.types.is_floating, pa.types.is_decimal, pa.types.is_boolean)
     if any(test(column.type) for test in tests):
         return [value or "" for value in column.cast(TEXT).to_pylist()]
     return [""] * len(column)

@@ -47,9 +47,11 @@ class Reader:
         self._notes: list[str] = []
         self.paths = expand(inputs, self._notes)
         self._waiting = list(self.paths)
-        self._sizes = [os.path.getsize(p) if p != STDIN else 0 for p in self.paths]
-        self.rows_read = self.bad_rows = 0
+        self._sizes = np.array([1 + (p != STDIN and os.path.getsize(p)) for p in self.paths])
+        self._rows_read = self.bad_rows = 0
+        self.estimated_rows: int | None = None
         self._source = self._open_first(are_named_files=self.paths == list(inputs))
+        self._first_source = self._source
         try:
             self._head = self._source.head
             self._choice = self._choose()
@@ -132,7 +134,8 @@ class Reader:
         while True:
             for batch in self._source.batches(_reordered(self._choice, order)):
                 self._flush_notes()
-                self.rows_read += len(batch)
+                self._rows_read += len(batch)
+                self.estimated_rows = self._estimate_rows()
                 for piece in self._conformed(batch, order).pieces():
                     yield self._with_chosen_columns(piece)
             if blank := self._source.blank_rows:
@@ -151,6 +154,7 @@ class Reader:
             self._source.close()
             self._source = open_source(self._waiting.pop(0), options, self._notes)
             if self._source.head.names:
+                self._source.follow(self._first_source, self._choice)
                 return True
         return False
 
@@ -167,9 +171,9 @@ class Reader:
         texts = tuple(self._text_column(batch, at) for at in choice.texts)
         gold = groups = None
         if choice.gold is not None:
-            gold, faults = parse_gold(batch.table.column(choice.gold).combine_chunks())
+            gold, faults = parse_gold(_arrays.unchunked(batch.table.column(choice.gold)))
         if choice.group is not None:
-            groups = as_text(batch.table.column(choice.group).combine_chunks())
+            groups = as_text(_arrays.unchunked(batch.table.column(choice.group)))
         if self._source.format == "parquet":
             faults |= {at: "not valid UTF-8" for text in texts for at in _invalid_text(text)}
         return with_faults(replace(batch, texts=texts, gold=gold, groups=groups), faults)
@@ -181,9 +185,7 @@ class Reader:
                 f"{self._source.head.file}: {self._head.label(at)} holds {column.type}, not text; "
                 "choose others with --columns"
             )
-        return (column.chunk(0) if column.num_chunks == 1 else column.combine_chunks()).cast(
-            _arrays.TEXT
-        )
+        return _arrays.unchunked(column).cast(_arrays.TEXT)
 
     def handle_bad_rows(self, batch: Batch) -> Batch:
         """Applies `on_error` to the rows in `batch.bad`."""
@@ -204,13 +206,10 @@ class Reader:
         except pa.ArrowTypeError as error:
             raise FileError(f"{self._head.file} and later files differ in type: {error}") from None
 
-    def fraction_read(self) -> float | None:
-        """None when the size of the input is not known."""
-        current = len(self._sizes) - len(self._waiting) - 1
-        if len(self._sizes) == 1:
-            return self._source.fraction_read() or None
-        done = sum(self._sizes[:current]) + self._sizes[current] * self._source.fraction_read()
-        return done / sum(self._sizes) if done else None
+    def _estimate_rows(self) -> int | None:
+        sizes, current = self._sizes, len(self._sizes) - len(self._waiting) - 1
+        done = sizes[:current].sum() + sizes[current] * self._source.fraction_read()
+        return round(self._rows_read * sizes.sum() / done) if done else None
 
     def _flush_notes(self) -> None:
         while self._notes:

@@ -20,6 +20,9 @@ class Source:
     def batches(self, choice: Choice) -> Iterator[Batch]:
         raise NotImplementedError
 
+    def follow(self, earlier: Source, choice: Choice) -> None:
+        """Called on each later shard with the first one, before it is read."""
+
     def fraction_read(self) -> float:
         return self.stream.fraction_read()
 

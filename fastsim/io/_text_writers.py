@@ -13,7 +13,7 @@ from fastsim.io import _cells
 from fastsim.io._arrays import concatenate, from_strings, joined_bytes, literal, true_positions
 from fastsim.io._batch import Batch
 from fastsim.io._options import Dialect, FileError, WriteOptions
-from fastsim.io._writer import Writer, columns_of, name_taken
+from fastsim.io._writer import Writer, columns_of
 
 _NOT_FOR_TSV = (
     "holds a delimiter or a line break, which unquoted output can't; "
@@ -32,8 +32,9 @@ class _TextWriter(Writer):
             return None
         return _cells.with_decimals(column, decimals)
 
-    def _emit(self, *parts: pa.Array | str) -> None:
-        self._file.write(joined_bytes(concatenate(*parts)))
+    def _emit(self, *parts: pa.Array | str, between: str = "") -> None:
+        self._file.write(joined_bytes(concatenate(*parts, between=between)))
+        self._file.flush()
 
 
 class DelimitedWriter(_TextWriter):
@@ -65,8 +66,7 @@ class DelimitedWriter(_TextWriter):
                 cells.append(rounded.fill_null(literal("nan")))
             else:
                 cells.append(self._escaped(_cells.as_text(column), batch))
-        parts = [part for cell in cells for part in (cell, self._delimiter)]
-        self._emit(*parts[:-1], "\n")
+        self._emit(*cells[:-1], concatenate(cells[-1], "\n"), between=self._delimiter)
 
     def _escaped(self, texts: pa.Array, batch: Batch | None) -> pa.Array:
         texts = texts.fill_null(literal(""))
@@ -108,7 +108,7 @@ class JsonLinesWriter(_TextWriter):
     def _extend_lines(self, batch: Batch, members: Mapping[str, pa.Array]) -> None:
         for name in members:
             if name in batch.misfits:
-                raise name_taken(batch.misfits[name], name)
+                raise self._name_taken(batch.misfits[name], name)
         if not members:
             self._emit(batch.verbatim, "\n")
             return

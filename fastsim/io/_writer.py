@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from fastsim.io._arrays import from_numpy
+from fastsim.io._arrays import from_numpy, unchunked
 from fastsim.io._batch import MAX_BATCH_ROWS, Batch
 from fastsim.io._options import FileError
 
@@ -20,6 +20,7 @@ class Writer:
     def __init__(self) -> None:
         self.rows_written = 0
         self.unfinished_path = ""
+        self.advice_on_clash = "rename it, so that it is not overwritten"
         self._started = False
 
     def write(self, batch: Batch | None, added: Mapping[str, Any] | None = None) -> None:
@@ -31,7 +32,7 @@ class Writer:
         if batch is not None:
             for name in batch.table.column_names:
                 if name.strip() in columns:
-                    raise name_taken(batch.origins[0].name if batch else "the input", name)
+                    raise self._name_taken(batch.origins[0].name if batch else "the input", name)
         if not self._started:
             self._started = True
             self._start(batch, columns)
@@ -54,6 +55,9 @@ class Writer:
     def abandon(self) -> None:
         """Lets go of what an unfinished output holds."""
 
+    def _name_taken(self, place: str, name: str) -> FileError:
+        return FileError(f"{place} already has a column {name!r}; {self.advice_on_clash}")
+
     @staticmethod
     def _require_distinct_names(batch: Batch | None, format: str) -> None:
         names = batch.table.column_names if batch is not None else []
@@ -64,15 +68,10 @@ class Writer:
 
 def _as_arrow(values: Any) -> pa.Array:
     if isinstance(values, pa.ChunkedArray):
-        return values.combine_chunks()
+        return unchunked(values)
     if isinstance(values, np.ndarray) and values.dtype.kind in "biuf":
         return from_numpy(values)
     return values if isinstance(values, pa.Array) else pa.array(values)
-
-
-def name_taken(place: str, name: str) -> FileError:
-    hint = "name the new one with --score-column" if "score" in name else "it would be overwritten"
-    return FileError(f"{place} already has a column {name!r}; {hint}")
 
 
 def columns_of(batch: Batch) -> list[pa.Array]:
@@ -82,4 +81,4 @@ def columns_of(batch: Batch) -> list[pa.Array]:
             f"{place}: {key!r} is a new key, or of a new type, and would be lost; "
             "write .jsonl to keep it"
         )
-    return [column.combine_chunks() for column in batch.table.columns]
+    return list(map(unchunked, batch.table.columns))

@@ -1,0 +1,142 @@
+import csv
+import json
+import os
+from pathlib import Path
+
+import openpyxl
+import pyarrow.parquet as pq
+import pytest
+
+import fastsim
+
+LEFT = ["A man slices a tomato.", "The bus is late.", "Snow fell all night.", "It is so."]
+RIGHT = ["A man cuts a tomato.", "She paints a fence.", "", "It is so."]
+HEADER = "id\ttext1\ttext2\n"
+ROWS = [f"00{at}\t{a}\t{b}\n" for at, (a, b) in enumerate(zip(LEFT, RIGHT, strict=True))]
+TOO_LONG = "9\t" + "word " * 5000 + "\tshort\n"
+
+
+@pytest.fixture(scope="module")
+def expected():
+    return [f"{score:.4f}" for score in fastsim.score(LEFT, RIGHT)]
+
+
+@pytest.fixture(autouse=True)
+def pairs(run):
+    Path("in.tsv").write_text(HEADER + "".join(ROWS))
+
+
+def test_rows_get_a_score_column(run, expected):
+    result = run("score", "in.tsv")
+    rows = [f"{row[:-1]}\t{score}" for row, score in zip(ROWS, expected, strict=True)]
+    assert result.out.splitlines() == ["id\ttext1\ttext2\tscore", *rows]
+    for note in ("'text1' and 'text2'", fastsim.load().signature, "1 NaN row"):
+        assert note in result.err
+
+
+def test_scores_only(run, expected):
+    assert run("score", "in.tsv", "--scores-only").out.split("\n") == [*expected, ""]
+    assert expected[2:] == ["nan", "5.0000"]
+
+
+@pytest.mark.parametrize("suffix", ["csv", "tsv.gz", "csv.zst", "jsonl", "parquet", "xlsx"])
+def test_each_format_can_be_written_and_scored_again(run, expected, suffix):
+    assert run("score", "in.tsv", "-o", f"out.{suffix}").status == 0
+    again = run("score", f"out.{suffix}", "--score-column", "again", "--output-format", "csv")
+    rows = list(csv.DictReader(again.out.splitlines()))
+    assert [row["again"] for row in rows] == expected
+    assert [row["id"] for row in rows] == ["000", "001", "002", "003"]
+    assert float(rows[0]["score"]) == pytest.approx(float(expected[0]), abs=1e-4)
+    assert sorted(os.listdir()) == ["in.tsv", f"out.{suffix}"]
+
+
+def test_numbers_in_a_workbook_stay_numbers(run):
+    book = openpyxl.Workbook()
+    for row in (["n", "text1", "text2"], [1.5, "It is so.", "It is so."]):
+        book.active.append(row)
+    book.save("in.xlsx")
+    run("score", "in.xlsx", "-o", "out.xlsx")
+    assert list(openpyxl.load_workbook("out.xlsx").active.values)[1][::3] == (1.5, 5)
+
+
+def test_a_header_alone_gives_a_header_alone(run):
+    Path("in.tsv").write_text(HEADER)
+    assert run("score", "in.tsv").out == "id\ttext1\ttext2\tscore\n"
+    run("score", "in.tsv", "-o", "out.parquet")
+    assert pq.read_table("out.parquet").shape == (0, 4)
+
+
+def test_limits_keep_rows_by_their_printed_score(run, expected):
+    result = run("score", "in.tsv", "--min-score", expected[0], "--max-score", expected[0])
+    assert [line[:3] for line in result.out.splitlines()[1:]] == ["000"]
+    assert "kept 1" in result.err
+
+
+@pytest.mark.parametrize(
+    ("row", "reason"),
+    [("9\tno partner\n", "2 columns where 3"), (TOO_LONG, "4,096 tokens")],
+    ids="ab",
+)
+def test_bad_rows(run, expected, row, reason):
+    Path("in.tsv").write_text(HEADER + ROWS[0] + "\n" + row + ROWS[1])
+    error = run("score", "in.tsv", "-o", "out.tsv").error
+    assert "in.tsv, line 4" in error and reason in error
+    assert os.listdir() == ["in.tsv"]
+
+    kept = [line.split("\t") for line in run("score", "in.tsv", "--on-error=nan").out.splitlines()]
+    assert [cells[3] for cells in kept[1:]] == [expected[0], "nan", expected[1]]
+
+    result = run("score", "in.tsv", "-o", "out.tsv", "--on-error", "skip")
+    assert "skipped 1 bad row, kept in out.tsv.rejects.jsonl" in result.err
+    assert Path("out.tsv").read_text().splitlines()[1:] == ["\t".join(c) for c in kept[1::2]]
+    rejected = json.loads(Path("out.tsv.rejects.jsonl").read_text())
+    assert (rejected["line"], rejected["row"]) == (4, row[:-1]) and reason in rejected["reason"]
+
+
+def test_a_clean_run_clears_the_rejects_of_the_last(run):
+    Path("bad.tsv").write_text(HEADER + ROWS[0] + "ragged\n")
+    for name in ("bad.tsv", "in.tsv"):
+        run("score", name, "-o", "out.tsv", "--on-error", "skip")
+        assert Path("out.tsv.rejects.jsonl").exists() == (name == "bad.tsv")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "status", "message"),
+    [
+        ("missing.tsv", 1, "missing.tsv: no such file"),
+        ("in.tsv --columns text1,nope", 1, "no column 'nope'; it has 'id', 'text1', 'text2'"),
+        ("in.tsv --columns text1", 2, "--columns needs two"),
+        ("in.tsv --score-column id -o out.tsv", 1, "already has a column 'id'; name the new one"),
+        ("in.tsv --model nope", 1, "no model 'nope'"),
+        ("in.tsv --model in.tsv -o out.tsv", 1, "in.tsv"),
+        ("in.tsv -o nowhere/out.tsv", 1, "no folder nowhere"),
+        ("in.tsv -o .", 1, "is a folder"),
+        ("in.tsv -o out.xls", 1, "can't write .xls"),
+        ("in.tsv --scores-only --on-error skip", 2, "shift"),
+        ("in.tsv --scores-only --min-score 1", 2, "shift"),
+        ("in.tsv --min-score 3 --max-score 2", 2, "--min-score"),
+        ("in.tsv --workers 0", 2, "--workers"),
+        ("in.tsv --encoding rot13", 2, "unknown encoding"),
+        ("in.tsv --resume", 2, "--resume needs"),
+    ],
+)
+def test_mistakes_get_one_line_and_no_output(run, arguments, status, message):
+    result = run("score", *arguments.split())
+    assert message in result.error
+    assert (result.status, result.out, os.listdir()) == (status, "", ["in.tsv"])
+
+
+@pytest.mark.parametrize(
+    "flags", ["-o in.tsv", "-o soft", "-o hard", "--on-error skip --rejects soft"]
+)
+def test_the_input_is_never_replaced(run, flags):
+    os.symlink("in.tsv", "soft")
+    os.link("in.tsv", "hard")
+    assert "would replace" in run("score", "in.tsv", *flags.split()).error
+    assert Path("in.tsv").read_text() == HEADER + "".join(ROWS)
+
+
+def test_info(run):
+    facts = json.loads(run("info", "--json").out)
+    assert facts["version"] == fastsim.__version__ and facts["threads"] >= 1
+    assert all(word in run("info").out for word in (facts["simd"], "threads", "hybrid"))
