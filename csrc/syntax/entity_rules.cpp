@@ -146,7 +146,9 @@ class EntityRules::Reader {
 void EntityRules::apply(const Text& text, const std::vector<uint8_t>& tags, Labels& labels) const {
     const Reader reader(*this, text);
     const Span<Token> tokens = text.tokens();
-    const auto is_number = [&](size_t i) { return tokens[i].is_number() || tags[i] == kNumberTag; };
+    const auto is_number = [&](size_t i) {
+        return tokens[i].is_number() || (tokens[i].is_word() && tags[i] == kNumberTag);
+    };
     for (size_t begin = 0, end; begin < tokens.size(); begin = end) {
         end = begin + 1;
         if (is_number(begin)) {

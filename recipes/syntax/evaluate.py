@@ -1,0 +1,92 @@
+"""Prints the accuracy figures of docs/syntax.md: `python -m recipes.syntax.evaluate`."""
+
+from collections.abc import Callable, Iterator
+
+import numpy as np
+
+from fastsim._native import _core
+from fastsim._pipeline import Pipeline
+from fastsim._syntax import annotator
+from recipes.paths import data_dir
+from recipes.sts_data import load_year
+from recipes.syntax import treebanks
+from recipes.syntax.examples import CASINGS, Example, examples
+from recipes.syntax.texts import sick_rows
+
+Predictions = list[list[int]]
+Measure = Callable[[list[Example], Predictions, list[str]], float]
+
+
+def accuracy(gold: list[Example], predicted: Predictions, _: list[str]) -> float:
+    pairs = zip(gold, predicted, strict=True)
+    return float(np.mean([e.labels[i] == labels[i] for e, labels in pairs for i in e.firsts]))
+
+
+def attachment(gold: list[Example], predicted: Predictions, _: list[str]) -> float:
+    """The share of words with the right head, leaving out punctuation."""
+    pairs = zip(gold, predicted, strict=True)
+    hits = [e.labels[i] == p[i] for e, p in pairs for i in e.firsts if e.tokens[i][-1].isalnum()]
+    return float(np.mean(hits))
+
+
+def segment_f1(gold: list[Example], predicted: Predictions, names: list[str]) -> float:
+    shared = total = 0
+    for example, labels in zip(gold, predicted, strict=True):
+        wanted, found = (set(_segments(side, names)) for side in (example.labels, labels))
+        shared, total = shared + len(wanted & found), total + len(wanted) + len(found)
+    return 2 * shared / total
+
+
+def _segments(labels: list[int], names: list[str]) -> Iterator[tuple[int, int, str]]:
+    for start, label in enumerate(labels):
+        if names[label].startswith("B-"):
+            kind, end = names[label][2:], start + 1
+            while end < len(labels) and names[labels[end]] == f"I-{kind}":
+                end += 1
+            # The teacher has one type for all quantities.
+            yield start, end, "MEASURE" if kind.endswith("_QUANTITY") else kind
+
+
+def print_task_table() -> None:
+    held_out, ewt = list(treebanks.teacher_labelled(held_out=True)), list(treebanks.ud_ewt("test"))
+    rows: list[tuple[str, str, list[treebanks.Sentence], Measure]] = [
+        ("tagger", "UD EWT test", ewt, accuracy),
+        ("tagger", "teacher-labelled", held_out, accuracy),
+        ("chunker", "CoNLL-2000 test", list(treebanks.conll2000("test")), segment_f1),
+        ("recogniser", "teacher-labelled", held_out, segment_f1),
+        ("parser", "UD EWT test", ewt, attachment),
+        ("parser", "teacher-labelled", held_out, attachment),
+    ]
+    print("| Model | Held-out text | Measure |", " | ".join(CASINGS), "|")
+    print("|---" * (3 + len(CASINGS)) + "|")
+    for task, source, sentences, measure in rows:
+        gold, model = examples(sentences, task), annotator(task)
+        names = _core.syntax_label_names(task)
+        scores = [
+            f"{measure(gold, [model.labels(recase(e.text)) for e in gold], names):.1%}"
+            for recase in CASINGS.values()
+        ]
+        print(f"| {task} | {source} | {measure.__name__} |", " | ".join(scores), "|")
+
+
+def print_reval_table() -> None:
+    pipeline = Pipeline(["reval"])
+
+    def pearson(rows: list[tuple[str, str, float]]) -> float:
+        left, right, wanted = map(list, zip(*rows, strict=True))
+        return float(np.corrcoef(pipeline.features(left, right)[:, 0], wanted)[0, 1])
+
+    lines = (data_dir() / "saarsheff" / "features-2016.tsv").read_text("utf-8").split("\n")[1:]
+    cells = [line.split("\t") for line in lines if line]
+    authors = [(row[1], row[2], float(row[-1])) for row in cells]
+    print("\n| `REVAL` against | Pearson |\n|---|---|")
+    print(f"| the authors' column, {len(authors):,} pairs | {pearson(authors):.3f} |")
+    print(f"| SICK test | {pearson(sick_rows('sick/SICK_test_annotated.txt')):.3f} |")
+    for year in (2015, 2016):
+        subsets = [list(zip(s.left, s.right, s.gold, strict=True)) for s in load_year(year)]
+        print(f"| STS {year}, mean of the subsets | {np.mean(list(map(pearson, subsets))):.3f} |")
+
+
+if __name__ == "__main__":
+    print_task_table()
+    print_reval_table()
