@@ -11,6 +11,7 @@ from fastsim._version import __version__
 
 if TYPE_CHECKING:
     from fastsim import features, kernels, predictor, resources
+    from fastsim._explain import Explanation, explain
     from fastsim._regressor import SimilarityRegressor
     from fastsim._search import Index, duplicate_groups, near_duplicates, top_k
     from fastsim._word_measure import WordMeasure
@@ -21,6 +22,8 @@ _LAZY = {
     "duplicate_groups": "fastsim._search",
     "near_duplicates": "fastsim._search",
     "top_k": "fastsim._search",
+    "Explanation": "fastsim._explain",
+    "explain": "fastsim._explain",
     "SimilarityRegressor": "fastsim._regressor",
     "WordMeasure": "fastsim._word_measure",
     "features": "fastsim.features",
@@ -31,6 +34,7 @@ _LAZY = {
 
 __all__ = [
     "Index",
+    "Explanation",
     "Model",
     "ModelFileError",
     "SimilarityRegressor",
@@ -39,6 +43,7 @@ __all__ = [
     "__version__",
     "cdist",
     "duplicate_groups",
+    "explain",
     "features",
     "iter_scores",
     "kernels",

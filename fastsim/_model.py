@@ -117,6 +117,16 @@ class Model:
     def _container(self) -> Container:
         return pack_model(self._pipeline, self._regressor, self._meta)
 
+    def _features(
+        self, left: _core.TextBatch, right: _core.TextBatch
+    ) -> tuple[list[str], NDArray[np.float32], NDArray[np.uint8]]:
+        """The regressor's column names, its row for each pair, and each pair's state."""
+        return self._pipeline.columns, *self._pipeline.engine.paired(left, right, 1, False)
+
+    def _predict(self, rows: NDArray[np.float32]) -> NDArray[np.floating]:
+        """Raw scores for rows as `_features` gives them."""
+        return _core.Predictor(self._regressor, rows.shape[1]).predict(rows, 1)
+
     @functools.cached_property
     def _inspector(self) -> _core.AlignerInspector:
         """The default aligner: this model's own if it has one, else the bundled one."""

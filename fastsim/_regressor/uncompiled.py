@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from fastsim._errors import TextError
 from fastsim._model import Model
 from fastsim._pipeline import EQUAL, SCORED, Pipeline
-from fastsim._storage import PathLike, Resource
+from fastsim._storage import Container, Resource
 from fastsim._texts import as_batch
 
 _ROWS_AT_ONCE = 16_384  # bounds the memory that feature rows take
@@ -27,7 +27,10 @@ class UncompiledModel(Model):
     def _make_engine(self) -> Any:
         return _Engine(self._pipeline.engine, self._learner)
 
-    def save(self, path: PathLike) -> None:
+    def _predict(self, rows: NDArray[np.float32]) -> NDArray[np.floating]:
+        return np.ravel(self._learner.predict(rows.astype(float)))
+
+    def _container(self) -> Container:
         raise ValueError(f"{self._refusal}; a model file holds no code, so keep it with pickle")
 
     def __reduce__(self) -> tuple[Any, ...]:

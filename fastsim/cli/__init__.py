@@ -24,6 +24,7 @@ _COMMANDS = {
     "evaluate": "compare models' scores with gold scores",
     "search": "find the best matches in a file for each query",
     "dedupe": "drop, group or list the near-duplicates in a file",
+    "explain": "show why two texts get their score",
     "resources": "list the bundled word resources, or build your own",
     "info": "show the version, SIMD level, threads and models",
 }

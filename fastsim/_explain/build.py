@@ -1,0 +1,82 @@
+"""Reads an explanation from the values that scoring computes."""
+
+import math
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fastsim._catalog import ModelLike, resolve_model
+from fastsim._explain.contributions import contributions
+from fastsim._explain.explanation import Conflict, Explanation, Link, Word
+from fastsim._pipeline import EQUAL
+from fastsim._texts import as_batch, is_single
+
+# TracedWord::Source and kConflicts in csrc/aligner/.
+_SOURCES = ("same word", "same number", "word vectors", "word parts", "spelling")
+_CONFLICTS = ("negation", "number", "antonym", "role")
+# The model gives every word a partner. These decide which of them are shown as aligned.
+_LEAST_IF_MUTUAL, _LEAST_IF_SHARED = 0.35, 0.6
+
+
+def explain(left: str, right: str, *, model: ModelLike = "default") -> Explanation:
+    """Show why a pair gets its score: aligned words, conflicts, and each feature's part.
+
+    The baseline among the contributions is what the model gives when nothing differs.
+    """
+    for name, text in (("left", left), ("right", right)):
+        if not is_single(text):
+            raise TypeError(f"{name}: explain takes one str, got {type(text).__name__}")
+    scorer = resolve_model(model)
+    score = scorer.score(left, right)
+    if math.isnan(score):
+        shown = [text if isinstance(text, str) else "" for text in (left, right)]
+        return Explanation(shown[0], shown[1], scorer.signature, score, score)
+
+    firsts, seconds = as_batch([left, left, right]), as_batch([right, left, right])
+    columns, rows, states = scorer._features(firsts, seconds)
+    parts = contributions(scorer._predict, columns, rows[0], (rows[1] + rows[2]) / 2)
+    raw_score = float(scorer._predict(rows[:1])[0])
+    if states[0] == EQUAL:
+        parts["equal texts"], raw_score = score - raw_score, score
+    has_alignment = "default" in scorer._pipeline.groups
+    words = (
+        _read_trace((left, right), scorer._inspector.trace(left, right)) if has_alignment else {}
+    )
+    return Explanation(
+        left, right, scorer.signature, score, raw_score, parts, has_alignment, **words
+    )
+
+
+def _read_trace(texts: tuple[str, str], trace: NDArray[np.void]) -> dict[str, Any]:
+    # Both texts' words are numbered together, the left text's first.
+    is_left = trace["side"] == 0
+    partners = (trace["partner"] + np.where(is_left, is_left.sum(), 0)).tolist()
+    words = [
+        Word(texts[side][start:end], start, end, share)
+        for side, start, end, share in trace[["side", "start", "end", "share"]].tolist()
+    ]
+    links: dict[tuple[int, int], Link] = {}
+    for at, (partner, similarity) in enumerate(zip(partners, trace["similarity"], strict=True)):
+        if similarity >= (_LEAST_IF_MUTUAL if partners[partner] == at else _LEAST_IF_SHARED):
+            i, j = sorted((at, partner))
+            source = _SOURCES[trace["source"][at]]
+            shown = 1.0 if source.startswith("same") else min(float(similarity), 1.0)
+            links[i, j] = Link(words[i], words[j], shown, source)
+    linked = {at for pair in links for at in pair}
+
+    conflicts = []
+    for kind, logits in zip(_CONFLICTS, trace["conflicts"].T, strict=True):
+        at = int(logits.argmax())
+        if logits[at] > 0:
+            has_partner = at in linked or kind in ("number", "antonym")
+            pair = words[at], words[partners[at]] if has_partner else None
+            probability = 1 / (1 + math.exp(-logits[at]))
+            conflicts.append(Conflict(kind, probability, *(pair if is_left[at] else pair[::-1])))
+    unaligned = [at for at in range(len(words)) if at not in linked]
+    return {
+        "alignment": [links[pair] for pair in sorted(links)],
+        "unaligned_left": [words[at] for at in unaligned if is_left[at]],
+        "unaligned_right": [words[at] for at in unaligned if not is_left[at]],
+        "conflicts": conflicts,
+    }

@@ -1,0 +1,67 @@
+"""An explanation for a terminal."""
+
+import math
+import unicodedata
+
+from fastsim._explain.explanation import Conflict, Explanation, Link, Word
+
+_ANSI = {"same": 32, "similar": 36, "unaligned": 33, "conflict": 31}
+_TEXT_DIRECTION = frozenset("\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069")
+
+
+def visible(text: str) -> str:
+    """The text with each character that could steer a display written as an escape."""
+    return "".join(
+        ascii(c)[1:-1] if unicodedata.category(c) in ("Cc", "Cs") or c in _TEXT_DIRECTION else c
+        for c in text
+    )
+
+
+def link_kind(link: Link) -> str:
+    return "same" if link.source.startswith("same") else "similar"
+
+
+def word_kinds(explanation: Explanation, side: str) -> dict[Word, str]:
+    """Each word of the "left" or "right" text, in order, with the kind that colours it."""
+    kinds = dict.fromkeys(getattr(explanation, f"unaligned_{side}"), "unaligned")
+    for link in sorted(explanation.alignment, key=lambda link: link.similarity):
+        kinds[getattr(link, side)] = link_kind(link)
+    kinds |= {getattr(c, side): "conflict" for c in explanation.conflicts if getattr(c, side)}
+    return dict(sorted(kinds.items(), key=lambda item: item[0].start))
+
+
+def describe(conflict: Conflict) -> str:
+    words = dict.fromkeys(visible(word.text) for word in (conflict.left, conflict.right) if word)
+    return f"{conflict.kind} conflict: {' / '.join(words)} (p = {conflict.probability:.2f})"
+
+
+def render(explanation: Explanation, color: bool) -> str:
+    def paint(text: str, kind: str) -> str:
+        return f"\x1b[{_ANSI[kind]}m{text}\x1b[0m" if color else text
+
+    def painted_text(side: str) -> str:
+        text, parts, end = getattr(explanation, side), [], 0
+        for word, kind in word_kinds(explanation, side).items():
+            parts += [visible(text[end : word.start]), paint(visible(word.text), kind)]
+            end = word.end
+        return "".join(parts) + visible(text[end:])
+
+    lines = [f"left   {painted_text('left')}", f"right  {painted_text('right')}"]
+    if math.isnan(explanation.score):
+        return "\n".join([*lines, "score  nan: a text is missing or blank"])
+    lines.append(f"score  {explanation.score:.2f}")
+    lines += ["       " + paint(describe(c), "conflict") for c in explanation.conflicts]
+    if explanation.alignment:
+        lines += ["", "aligned"]
+    for link in explanation.alignment:
+        words = f"{visible(link.left.text)} ~ {visible(link.right.text)}"
+        lines.append(
+            f"  {paint(f'{words:32}', link_kind(link))} {link.similarity:.2f}  {link.source}"
+        )
+    for side in ("left", "right"):
+        if unaligned := getattr(explanation, f"unaligned_{side}"):
+            weighed = ", ".join(f"{visible(word.text)} {word.weight:.0%}" for word in unaligned)
+            lines.append(f"unaligned {side}: {paint(weighed, 'unaligned')}")
+    lines += ["", "contributions"]
+    lines += [f"  {name:31} {value:+.2f}" for name, value in explanation._main_contributions()]
+    return "\n".join([*lines, f"  {'raw score':31} {explanation.raw_score:5.2f}"])

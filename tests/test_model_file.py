@@ -1,0 +1,89 @@
+import os
+
+import numpy as np
+import pytest
+
+import fastsim
+from fastsim._catalog import bundled_path
+from fastsim._storage import Resource, atomic_write, read_container, write_container
+
+
+@pytest.fixture
+def original():
+    with open(bundled_path("default"), "rb") as file:
+        return file.read()
+
+
+def load_bytes(tmp_path, content):
+    (tmp_path / "model.fsm").write_bytes(content)
+    return fastsim.load(tmp_path / "model.fsm")
+
+
+def test_any_changed_byte_is_an_error(tmp_path, original):
+    for at in [*range(40), *range(40, len(original), 997)]:
+        with pytest.raises(fastsim.ModelFileError, match=r"model\.fsm"):
+            load_bytes(tmp_path, original[:at] + bytes([original[at] ^ 1]) + original[at + 1 :])
+
+
+@pytest.mark.parametrize("size", [0, 7, 31, 32, 1000, -1])
+def test_a_cut_file_is_an_error(tmp_path, original, size):
+    with pytest.raises(fastsim.ModelFileError, match="damaged|not a fastsim model"):
+        load_bytes(tmp_path, original[:size])
+
+
+def test_a_newer_format_says_so(tmp_path, original):
+    with pytest.raises(fastsim.ModelFileError, match="format 2 .* newer fastsim"):
+        load_bytes(tmp_path, original[:8] + b"\2" + original[9:])
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        (lambda c: c.meta.update(tokenizer=9), "tokeniser version 9"),
+        (lambda c: c.meta.update(groups=[["default", 9]]), "'default' version 9"),
+        (lambda c: c.meta.update(groups=7), "manifest"),
+        (lambda c: c.meta.update(bundled={}), "'aligner' resource is missing"),
+        (lambda c: c.meta["regressor"].update(kind="other"), "unknown regressor 'other'"),
+        (lambda c: c.arrays.pop("regressor/bias"), "'bias' is missing"),
+        (lambda c: c.arrays.update({"regressor/bias": np.float32([np.inf])}), "not finite"),
+        (lambda c: c.arrays.update({"regressor/direct": np.zeros(3, "f4")}), "wrong size"),
+    ],
+)
+def test_content_is_checked_even_under_a_right_checksum(tmp_path, change, message):
+    container = read_container(bundled_path("default"), "model")
+    change(container)
+    write_container(tmp_path / "model.fsm", container)
+    with pytest.raises(fastsim.ModelFileError, match=message):
+        fastsim.load(tmp_path / "model.fsm")
+
+
+def test_a_saved_model_carries_its_resources(tmp_path):
+    fastsim.load("default").save(tmp_path / "pinned.fsm")
+    manifest = read_container(tmp_path / "pinned.fsm", "model").meta
+    assert list(manifest["resources"]) == ["aligner"] and not manifest["bundled"]
+
+
+def test_a_model_can_be_saved_over_its_own_file(tmp_path):
+    fastsim.load("default").save(tmp_path / "pinned.fsm")
+    model = fastsim.load(tmp_path / "pinned.fsm")
+    model.save(tmp_path / "pinned.fsm")
+    assert model.score("a dog", "a puppy") == fastsim.score("a dog", "a puppy")
+
+
+def test_a_failed_write_leaves_the_old_file(tmp_path):
+    (tmp_path / "kept").write_bytes(b"old")
+    with pytest.raises(KeyboardInterrupt), atomic_write(tmp_path / "kept") as file:
+        file.write(b"new")
+        raise KeyboardInterrupt
+    assert (tmp_path / "kept").read_bytes() == b"old" and os.listdir(tmp_path) == ["kept"]
+
+
+def test_wrong_names_and_wrong_files_are_told_apart(tmp_path):
+    with pytest.raises(ValueError, match="'hybird': expected a file or one of default"):
+        fastsim.load("hybird")
+    with pytest.raises(FileNotFoundError, match=r"gone\.fsm"):
+        fastsim.load(tmp_path / "gone.fsm")
+    Resource("dense", {"empty": np.zeros((0, 3), np.int8)}).save(tmp_path / "dense.fsr")
+    assert Resource.load(tmp_path / "dense.fsr").arrays["empty"].shape == (0, 3)
+    with pytest.raises(fastsim.ModelFileError, match="holds 'resource'"):
+        fastsim.load(tmp_path / "dense.fsr")

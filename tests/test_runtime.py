@@ -1,0 +1,47 @@
+import subprocess
+import sys
+
+import pytest
+
+from fastsim import _runtime
+
+
+def test_scoring_imports_only_numpy_and_the_extension():
+    program = """import sys, numpy; before = {name.split(".")[0] for name in sys.modules}
+import fastsim; fastsim.score(["a dog"], ["a cat"])
+print(*{name.split(".")[0] for name in sys.modules} - before - sys.stdlib_module_names)"""
+    added = subprocess.check_output([sys.executable, "-c", program], text=True).split()
+    assert [name for name in added if "cython" not in name] == ["fastsim"]
+
+
+def test_the_environment_forces_the_portable_path(monkeypatch):
+    monkeypatch.setenv("FASTSIM_SIMD", "portable")
+    program = "from fastsim._runtime import simd_level; print(simd_level())"
+    assert subprocess.check_output([sys.executable, "-c", program], text=True) == "portable\n"
+
+
+def test_the_environment_sets_the_workers(monkeypatch):
+    monkeypatch.setenv("FASTSIM_WORKERS", "3")
+    assert (_runtime.resolve_workers(None), _runtime.resolve_workers(5)) == (3, 5)
+    monkeypatch.setenv("FASTSIM_WORKERS", "many")
+    with pytest.raises(ValueError, match="FASTSIM_WORKERS"):
+        _runtime.default_workers()
+
+
+@pytest.mark.parametrize(
+    ("files", "workers"),
+    [
+        ({"cpu.max": "max 100000"}, 8),
+        ({"cpu.max": "250000 100000"}, 3),
+        ({"cpu.cfs_quota_us": "-1", "cpu.cfs_period_us": "100000"}, 8),
+        ({"cpu.cfs_quota_us": "50000", "cpu.cfs_period_us": "100000"}, 1),
+    ],
+)
+def test_workers_follow_affinity_and_the_cgroup_quota(monkeypatch, tmp_path, files, workers):
+    for name, content in files.items():
+        (tmp_path / name).write_text(content)
+    monkeypatch.delenv("FASTSIM_WORKERS", raising=False)
+    monkeypatch.setattr("os.sched_getaffinity", lambda _: set(range(8)), raising=False)
+    monkeypatch.setattr(_runtime, "_cgroup_folders", lambda _: [tmp_path])
+    monkeypatch.setattr(_runtime, "_cpu_quota", _runtime._cpu_quota.__wrapped__)
+    assert _runtime.default_workers() == workers
