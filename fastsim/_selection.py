@@ -63,6 +63,8 @@ class Selection:
 
 def select(features: Any) -> Selection:
     """From names such as "micro+beer", feature transformers, or a list of either."""
+    if isinstance(features, Selection):
+        return features
     if hasattr(features, "_selection"):
         return features._selection()
     if isinstance(features, str):

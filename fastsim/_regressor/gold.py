@@ -15,6 +15,17 @@ _WORDS = {"yes": 1.0, "true": 1.0, "no": 0.0, "false": 0.0}
 _FEWEST_IN_A_SOURCE = 10  # with fewer, its mean and spread say too little about its scale
 
 
+class LabelError(ValueError):
+    """A label lies outside the gold range."""
+
+    def __init__(self, position: int, reason: str) -> None:
+        super().__init__(position, reason)
+        self.position, self.reason = position, reason
+
+    def __str__(self) -> str:
+        return f"gold at position {self.position} {self.reason}; set gold_range=(low, high)"
+
+
 def one_per_pair(values: Any, name: str, count: int) -> NDArray[Any]:
     """`values` by position, whatever holds them."""
     array = np.asarray(values if hasattr(values, "__len__") or values is None else list(values))
@@ -94,10 +105,8 @@ def to_target(gold: Floats, gold_range: Range, rows: NDArray[Any], groups: Any) 
             inside[np.concatenate(sources)] = True
     if not inside.all():
         position = int(inside.argmin())
-        raise ValueError(
-            f"gold at position {position} is {gold[position]:g}, outside gold_range "
-            f"({low:g}, {high:g}); the labels run from {gold.min():g} to {gold.max():g}"
-        )
+        span = f"the labels run from {gold.min():g} to {gold.max():g}"
+        raise LabelError(position, f"is {gold[position]:g}, outside {low:g} to {high:g} ({span})")
     return target
 
 

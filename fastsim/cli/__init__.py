@@ -26,6 +26,8 @@ _COMMANDS = {
     "dedupe": "drop, group or list the near-duplicates in a file",
     "explain": "show why two texts get their score",
     "resources": "list the bundled word resources, or build your own",
+    "train": "train a model on labelled pairs",
+    "features": "add the papers' features to each pair of texts in a file",
     "info": "show the version, SIMD level, threads and models",
 }
 

@@ -4,6 +4,7 @@ from typing import Any
 
 from fastsim._pipeline import OnError
 from fastsim._selection import FEATURE_SETS, Resources, Selection, by_kind
+from fastsim._word_measure import as_word_measure
 from fastsim.features._base import PairFeatures, switch
 
 
@@ -28,7 +29,7 @@ class MacroFeatures(PairFeatures):
         self.on_error = on_error
 
     def _selection(self) -> Selection:
-        options = _switched_on(self, {"stop_words": "stop_words"})
+        options = _switched_on(self, "stop_words")
         return Selection(FEATURE_SETS["macro"], options, by_kind(self.resources))
 
 
@@ -37,7 +38,7 @@ class MicroFeatures(PairFeatures):
     words that are aligned and of those that are not.
 
     `stop_words=True` leaves stop words out. `importance_weights` and `tag_weights` weight each
-    match by the word's rarity and by its part of speech. `word_measure` is a `WordMeasure` that
+    match by the word's rarity and by its part of speech. `word_measure`, a Numba function,
     joins the aligner's four. `resources` replace the bundled ones of the same kind.
     """
 
@@ -61,9 +62,9 @@ class MicroFeatures(PairFeatures):
         self.on_error = on_error
 
     def _selection(self) -> Selection:
-        switches = ("stop_words", "importance_weights", "tag_weights")
-        options = _switched_on(self, {name: f"micro.{name}" for name in switches})
-        functions = {} if self.word_measure is None else {"word_measure": self.word_measure}
+        options = _switched_on(self, "stop_words", "importance_weights", "tag_weights")
+        measure = self.word_measure
+        functions = {} if measure is None else {"word_measure": as_word_measure(measure)}
         return Selection(FEATURE_SETS["micro"], options, by_kind(self.resources), functions)
 
 
@@ -74,8 +75,5 @@ class HybridFeatures(MicroFeatures):
         return MacroFeatures(stop_words=self.stop_words)._selection() | super()._selection()
 
 
-def _switched_on(features: PairFeatures, options: dict[str, str]) -> dict[str, float]:
-    """The core's option for each parameter that is True."""
-    return {
-        option: 1.0 for name, option in options.items() if switch(name, getattr(features, name))
-    }
+def _switched_on(features: PairFeatures, *names: str) -> dict[str, float]:
+    return {name: 1.0 for name in names if switch(name, getattr(features, name))}
