@@ -1,0 +1,53 @@
+"""Builds the papers' six bundled models: `python -m recipes.papers.models [NAME ...]`.
+
+They are fitted to the bundled resources, so run this again after rebuilding any of those.
+"""
+
+import argparse
+from typing import Any
+
+import numpy as np
+
+from fastsim import SimilarityRegressor
+from fastsim._model_file import write_model
+from recipes.paths import BUNDLED
+from recipes.sts_data import training_subsets
+
+# Each model's features and regressor.
+MODELS = {
+    "macro": ("macro", "random_forest"),
+    "micro": ("micro", "random_forest"),
+    "hybrid": ("hybrid", "random_forest"),
+    "saarsheff-linear": ("saarsheff", "linear"),
+    "saarsheff-boosted": ("saarsheff", "boosted"),
+    "saarsheff-xgboost": ("saarsheff", "xgboost"),
+}
+
+
+def fit(features: Any, regressor: str, test_year: int = 2016) -> SimilarityRegressor:
+    """A model that has seen only the years before `test_year`, and none of its sentences."""
+    subsets = training_subsets(test_year)
+    pairs = [pair for subset in subsets for pair in subset.pairs]
+    gold = np.concatenate([subset.gold for subset in subsets])
+    sources = [f"{subset.folder}/{subset.name}" for subset in subsets for _ in subset.gold]
+    unfitted = SimilarityRegressor(features=features, regressor=regressor)
+    return unfitted.fit(pairs, gold, groups=sources)
+
+
+def train(name: str, test_year: int = 2016) -> SimilarityRegressor:
+    return fit(*MODELS[name], test_year)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("names", nargs="*", metavar="NAME", help=f"of {', '.join(MODELS)}")
+    for name in parser.parse_args().names or MODELS:
+        fitted, path = train(name), BUNDLED / f"{name}.fsm"
+        dropped = fitted.feature_names_[~fitted.support_].tolist()
+        notes = {"name": name, "trained_on": "STS 2012-2015", "low_variance": dropped}
+        write_model(path, fitted.model_._pipeline, fitted.model_._regressor, notes, as_bundled=True)
+        print(f"{path.name}: {path.stat().st_size / 1e6:.2f} MB, {len(dropped)} columns dropped")
+
+
+if __name__ == "__main__":
+    main()
