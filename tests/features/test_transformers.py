@@ -60,7 +60,9 @@ def test_constructors_only_store(kind):
 
 def test_hybrid_is_macro_then_micro():
     union = make_union(MacroFeatures(stop_words=True), MicroFeatures(stop_words=True))
-    assert np.array_equal(HybridFeatures(stop_words=True).transform(PAIRS), union.fit_transform(PAIRS))
+    assert np.array_equal(
+        HybridFeatures(stop_words=True).transform(PAIRS), union.fit_transform(PAIRS)
+    )
 
 
 def test_takes_pairs_in_any_form():
