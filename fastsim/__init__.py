@@ -10,7 +10,7 @@ from fastsim._model import Model
 from fastsim._version import __version__
 
 if TYPE_CHECKING:
-    from fastsim import features, kernels, predictor, resources
+    from fastsim import features, kernels, metrics, predictor, resources
     from fastsim._explain import Explanation, explain
     from fastsim._regressor import SimilarityRegressor
     from fastsim._search import Index, duplicate_groups, near_duplicates, top_k
@@ -28,6 +28,7 @@ _LAZY = {
     "WordMeasure": "fastsim._word_measure",
     "features": "fastsim.features",
     "kernels": "fastsim.kernels",
+    "metrics": "fastsim.metrics",
     "resources": "fastsim.resources",
     "predictor": "fastsim.predictor",
 }
@@ -48,6 +49,7 @@ __all__ = [
     "iter_scores",
     "kernels",
     "load",
+    "metrics",
     "near_duplicates",
     "predictor",
     "resources",

@@ -12,6 +12,7 @@ from fastsim._storage import Resource
 from fastsim.resources._count import train_count_vectors
 from fastsim.resources._dense import train_cbow
 from fastsim.resources._lemmas import import_lemmas
+from fastsim.resources._meteor import import_meteor_table
 from fastsim.resources._norms import import_mrc
 from fastsim.resources._paraphrase import import_ppdb
 from fastsim.resources._probabilities import import_web1t
@@ -27,6 +28,7 @@ __all__ = [
     "bundled_kinds",
     "fit_word_regression",
     "import_lemmas",
+    "import_meteor_table",
     "import_mrc",
     "import_ppdb",
     "import_stopwords",
@@ -46,6 +48,7 @@ BUILDERS: dict[str, Callable[..., Resource]] = {
     "count": train_count_vectors,
     "topics": train_topics,
     "ppdb": import_ppdb,
+    "meteor": import_meteor_table,
     "stopwords": import_stopwords,
     "wordnet": import_wordnet,
     "lemmas": import_lemmas,

@@ -1,0 +1,30 @@
+// METEOR's analysis of a text, shared by the groups `mt` and `meteor`.
+#pragma once
+
+#include "engine/plan.hpp"
+#include "metrics/meteor/normalizer.hpp"
+#include "metrics/meteor/sentence.hpp"
+
+namespace fastsim::meteor {
+
+class SentenceLayer {
+  public:
+    using Data = Sentence;
+    struct Scratch {
+        Normalizer normalizer;
+        std::string buffer;
+    };
+
+    explicit SentenceLayer(Plan& plan) : lexicon_(plan.resource<Lexicon>()) {}
+
+    const Lexicon& lexicon() const { return lexicon_; }
+
+    void analyse(const Document& document, Scratch& scratch, Sentence& sentence) const {
+        sentence.analyse(scratch.normalizer.normalize(document.normal()), lexicon_, scratch.buffer);
+    }
+
+  private:
+    const Lexicon& lexicon_;
+};
+
+}  // namespace fastsim::meteor

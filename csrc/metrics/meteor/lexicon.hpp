@@ -1,0 +1,93 @@
+// The `meteor` resource: function words, WordNet synsets and the table of paraphrases.
+// fastsim/resources/_meteor.py writes it, and describes the arrays.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "storage/arrays.hpp"
+#include "text/vocabulary.hpp"
+
+namespace fastsim::meteor {
+
+// Rows of numbers.
+struct Lists {
+    std::vector<uint32_t> offsets{0}, values;
+
+    size_t size() const { return offsets.size() - 1; }
+    Span<uint32_t> operator[](size_t row) const {
+        return {values.data() + offsets[row], offsets[row + 1] - offsets[row]};
+    }
+    void end_row() { offsets.push_back(static_cast<uint32_t>(values.size())); }
+};
+
+class Lexicon {
+  public:
+    static constexpr const char* kName = "meteor";
+    static constexpr size_t kMaxPhraseWords = 7;
+    static constexpr uint32_t kNoPhrase = 0;
+
+    struct Entry {
+        uint64_t stem;  // a hash
+        uint32_t phrase = kNoPhrase;
+        uint32_t first_synset = 0;
+        uint32_t synset_count = 0;
+        bool is_function_word = false;
+    };
+
+    explicit Lexicon(const Arrays& arrays);
+
+    const Vocabulary& words() const { return words_; }
+    const Entry& entry(int32_t word) const { return entries_[word]; }
+    // What the entry of a word outside words() would be. `buffer` is scratch memory.
+    Entry entry_of_unknown(std::string_view word, std::string& buffer) const;
+
+    // Those of the word itself and of its base forms.
+    Span<uint32_t> synsets(const Entry& entry) const {
+        return {synsets_.values.data() + entry.first_synset, entry.synset_count};
+    }
+
+    // The phrase that is one word longer, or kNoPhrase if the table has none that starts so.
+    uint32_t extend(uint32_t phrase, int32_t word) const {
+        return edges_[slot(phrase, word)].longer;
+    }
+    void prefetch_extension(uint32_t phrase, int32_t word) const {
+        __builtin_prefetch(&edges_[first_slot(phrase, word)]);
+    }
+
+    // In alphabetical order, as the numbers of phrases are.
+    Span<uint32_t> paraphrases(uint32_t phrase) const { return paraphrases_[phrase]; }
+    void prefetch_paraphrases(uint32_t phrase) const {
+        __builtin_prefetch(&paraphrases_.offsets[phrase]);
+    }
+
+  private:
+    struct Edge {
+        uint32_t phrase = kNoPhrase, longer = kNoPhrase;
+        int32_t word = 0;
+    };
+
+    size_t first_slot(uint32_t phrase, int32_t word) const {
+        const uint64_t key = uint64_t{phrase} << 32 | static_cast<uint32_t>(word);
+        return (key * 0x9E3779B97F4A7C15u >> 32) * edges_.size() >> 32;
+    }
+    size_t slot(uint32_t phrase, int32_t word) const {
+        for (size_t at = first_slot(phrase, word);; at = at + 1 == edges_.size() ? 0 : at + 1) {
+            const Edge& edge = edges_[at];
+            if (edge.longer == kNoPhrase || (edge.phrase == phrase && edge.word == word)) return at;
+        }
+    }
+
+    int32_t regular_base(std::string_view word, std::string& buffer) const;
+    void read_words(const Arrays& arrays);
+    void read_phrases(const Arrays& arrays);
+
+    Vocabulary words_;
+    std::vector<Entry> entries_;
+    Lists synsets_;  // a row for each word; then more rows, for words that also inherit synsets
+    std::vector<Edge> edges_;
+    Lists paraphrases_;
+};
+
+}  // namespace fastsim::meteor

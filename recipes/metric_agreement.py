@@ -1,0 +1,48 @@
+"""Prints how METEOR and BEER agree with the values that SAARSHEFF's authors published.
+
+python -m recipes.metric_agreement [whole-table.fsr]
+"""
+
+import re
+import sys
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fastsim.metrics import beer, meteor
+from recipes.paths import data_dir
+
+# The authors' tokeniser escaped quotes, so only texts without them can be compared.
+PLAIN = re.compile(r"[A-Za-z]+(?:,? [A-Za-z]+)*[.?!]?")
+
+
+class Published(NamedTuple):
+    left: list[str]
+    right: list[str]
+    columns: dict[str, NDArray[np.float64]]
+
+
+def authors_plain_pairs() -> Published:
+    lines = (data_dir() / "saarsheff" / "features-2016.tsv").read_text("utf-8").split("\n")
+    header, *rows = (line.split("\t") for line in lines if line)
+    plain = [row for row in rows if PLAIN.fullmatch(row[1]) and PLAIN.fullmatch(row[2])]
+    _, left, right, *columns = zip(*plain, strict=True)
+    values = {name: np.array(c, float) for name, c in zip(header[3:], columns, strict=True)}
+    return Published(list(left), list(right), values)
+
+
+def main(resource: str | None = None) -> None:
+    left, right, theirs = authors_plain_pairs()
+    ours = {"METEOR-all": meteor(left, right, resource=resource), "BEER": beer(left, right)}
+    for module in ("exact", "stem", "synonym", "paraphrase"):
+        ours[f"METEOR-{module}"] = meteor(left, right, modules=module, resource=resource)
+    print(f"{len(left):,} plain pairs")
+    for name, values in sorted(ours.items()):
+        equal = np.mean(abs(values - theirs[name]) <= 1e-4)
+        r = np.corrcoef(values, theirs[name])[0, 1]
+        print(f"{name:18} equal to 1e-4: {equal:7.2%}   Pearson: {r:.4f}")
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
