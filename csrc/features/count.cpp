@@ -1,8 +1,9 @@
 // NaCTeM's measures on count vectors: the cosine of the summed vectors, and the average maximum
-// cosine. An unknown word is a context of its own. Twin: tests/reference/count.py.
+// cosine. An unknown word is a context of its own. Twin: tests/reference/macro.py.
 #include "lexical/count.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "lexical/cosine.hpp"
 #include "lexical/stop_words.hpp"
@@ -10,164 +11,165 @@
 namespace fastsim {
 namespace {
 
-// A distinct term of a text, or a distinct unknown word.
-struct Word {
-    uint64_t key;  // the term, or the unknown word's hash
-    uint32_t count;
-    float inverse_norm;
-    Span<uint32_t> row;  // empty if unknown
-};
-
-template <class Words>
-auto* find_word(Words& words, uint64_t key) {
-    const auto found =
-        std::find_if(words.begin(), words.end(), [key](const Word& w) { return w.key == key; });
-    return found == words.end() ? nullptr : &*found;
-}
-
 class CountLayer {
   public:
-    struct Data {
-        std::vector<Word> words;
-        size_t length, entries;  // tokens; the sizes of the rows in all
-        int64_t unknown_square;
+    using Scratch = std::vector<uint32_t>;
+
+    struct Word {
+        uint64_t key;  // the term, or an unknown word's hash
+        CountVectors::Vector vector;
     };
+    using Data = std::vector<Word>;
 
     explicit CountLayer(Plan& plan)
         : vectors_(plan.resource<CountVectors>()), words_(plan.layer<WordsLayer>()) {}
 
-    void analyse(const Document& text, Data& data) const {
-        const Span<Token> tokens = text.tokens();
+    void analyse(const Document& text, Scratch& terms, Data& words) const {
+        vectors_.terms().find_all(text.tokens(), terms);
         const std::vector<uint32_t>& positions = text[words_].positions;
-        for (uint32_t i : positions) vectors_.terms().prefetch(tokens[i].hash);
-        data.words.clear();
-        for (uint32_t i : positions) add(tokens[i].hash, data.words);
-
-        data.length = positions.size();
-        data.entries = 0;
-        data.unknown_square = 0;
-        for (const Word& word : data.words) {
-            data.entries += word.row.size();
-            data.unknown_square += word.row.empty() * word.count * word.count;
+        words.resize(positions.size());
+        for (size_t i = 0; i < words.size(); ++i) {
+            const uint32_t term = terms[positions[i]];
+            const uint64_t hash = text.tokens()[positions[i]].hash;
+            const CountVectors::Vector& vector = vectors_.vector(term);
+            words[i] = {term == vectors_.terms().unknown() ? hash : term, vector};
+            __builtin_prefetch(vector.entries);
+            __builtin_prefetch(vector.entries + vector.size);
         }
-        data.unknown_square *= vectors_.mean_square();
     }
 
   private:
-    void add(uint64_t hash, std::vector<Word>& words) const {
-        const uint32_t term = vectors_.terms().find(hash);
-        const bool known = term != vectors_.terms().unknown();
-        if (Word* seen = find_word(words, known ? term : hash)) {
-            ++seen->count;
-        } else if (known) {
-            const Span<uint32_t> row = vectors_.row(term);
-            __builtin_prefetch(row.begin());
-            __builtin_prefetch(row.end() - 1);
-            words.push_back({term, 1, vectors_.inverse_norm(term), row});
-        } else {
-            words.push_back({hash, 1, 0, {}});
-        }
-    }
-
     const CountVectors& vectors_;
     Layer<WordsLayer> words_;
 };
 
-// The second text is spread over a table of contexts, and the first is then read against it: the
-// work grows with the contexts that the words have and share, not with the pairs of words.
-class CountGroup {
+// An inverted index of one pair's words, small enough for the first-level cache.
+class ContextIndex {
   public:
-    struct Cell {
-        uint32_t a, b;  // each text's summed weight
-        uint32_t last;  // the newest link with this context, or 0
-    };
-    struct Link {
-        uint32_t previous;
-        uint16_t word, weight;
-    };
-    struct Scratch {
-        std::vector<Cell> cells;  // all zero between pairs
-        std::vector<Link> links;
-        std::vector<uint32_t> dots;  // of one word with each of the second text; likewise zero
-    };
+    // Empties the index, and makes room for `entries`.
+    void reset(size_t entries) {
+        for (size_t at = 1; at <= size_; ++at) buckets_[links_[at].context & mask_] = 0;
+        size_ = 0;
+        mask_ = 4095;
+        while (mask_ < 16 * entries && mask_ < CountVectors::kMaxContexts) mask_ = 2 * mask_ + 1;
+        if (buckets_.size() <= mask_) buckets_.resize(mask_ + 1);
+        if (links_.size() <= entries) links_.resize(entries + 1);
+    }
 
-    explicit CountGroup(Plan& plan)
-        : vectors_(plan.resource<CountVectors>()), layer_(plan.layer<CountLayer>()) {}
-
-    std::vector<std::string> columns() const { return {"count_sum_cosine", "count_max_cosine"}; }
-
-    void compute(const Document& a, const Document& b, Scratch& scratch, float* row) const {
-        const CountLayer::Data &left = a[layer_], &right = b[layer_];
-        scratch.cells.resize(vectors_.contexts());
-        if (scratch.links.size() <= right.entries) scratch.links.resize(right.entries + 1);
-        if (scratch.dots.size() < right.words.size()) scratch.dots.resize(right.words.size());
-
-        const int64_t bb = right.unknown_square + spread(right.words, scratch);
-        int64_t aa = left.unknown_square, ab = 0;
-        float maxima = 0;
-        Cell* cells = scratch.cells.data();
-        for (const Word& word : left.words) {
-            for (uint32_t entry : word.row) {
-                Cell& cell = cells[CountVectors::context(entry)];
-                const int64_t weight = word.count * CountVectors::weight(entry);
-                ab += weight * cell.b;
-                aa += weight * (2 * cell.a + weight);
-                cell.a += weight;
+    // Adds a word, and calls on_shared(earlier word, product of weights) for each shared context.
+    template <class OnShared>
+    void add(uint16_t word, const CountVectors::Vector& vector, OnShared on_shared) {
+        Link* links = links_.data();
+        for (uint32_t entry : Span<uint32_t>(vector.entries, vector.size)) {
+            const uint32_t context = CountVectors::context(entry);
+            const uint16_t weight = CountVectors::weight(entry);
+            uint32_t& newest = buckets_[context & mask_];
+            for (uint32_t at = newest; at != 0; at = links[at].previous) {
+                on_shared(links[at].word,
+                          (links[at].context == context) * weight * links[at].weight);
             }
-            const Word* same = find_word(right.words, word.key);
-            if (same && word.row.empty()) ab += vectors_.mean_square() * word.count * same->count;
-            maxima += word.count * (same ? 1 : best_cosine(word, right.words, scratch));
-        }
-        row[0] = cosine_of(ab, aa, bb);
-        row[1] = maxima / static_cast<float>(std::max(left.length, right.length));
-
-        for (const CountLayer::Data* text : {&left, &right}) {
-            for (const Word& word : text->words) {
-                for (uint32_t entry : word.row) cells[CountVectors::context(entry)] = {};
-            }
+            links[++size_] = {newest, context, word, weight};
+            newest = static_cast<uint32_t>(size_);
         }
     }
 
   private:
-    // Returns the square of the summed vector: adding w to a sum s adds w (2 s + w) to its square.
-    static int64_t spread(const std::vector<Word>& words, Scratch& scratch) {
-        Cell* cells = scratch.cells.data();
-        Link* links = scratch.links.data();
-        int64_t square = 0;
-        uint32_t link = 0;
-        for (uint16_t j = 0; j < words.size(); ++j) {
-            const uint32_t count = words[j].count;
-            for (uint32_t entry : words[j].row) {
-                Cell& cell = cells[CountVectors::context(entry)];
-                const uint16_t weight = CountVectors::weight(entry);
-                const int64_t added = count * weight;
-                square += added * (2 * cell.b + added);
-                cell.b += added;
-                links[++link] = {cell.last, j, weight};
-                cell.last = link;
+    struct Link {
+        uint32_t previous, context;
+        uint16_t word, weight;
+    };
+
+    std::vector<uint32_t> buckets_;  // the newest link of each; 0 is none
+    std::vector<Link> links_;
+    size_t size_ = 0, mask_ = 0;
+};
+
+// Both measures follow from the dot products of the pair's distinct words.
+class CountGroup {
+  public:
+    struct Word {
+        const CountVectors::Vector* vector;
+        uint32_t counts[2];  // in each text
+        float inverse_norm;
+        uint32_t dot;  // with the word being added
+        float best;    // cosine with a word of the second text
+    };
+    struct Scratch {
+        std::vector<uint64_t> keys;
+        std::vector<Word> words;
+        std::vector<uint16_t> touched;
+        ContextIndex index;
+    };
+
+    explicit CountGroup(Plan& plan) : layer_(plan.layer<CountLayer>()) {}
+
+    std::vector<std::string> columns() const { return {"count_sum_cosine", "count_max_cosine"}; }
+
+    void compute(const Document& a, const Document& b, Scratch& scratch, float* row) const {
+        const Span<Word> distinct = merge(a[layer_], b[layer_], scratch);
+        Word* words = scratch.words.data();
+        int64_t aa = 0, ab = 0, bb = 0;
+        for (uint16_t i = 0; i < distinct.size(); ++i) {
+            Word& word = words[i];
+            // The products with the summed vectors of each text's earlier words.
+            int64_t with_a = 0, with_b = 0;
+            uint16_t* touched = scratch.touched.data();
+            size_t touches = 0;
+            scratch.index.add(i, *word.vector, [&](uint16_t earlier, uint32_t product) {
+                touched[touches] = earlier;
+                touches += (words[earlier].dot == 0) & (product != 0);
+                words[earlier].dot += product;
+            });
+            for (uint16_t earlier : Span<uint16_t>(touched, touches)) {
+                Word& other = words[earlier];
+                with_a += int64_t{other.dot} * other.counts[0];
+                with_b += int64_t{other.dot} * other.counts[1];
+                const float cosine = other.dot * (word.inverse_norm * other.inverse_norm);
+                word.best = std::max(word.best, cosine * (other.counts[1] != 0));
+                other.best = std::max(other.best, cosine * (word.counts[1] != 0));
+                other.dot = 0;
             }
+            const int64_t in_a = word.counts[0], in_b = word.counts[1], own = word.vector->square;
+            aa += in_a * (2 * with_a + in_a * own);
+            bb += in_b * (2 * with_b + in_b * own);
+            ab += in_a * with_b + in_b * with_a + in_a * in_b * own;
         }
-        return square;
+        row[0] = cosine_of(ab, aa, bb);
+
+        float maxima = 0;
+        for (const Word& word : distinct) maxima += word.counts[0] * std::min(word.best, 1.0f);
+        row[1] = maxima / static_cast<float>(std::max(a[layer_].size(), b[layer_].size()));
     }
 
-    static float best_cosine(const Word& word, const std::vector<Word>& others, Scratch& scratch) {
-        const Link* links = scratch.links.data();
-        uint32_t* dots = scratch.dots.data();
-        for (uint32_t entry : word.row) {
-            const Cell& cell = scratch.cells[CountVectors::context(entry)];
-            for (uint32_t at = cell.last; at != 0; at = links[at].previous) {
-                dots[links[at].word] += CountVectors::weight(entry) * links[at].weight;
+  private:
+    static Span<Word> merge(const CountLayer::Data& a, const CountLayer::Data& b,
+                            Scratch& scratch) {
+        const size_t most = a.size() + b.size();
+        if (scratch.words.size() < most) {
+            scratch.keys.resize(most);
+            scratch.words.resize(most);
+            scratch.touched.resize(most);
+        }
+        uint64_t* keys = scratch.keys.data();
+        size_t size = 0, entries = 0;
+        for (size_t side : {0, 1}) {
+            for (const auto& [key, vector] : side ? b : a) {
+                const size_t at = std::find(keys, keys + size, key) - keys;
+                Word& word = scratch.words[at];
+                if (at == size) {
+                    keys[size++] = key;
+                    entries += vector.size;
+                    word = {
+                        &vector, {0, 0}, 1 / std::sqrt(static_cast<float>(vector.square)), 0, 0};
+                }
+                ++word.counts[side];
+                word.best = static_cast<float>(side);
             }
         }
-        float best = 0;
-        for (size_t j = 0; j < others.size(); ++j) {
-            best = std::max(best, static_cast<float>(dots[j]) * others[j].inverse_norm);
-            dots[j] = 0;
-        }
-        return std::min(1.0f, best * word.inverse_norm);
+        scratch.index.reset(entries);
+        return {scratch.words.data(), size};
     }
 
-    const CountVectors& vectors_;
     Layer<CountLayer> layer_;
 };
 

@@ -1,5 +1,5 @@
 // NaCTeM's measures on dense vectors: the cosine of the summed vectors, and the average maximum
-// cosine from each side. Twin: tests/reference/dense.py.
+// cosine from each side. Twin: tests/reference/macro.py.
 #include "lexical/dense.hpp"
 
 #include <algorithm>
@@ -7,9 +7,12 @@
 
 #include "lexical/cosine.hpp"
 #include "lexical/stop_words.hpp"
+#include "simd/dot.hpp"
 
 namespace fastsim {
 namespace {
+
+float sum_of(Span<float> values) { return std::accumulate(values.begin(), values.end(), 0.0f); }
 
 // Sixteen running sums: a fixed order, which the compiler can still vectorise.
 float dot(const std::vector<float>& a, const std::vector<float>& b) {
@@ -20,7 +23,7 @@ float dot(const std::vector<float>& a, const std::vector<float>& b) {
 #pragma GCC unroll 1
         for (size_t k = 0; k < kLanes; ++k) sums[k] += x[k] * y[k];
     }
-    return std::accumulate(sums, sums + kLanes, 0.0f);
+    return sum_of({sums, kLanes});
 }
 
 class DenseTextLayer {
@@ -59,8 +62,8 @@ class DenseTextLayer {
 class DenseGroup {
   public:
     struct Scratch {
-        WordSimilarity similarity;
-        std::vector<float> cosines, column_maxima;
+        std::vector<int32_t> dots;
+        std::vector<float> column_maxima;
     };
 
     explicit DenseGroup(Plan& plan) : layer_(plan.layer<DenseTextLayer>()) {}
@@ -73,27 +76,38 @@ class DenseGroup {
         const DenseTextLayer::Data &left = a[layer_], &right = b[layer_];
         row[0] = cosine_of(dot(left.sum, right.sum), left.square, right.square);
 
-        const size_t rows = left.words.size(), columns = right.words.size();
-        if (scratch.cosines.size() < rows * columns) scratch.cosines.resize(rows * columns);
-        scratch.similarity.matrix(left.words, right.words, layer_->dim(), scratch.cosines.data());
-        std::vector<float>& column_maxima = scratch.column_maxima;
-        column_maxima.assign(columns, -1.0f);
-        float forward = 0;
-        for (size_t i = 0; i < rows; ++i) {
-            const float* cosines = &scratch.cosines[i * columns];
-            float best = -1;
-            for (size_t j = 0; j < columns; ++j) {
-                best = std::max(best, cosines[j]);
-                column_maxima[j] = std::max(column_maxima[j], cosines[j]);
-            }
-            forward += best;
-        }
-        const float longer = static_cast<float>(std::max(rows, columns));
-        row[1] = forward / longer;
-        row[2] = std::accumulate(column_maxima.begin(), column_maxima.end(), 0.0f) / longer;
+        const float longer = static_cast<float>(std::max(left.words.size(), right.words.size()));
+        row[1] = sum_row_maxima(left.words, right.words, scratch) / longer;
+        row[2] = sum_of(scratch.column_maxima) / longer;
     }
 
   private:
+    // Also sets the column maxima. A band of rows at a time: the whole matrix could take 64 MB.
+    float sum_row_maxima(const WordVectors& a, const WordVectors& b, Scratch& scratch) const {
+        constexpr size_t kBandRows = 32;
+        const size_t columns = b.size();
+        if (scratch.dots.size() < kBandRows * columns) scratch.dots.resize(kBandRows * columns);
+        scratch.column_maxima.assign(columns, -1.0f);
+        float* maxima = scratch.column_maxima.data();
+        float sum = 0;
+        for (size_t i = 0; i < a.size(); ++i) {
+            if (i % kBandRows == 0) {
+                simd::dot_matrix(&a.vectors[i], std::min(kBandRows, a.size() - i), b.vectors.data(),
+                                 columns, layer_->dim(), scratch.dots.data());
+            }
+            const int32_t* dots = &scratch.dots[i % kBandRows * columns];
+            const float scale = a.inverse_norms[i];
+            float best = -1;
+            for (size_t j = 0; j < columns; ++j) {
+                const float cosine = std::min(1.0f, dots[j] * (scale * b.inverse_norms[j]));
+                best = std::max(best, cosine);
+                maxima[j] = std::max(maxima[j], cosine);
+            }
+            sum += best;
+        }
+        return sum;
+    }
+
     Layer<DenseTextLayer> layer_;
 };
 

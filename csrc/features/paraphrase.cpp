@@ -1,5 +1,5 @@
 // NaCTeM's paraphrase score, from each side: the mean over a text's words, weighted by length, of
-// the best score with a word of the other text. Twin: tests/reference/paraphrase.py.
+// the best score with a word of the other text. Twin: tests/reference/macro.py.
 #include "lexical/paraphrase.hpp"
 
 #include <algorithm>
@@ -39,15 +39,9 @@ class ParaphraseGroup {
     void compute(const Document& a, const Document& b, Scratch& scratch, float* row) const {
         gather(a, scratch.left);
         gather(b, scratch.right);
-        for (Word& x : scratch.left) {
-            float best = 0;
-            for (Word& y : scratch.right) {
-                const float score = x.hash == y.hash ? 1 : table_.score(x.id, y.id);
-                best = std::max(best, score);
-                y.best = std::max(y.best, score);
-            }
-            x.best = best;
-        }
+        match_equal(scratch.left, scratch.right);
+        match_rest(scratch.left, scratch.right);
+        match_rest(scratch.right, scratch.left);
         row[0] = weighted_mean(scratch.left);
         row[1] = weighted_mean(scratch.right);
     }
@@ -58,6 +52,21 @@ class ParaphraseGroup {
         for (uint32_t i : text[words_].positions) {
             const Token& token = text.tokens()[i];
             words.push_back({token.hash, text[ids_].ids[i], character_count(text, token), 0});
+        }
+    }
+
+    static void match_equal(std::vector<Word>& left, std::vector<Word>& right) {
+        for (Word& x : left) {
+            for (Word& y : right) {
+                if (x.hash == y.hash) x.best = y.best = 1;
+            }
+        }
+    }
+
+    void match_rest(std::vector<Word>& words, const std::vector<Word>& others) const {
+        for (Word& x : words) {
+            if (x.best == 1) continue;
+            for (const Word& y : others) x.best = std::max(x.best, table_.score(x.id, y.id));
         }
     }
 

@@ -1,6 +1,6 @@
 // The cosine of two texts' topic vectors, in each LDA model. Inference is one pass with no
 // sampling: a text's vector is the sum over its words of their topic weights. An unknown word is a
-// topic of its own. Twin: tests/reference/topics.py.
+// topic of its own. Twin: tests/reference/macro.py.
 #include "lexical/topics.hpp"
 
 #include <algorithm>
@@ -16,6 +16,8 @@ constexpr int64_t kUnknownWeight = TopicModels::kMaxWeight;
 
 class TopicsLayer {
   public:
+    using Scratch = std::vector<uint32_t>;
+
     struct Data {
         std::vector<const uint16_t*> rows;
         std::vector<uint64_t> unknown;  // hashes
@@ -26,16 +28,15 @@ class TopicsLayer {
           stop_words_(plan.resource<StopWords>()),
           words_(plan.layer<WordsLayer>()) {}
 
-    void analyse(const Document& text, Data& data) const {
+    void analyse(const Document& text, Scratch& terms, Data& data) const {
         data.rows.clear();
         data.unknown.clear();
         const Span<Token> tokens = text.tokens();
         const std::vector<uint32_t>& positions = text[words_].positions;
-        for (uint32_t i : positions) models_.terms().prefetch(tokens[i].hash);
+        models_.terms().find_all(tokens, terms);
         for (uint32_t i : positions) {
-            const uint32_t term = models_.terms().find(tokens[i].hash);
-            if (term != models_.terms().unknown()) {
-                const uint16_t* row = data.rows.emplace_back(models_.row(term));
+            if (terms[i] != models_.terms().unknown()) {
+                const uint16_t* row = data.rows.emplace_back(models_.row(terms[i]));
                 for (size_t k = 0; k < models_.row_size(); k += 32) __builtin_prefetch(row + k);
             } else if (!stop_words_.contains(tokens[i])) {
                 data.unknown.push_back(tokens[i].hash);

@@ -1,8 +1,6 @@
-// Sparse word vectors from co-occurrence counts. Twin: tests/reference/count.py.
+// Sparse word vectors from co-occurrence counts. Twin: tests/reference/macro.py.
 #pragma once
 
-#include <algorithm>
-#include <cmath>
 #include <cstdint>
 #include <vector>
 
@@ -17,47 +15,52 @@ class CountVectors {
     static constexpr size_t kMaxContexts = 150'000;
     static constexpr size_t kMaxRowSize = 1024;
 
+    struct Vector {
+        const uint32_t* entries;
+        uint32_t size;
+        uint32_t square;  // of the norm
+    };
+
     static uint32_t context(uint32_t entry) { return entry >> 8; }
     static uint32_t weight(uint32_t entry) { return entry & 0xFF; }
 
     explicit CountVectors(const Arrays& arrays)
-        : entries_(arrays.get<uint32_t>("entries")),
-          offsets_(arrays.offsets("offsets", Arrays::kAny, entries_.size())),
-          terms_(arrays, offsets_.size() - 1) {
-        double total = 0;
-        for (uint32_t term = 0; term < terms_.unknown(); ++term) {
-            check(row(term).size() <= kMaxRowSize, "a word has over 1,024 contexts");
+        : CountVectors(arrays, arrays.get<uint32_t>("entries")) {}
+
+    const Terms& terms() const { return terms_; }
+
+    // An unknown word has no entries and a typical norm.
+    const Vector& vector(uint32_t term) const { return vectors_[term]; }
+
+  private:
+    CountVectors(const Arrays& arrays, Span<uint32_t> entries)
+        : vectors_(read_vectors(entries, arrays.offsets("offsets", Arrays::kAny, entries.size()))),
+          terms_(arrays, vectors_.size() - 1) {}
+
+    static std::vector<Vector> read_vectors(Span<uint32_t> entries, Span<uint32_t> offsets) {
+        check(offsets.size() > 1, "there are no words");
+        std::vector<Vector> vectors;
+        uint64_t total = 0;
+        for (size_t term = 0; term + 1 < offsets.size(); ++term) {
+            const Span<uint32_t> row = entries.slice(offsets[term], offsets[term + 1]);
+            check(row.size() <= kMaxRowSize, "a word has over 1,024 contexts");
             uint32_t least = 0, square = 0;
-            for (uint32_t entry : row(term)) {
+            for (uint32_t entry : row) {
                 check(context(entry) >= least && context(entry) < kMaxContexts,
                       "'entries' is out of order or out of range");
                 least = context(entry) + 1;
                 square += weight(entry) * weight(entry);
             }
             check(square > 0, "a word has no context");
-            contexts_ = std::max<size_t>(contexts_, least);
-            inverse_norms_.push_back(1 / std::sqrt(static_cast<float>(square)));
+            vectors.push_back({row.data(), static_cast<uint32_t>(row.size()), square});
             total += square;
         }
-        check(!inverse_norms_.empty(), "there are no words");
-        mean_square_ = static_cast<int64_t>(total / terms_.unknown());
+        vectors.push_back({entries.data(), 0, static_cast<uint32_t>(total / vectors.size())});
+        return vectors;
     }
 
-    const Terms& terms() const { return terms_; }
-    size_t contexts() const { return contexts_; }
-    int64_t mean_square() const { return mean_square_; }  // of the rows' norms
-    float inverse_norm(uint32_t term) const { return inverse_norms_[term]; }
-
-    Span<uint32_t> row(uint32_t term) const {
-        return entries_.slice(offsets_[term], offsets_[term + 1]);
-    }
-
-  private:
-    Span<uint32_t> entries_, offsets_;
+    std::vector<Vector> vectors_;
     Terms terms_;
-    std::vector<float> inverse_norms_;
-    size_t contexts_ = 0;
-    int64_t mean_square_ = 0;
 };
 
 }  // namespace fastsim

@@ -7,6 +7,10 @@
 #include "simd/dot.hpp"
 #include "simd/level.hpp"
 
+#if defined(FASTSIM_X86)
+#include <immintrin.h>
+#endif
+
 namespace fastsim {
 namespace {
 
@@ -15,15 +19,9 @@ constexpr size_t kMaxPieceBytes = 16;
 constexpr size_t kMaxSplitBytes = 48;  // anything longer is no word, and its pieces mean nothing
 constexpr float kMaxScale = 1e6f;      // keeps the squares of sums finite
 
-FASTSIM_INLINE void sum_blocks(Span<DenseVector> vectors, size_t dim, float* out) {
-    for (size_t first = 0; first < dim; first += kBlock) {
-        float block[kBlock] = {};
-        for (const DenseVector& vector : vectors) {
-            const int8_t* values = vector.values + first;
-            for (size_t k = 0; k < kBlock; ++k) block[k] += vector.scale * values[k];
-        }
-        std::copy_n(block, kBlock, out + first);
-    }
+// Out of line, or GCC fuses the calls for two vectors into one scalar loop.
+__attribute__((noinline)) void add_scaled(DenseVector vector, size_t dim, float* __restrict sum) {
+    for (size_t k = 0; k < dim; ++k) sum[k] += vector.scale * vector.values[k];
 }
 
 // Rounds to -127..127 and returns the scale.
@@ -47,7 +45,18 @@ FASTSIM_INLINE float round_to_int8(const float* values, size_t dim, int8_t* __re
 
 #if defined(FASTSIM_X86)
 FASTSIM_TARGET_AVX2 void sum_avx2(Span<DenseVector> vectors, size_t dim, float* out) {
-    sum_blocks(vectors, dim, out);
+    for (size_t first = 0; first < dim; first += kBlock) {
+        __m256 sums[kBlock / 8] = {};
+        for (const DenseVector& vector : vectors) {
+            const __m256 scale = _mm256_set1_ps(vector.scale);
+            for (size_t k = 0; k < kBlock / 8; ++k) {
+                const __m128i bytes = _mm_loadu_si64(vector.values + first + 8 * k);
+                const __m256 values = _mm256_cvtepi32_ps(_mm256_cvtepi8_epi32(bytes));
+                sums[k] = _mm256_add_ps(sums[k], _mm256_mul_ps(scale, values));
+            }
+        }
+        for (size_t k = 0; k < kBlock / 8; ++k) _mm256_storeu_ps(out + first + 8 * k, sums[k]);
+    }
 }
 
 FASTSIM_TARGET_AVX2 float quantize_avx2(const float* values, size_t dim, int8_t* out) {
@@ -72,8 +81,14 @@ void fill_pseudo_random(uint64_t hash, size_t dim, int8_t* out) {
 
 // Takes the longest start of `word` that `pieces` has, and returns its id.
 int32_t take_longest(const Vocabulary& pieces, std::string_view& word) {
-    for (size_t size = std::min(word.size(), kMaxPieceBytes); size > 0; --size) {
-        const int32_t id = pieces.find(hash_padded(word.substr(0, size)));
+    const size_t longest = std::min(word.size(), kMaxPieceBytes);
+    uint64_t hashes[kMaxPieceBytes + 1];
+    for (size_t size = longest; size > 0; --size) {
+        hashes[size] = hash_padded(word.substr(0, size));
+        pieces.prefetch(hashes[size]);
+    }
+    for (size_t size = longest; size > 0; --size) {
+        const int32_t id = pieces.find(hashes[size]);
         if (id != Vocabulary::kUnknown) {
             word.remove_prefix(size);
             return id;
@@ -88,7 +103,8 @@ void sum_vectors(Span<DenseVector> vectors, size_t dim, float* out) {
 #if defined(FASTSIM_X86)
     if (simd::has_avx2()) return sum_avx2(vectors, dim, out);
 #endif
-    sum_blocks(vectors, dim, out);
+    std::fill_n(out, dim, 0.0f);
+    for (const DenseVector& vector : vectors) add_scaled(vector, dim, out);
 }
 
 DenseVectors::DenseVectors(const Arrays& arrays)
@@ -153,7 +169,6 @@ void DenseLayer::analyse(const Document& text, Scratch& scratch, Data& data) con
             ++missing;
         } else {
             store(i, vectors_.row(id));
-            for (size_t k = 0; k < dim(); k += 64) __builtin_prefetch(data.words.vectors[i] + k);
         }
     }
 

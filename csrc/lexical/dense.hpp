@@ -1,4 +1,4 @@
-// Dense word vectors in int8. Twin: tests/reference/dense.py.
+// Dense word vectors in int8. Twin: tests/reference/macro.py.
 #pragma once
 
 #include <cstdint>
@@ -37,7 +37,9 @@ class DenseVectors {
     size_t dim() const { return table_.columns; }
     const Vocabulary& words() const { return words_; }
 
+    // Also starts to load the values, which are read soon after.
     DenseVector row(size_t id) const {
+        for (size_t k = 0; k < dim(); k += 64) __builtin_prefetch(table_.row(id) + k);
         return {table_.row(id), factors_[id].scale, factors_[id].inverse_norm};
     }
 

@@ -31,13 +31,11 @@ float Paraphrases::look_up(uint32_t a, uint32_t b) const {
     return *at >> 8 == lower ? static_cast<float>(*at & 0xFF) / 255 : 0;
 }
 
-void ParaphraseLayer::analyse(const Document& text, Data& data) const {
-    const Span<Token> tokens = text.tokens();
-    for (const Token& token : tokens) table_.prefetch_id(token.hash);
-    data.ids.resize(tokens.size());
-    for (size_t i = 0; i < tokens.size(); ++i) {
-        data.ids[i] = table_.id(tokens[i].hash);
-        table_.prefetch_scores(data.ids[i]);
+void Paraphrases::find_all(Span<Token> tokens, std::vector<uint32_t>& ids) const {
+    terms_.find_all(tokens, ids);
+    for (uint32_t id : ids) {
+        __builtin_prefetch(&filters_[id]);
+        __builtin_prefetch(entries_.data() + offsets_[id]);
     }
 }
 

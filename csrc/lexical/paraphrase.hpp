@@ -1,4 +1,4 @@
-// A symmetric table of paraphrase scores between single words. Twin: tests/reference/paraphrase.py.
+// A symmetric table of paraphrase scores between single words. Twin: tests/reference/macro.py.
 #pragma once
 
 #include <cstdint>
@@ -20,8 +20,8 @@ class Paraphrases {
     // Unknown words share one id, which scores 0 with everything.
     uint32_t id(uint64_t hash) const { return terms_.find(hash); }
 
-    void prefetch_id(uint64_t hash) const { terms_.prefetch(hash); }
-    void prefetch_scores(uint32_t id) const { __builtin_prefetch(&filters_[id]); }
+    // The id of every token; also starts to load what score() reads.
+    void find_all(Span<Token> tokens, std::vector<uint32_t>& ids) const;
 
     // In 0..1. Equal words are for the caller to notice.
     float score(uint32_t a, uint32_t b) const {
@@ -53,7 +53,9 @@ class ParaphraseLayer {
 
     explicit ParaphraseLayer(Plan& plan) : table_(plan.resource<Paraphrases>()) {}
 
-    void analyse(const Document& text, Data& data) const;
+    void analyse(const Document& text, Data& data) const {
+        table_.find_all(text.tokens(), data.ids);
+    }
 
   private:
     const Paraphrases& table_;

@@ -2,8 +2,10 @@
 #pragma once
 
 #include <cstdint>
+#include <vector>
 
 #include "storage/arrays.hpp"
+#include "text/text.hpp"
 #include "text/vocabulary.hpp"
 
 namespace fastsim {
@@ -11,26 +13,29 @@ namespace fastsim {
 class Terms {
   public:
     Terms(const Arrays& arrays, size_t count)
-        : words_(arrays.get<uint8_t>("words")),
-          terms_(arrays.indices<uint32_t>("terms", count, words_.size())),
-          unknown_(static_cast<uint32_t>(count)) {
+        : words_(arrays.get<uint8_t>("words")), terms_{static_cast<uint32_t>(count)} {
         check(count <= words_.size(), "there are more terms than words");
+        const Span<uint32_t> terms = arrays.indices<uint32_t>("terms", count, words_.size());
+        terms_.insert(terms_.end(), terms.begin(), terms.end());
     }
 
     // One past the last term.
-    uint32_t unknown() const { return unknown_; }
+    uint32_t unknown() const { return terms_[0]; }
 
-    uint32_t find(uint64_t hash) const {
-        const int32_t word = words_.find(hash);
-        return word == Vocabulary::kUnknown ? unknown_ : terms_[word];
+    uint32_t find(uint64_t hash) const { return terms_[words_.find(hash) + 1]; }
+
+    // The term of every token. No branch waits for a term, so the cache misses overlap.
+    void find_all(Span<Token> tokens, std::vector<uint32_t>& terms) const {
+        for (const Token& token : tokens) words_.prefetch(token.hash);
+        terms.resize(tokens.size());
+        for (size_t i = 0; i < tokens.size(); ++i) terms[i] = find(tokens[i].hash);
     }
 
-    void prefetch(uint64_t hash) const { words_.prefetch(hash); }
-
   private:
+    static_assert(Vocabulary::kUnknown == -1);
+
     Vocabulary words_;
-    Span<uint32_t> terms_;
-    uint32_t unknown_;
+    std::vector<uint32_t> terms_;  // of unknown words, and then of each word
 };
 
 }  // namespace fastsim

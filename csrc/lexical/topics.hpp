@@ -1,4 +1,4 @@
-// LDA models of several sizes over one vocabulary. Twin: tests/reference/topics.py.
+// LDA models of several sizes over one vocabulary. Twin: tests/reference/macro.py.
 #pragma once
 
 #include <cstdint>

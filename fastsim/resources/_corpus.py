@@ -1,6 +1,7 @@
 """A training corpus as term numbers, shared by the trainers of vectors and topic models."""
 
 import os
+import re
 from array import array
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -13,12 +14,14 @@ from numpy.typing import NDArray
 from fastsim._storage import PathLike
 from fastsim.kernels import tokenize
 from fastsim.resources._lines import read_lines
-from fastsim.resources._terms import stemmer
+from fastsim.resources._terms import lookup_form, stemmer
 
 #: A UTF-8 file with one document a line, or the documents themselves.
 Documents: TypeAlias = PathLike | Iterable[str]
 
-_BATCH = 1000
+_BATCH = 200
+# Some corpora are a single line. It is cut between words where there are any.
+_PASSAGE = re.compile(r".{1,100000}(?:\s|\Z)|.{100000}", re.DOTALL)
 
 
 @dataclass(frozen=True)
@@ -45,10 +48,20 @@ def split_words(documents: Documents) -> Iterator[list[str]]:
     """Each document's lower-cased tokens that hold a letter or a digit."""
     if isinstance(documents, str | os.PathLike):
         documents = (line for _, line in read_lines(documents))
-    remaining = iter(documents)
-    while batch := list(islice(remaining, _BATCH)):
+    passages = _passages(documents)
+    while batch := list(islice(passages, _BATCH)):
         for tokens in tokenize(batch, workers=1):
-            yield [t.lower() for t in tokens["text"] if t.isalnum() or any(map(str.isalnum, t))]
+            words = (t for t in tokens["text"] if t.isalnum() or any(map(str.isalnum, t)))
+            yield list(map(lookup_form, words))
+
+
+def _passages(documents: Iterable[str]) -> Iterator[str]:
+    for position, document in enumerate(documents):
+        if not isinstance(document, str):
+            raise TypeError(f"document {position} is of type {type(document).__name__}, not str")
+        if not document.isascii() and re.search("[\ud800-\udfff]", document):
+            raise ValueError(f"document {position} holds a lone surrogate")
+        yield from _PASSAGE.findall(document)
 
 
 def index_corpus(

@@ -8,6 +8,7 @@ from scipy import sparse
 
 from fastsim._storage import Resource
 from fastsim.resources._corpus import Corpus, Documents, index_corpus
+from fastsim.resources._stopwords import bundled_stopwords
 from fastsim.resources._terms import check_range, entry_arrays, term_arrays
 
 # As in csrc/lexical/count.hpp.
@@ -31,7 +32,8 @@ def train_count_vectors(
     """Count the neighbours of each word in a corpus of one document a line.
 
     Counts become positive pointwise mutual information with the most frequent words as contexts,
-    and each word keeps its top_contexts strongest. With stem, English word forms share one vector.
+    and each word keeps its top_contexts strongest that are not stop words. With stem, English
+    word forms share one vector.
     """
     check_range("contexts", contexts, high=MAX_CONTEXTS)
     check_range("top_contexts", top_contexts, high=_MAX_ROW_SIZE)
@@ -58,7 +60,8 @@ def cooccurrences(corpus: Corpus, window: int, shape: tuple[int, int]) -> Any:
 
 
 def count_resource(corpus: Corpus, counts: Any, top_contexts: int) -> Resource:
-    weights = _strongest_contexts(counts, top_contexts)
+    stop_terms = [corpus.term_of[word] for word in bundled_stopwords() if word in corpus.term_of]
+    weights = _strongest_contexts(counts, top_contexts, skip=stop_terms)
     if not weights.nnz:
         raise ValueError("the corpus is too small: no word has a telling neighbour")
     weights.data = np.ceil(weights.data / weights.data.max() * 255)
@@ -71,16 +74,17 @@ def count_resource(corpus: Corpus, counts: Any, top_contexts: int) -> Resource:
     return Resource("count", arrays, {**meta, "top_contexts": top_contexts})
 
 
-def _strongest_contexts(counts: Any, top: int) -> Any:
+def _strongest_contexts(counts: Any, top: int, *, skip: list[int]) -> Any:
     term_totals = np.repeat(counts.sum(axis=1).A1, np.diff(counts.indptr))
     smoothed = counts.sum(axis=0).A1 ** _CONTEXT_SMOOTHING
     information = np.log(counts.data / term_totals * smoothed.sum() / smoothed[counts.indices])
+    information = np.where(np.isin(counts.indices, skip), 0, np.maximum(information, 0))
     # Alone, mutual information favours neighbours that were seen once.
-    strength = np.maximum(information, 0) * np.log1p(counts.data)
+    strength = information * np.log1p(counts.data)
     kept = np.zeros_like(information)
     for start, end in pairwise(counts.indptr):
         best = start + np.argsort(-strength[start:end], kind="stable")[:top]
-        kept[best] = np.maximum(information[best], 0)
+        kept[best] = information[best]
     weights = sparse.csr_matrix((kept, counts.indices, counts.indptr), counts.shape, copy=True)
     weights.eliminate_zeros()
     return weights

@@ -14,7 +14,7 @@ from fastsim._storage import PathLike
 
 T = TypeVar("T")
 
-_MAX_LINE = 1 << 26  # characters
+_MAX_LINE = 1 << 28  # characters
 _DECOMPRESSORS: dict[tuple[bytes, ...], Callable[..., Any]] = {
     (b"\x1f\x8b",): gzip.open,
     tuple(b"BZh%d1AY" % level for level in range(1, 10)): bz2.open,

@@ -14,7 +14,13 @@ from fastsim._storage import word_array
 
 def lookup_form(word: str) -> str:
     """The spelling under which scoring looks a word up."""
-    return unicodedata.normalize("NFC", word).lower().replace("’", "'")
+    if word.isascii():
+        return word.lower()
+    # The core lower-cases a character at a time, and only where its UTF-8 length stays the same.
+    characters = unicodedata.normalize("NFC", word).replace("’", "'")
+    return "".join(
+        c.lower() if len(c.lower().encode()) == len(c.encode()) else c for c in characters
+    )
 
 
 def stemmer() -> Callable[[str], str]:
