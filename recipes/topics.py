@@ -1,14 +1,16 @@
-"""Builds fastsim/data/topics.fsr: 26 LDA models of WordNet's glosses. About 20 minutes of one core.
+"""Builds fastsim/data/topics.fsr: 26 LDA models of WordNet's glosses. Under ten minutes of one core.
 
 Each finished model is cached, so the command can be stopped and run again.
 """
 
 from collections.abc import Iterator
+from functools import cache
+from typing import Any
 
 from scipy import sparse
 
 from fastsim._storage import Resource
-from fastsim.resources._corpus import index_corpus
+from fastsim.resources._corpus import Corpus, index_corpus
 from fastsim.resources._lda import topics_given_terms
 from fastsim.resources._stopwords import bundled_stopwords
 from fastsim.resources._topics import TOPIC_COUNTS, topics_resource
@@ -16,7 +18,7 @@ from recipes import corpus
 from recipes.paths import BUNDLED, cache_dir
 
 TERMS = 22_000
-ITERATIONS = 120
+ITERATIONS = 100
 SEED = 0
 DOCUMENT_SENTENCES = 60
 
@@ -27,19 +29,26 @@ def documents() -> Iterator[str]:
             yield " ".join(family[start : start + DOCUMENT_SENTENCES])
 
 
-def build(terms: int = TERMS) -> Resource:
-    indexed = index_corpus(
+@cache
+def indexed_corpus() -> Corpus:
+    return index_corpus(
         documents(), stem=True, skip=bundled_stopwords(), extra_words=corpus.common_words()
     )
-    models = {}
-    for count in TOPIC_COUNTS:
-        path = cache_dir("topics") / f"{count}.npz"
-        if not path.exists():
-            draft = path.with_name("draft.npz")
-            sparse.save_npz(draft, topics_given_terms(indexed, TERMS, count, ITERATIONS, SEED))
-            draft.replace(path)
-        models[count] = sparse.load_npz(path)[:terms]
-    return topics_resource(indexed, models, {"iterations": ITERATIONS, "seed": SEED})
+
+
+def model(topics: int) -> Any:
+    path = cache_dir("topics") / f"{topics}.npz"
+    if not path.exists():
+        trained = topics_given_terms(indexed_corpus(), TERMS, topics, ITERATIONS, SEED)
+        draft = path.with_name("draft.npz")
+        sparse.save_npz(draft, trained)
+        draft.replace(path)
+    return sparse.load_npz(path)
+
+
+def build(terms: int = TERMS) -> Resource:
+    models = {topics: model(topics)[:terms] for topics in TOPIC_COUNTS}
+    return topics_resource(indexed_corpus(), models, {"iterations": ITERATIONS, "seed": SEED})
 
 
 if __name__ == "__main__":

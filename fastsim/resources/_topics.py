@@ -37,7 +37,7 @@ def train_topics(
     stem: bool = False,
     seed: int = 0,
 ) -> Resource:
-    """Train LDA models on a corpus of one document a line, by Gibbs sampling with tomotopy.
+    """Train LDA models on a corpus of one document a line, by Gibbs sampling.
 
     There is one model, and one feature, for each of topic_counts. Stop words are left out.
     With stem, English word forms share their topics.
@@ -63,11 +63,17 @@ def train_topics(
 def topics_resource(corpus: Corpus, models: Mapping[int, Any], meta: Mapping[str, Any]) -> Resource:
     """`models` holds a sparse matrix of p(topic | term) for each number of topics."""
     terms = next(iter(models.values())).shape[0]
-    rarity = np.log1p(len(corpus.ids) / corpus.counts[:terms])
-    slots = np.hstack([_likeliest_topics(m, rarity / rarity.max()) for m in models.values()])
+    norms = term_norms(corpus, terms)
+    slots = np.hstack([_likeliest_topics(model, norms) for model in models.values()])
     arrays = term_arrays(corpus.term_of, terms)
     arrays |= {"topic_counts": np.array(list(models), np.uint16), "slots": slots}
     return Resource("topics", arrays, {"source": f"LDA on {len(corpus.ids):,} words", **meta})
+
+
+def term_norms(corpus: Corpus, terms: int) -> NDArray[np.float64]:
+    """How much each term counts in a text's topic vector: 1 for the rarest."""
+    rarity = np.log1p(len(corpus.ids) / corpus.counts[:terms])
+    return rarity / rarity.max()
 
 
 def _likeliest_topics(model: Any, norms: NDArray[np.float64]) -> NDArray[np.uint16]:
