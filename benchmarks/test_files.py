@@ -12,7 +12,7 @@ import fastsim
 from benchmarks.pair_files import pair_tables, write_pairs
 from fastsim.cli import main
 
-PAIRS = 250_000
+PAIRS = 200_000
 ROUNDS = 2
 
 

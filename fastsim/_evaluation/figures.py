@@ -7,7 +7,6 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.stats import rankdata
 
 Floats = NDArray[np.float64]
 Interval = tuple[float, float]
@@ -80,7 +79,7 @@ def compute_figures(
         return np.concatenate([stacked, means])
 
     linear = with_means([pearson(s.scores, s.gold) for s in subsets])
-    ranked = with_means([pearson(rankdata(s.scores, axis=1), rankdata(s.gold)) for s in subsets])
+    ranked = with_means([_spearman(s) for s in subsets])
     random = np.random.default_rng(seed)
     drawn = with_means([_resampled(s, resamples, random) for s in subsets]) if resamples else None
     names = [subset.name for subset in subsets] + ["mean", "weighted mean"]
@@ -100,6 +99,16 @@ def compute_figures(
 
     columns = [[figure(row, model) for row in range(len(names))] for model in range(len(linear[0]))]
     return [Figures(column[:-2], column[-2], column[-1]) for column in columns]
+
+
+def _spearman(subset: Subset) -> Floats:
+    return pearson(np.array([_ranks(scores) for scores in subset.scores]), _ranks(subset.gold))
+
+
+def _ranks(values: Floats) -> Floats:
+    """Ties share their mean rank. Importing scipy.stats for this would double a small run."""
+    _, group, sizes = np.unique(values, return_inverse=True, return_counts=True)
+    return (np.cumsum(sizes) - (sizes - 1) / 2)[group]
 
 
 def _resampled(subset: Subset, resamples: int, random: np.random.Generator) -> Floats:

@@ -14,7 +14,7 @@ from typing import Any
 from fastsim.cli._messages import UsageError, counted, say
 from fastsim.io._batch import Batch
 from fastsim.io._destination import STDOUT, check_destination, is_plain_file
-from fastsim.io._gold_sets import read_gold_sets
+from fastsim.io._gold_sets import read_gold_sets, semeval_partner
 from fastsim.io._options import ReadOptions, WriteOptions
 from fastsim.io._output import open_writer, output_format
 from fastsim.io._paths import REJECTS_SUFFIX, STDIN, expand
@@ -79,6 +79,7 @@ def open_input(
 def open_labelled(args: argparse.Namespace) -> Iterator[tuple[dict[str, Batch], Rejects | None]]:
     """The labelled pairs of each FILE, by a short name; SemEval's gs files are matched up."""
     inputs = _inputs(args, None)
+    args.files_in_use += list(filter(None, map(semeval_partner, args.files_in_use)))
     with _rejects(args, inputs) as rejects:
         options = read_options(args)
         yield read_gold_sets(inputs, options, rejects=rejects, report=reporter(args)), rejects
@@ -96,8 +97,8 @@ def _inputs(args: argparse.Namespace, given: Sequence[str] | None) -> Sequence[s
 
 def files_in_use(args: argparse.Namespace) -> list[str]:
     models = getattr(args, "model", None) or []
-    models = [models] if isinstance(models, str) else models
-    return [*getattr(args, "files_in_use", []), *filter(os.path.isfile, models)]
+    named = [*([models] if isinstance(models, str) else models), getattr(args, "gold", None) or ""]
+    return [*getattr(args, "files_in_use", []), *filter(os.path.isfile, named)]
 
 
 @contextmanager

@@ -29,7 +29,12 @@ def add_input_flags(
         add("--columns", metavar="A,B", help="the two texts: names, or numbers from 1")
         add("--parallel", action="store_true", help="the files hold one text a line, side by side")
     if gold:
-        add("--gold", "--gold-column", metavar="C", help="the column of gold scores")
+        add(
+            "--gold",
+            "--gold-column",
+            metavar="C",
+            help="the column of gold scores, or a file of them",
+        )
         add("--group", "--group-column", metavar="C", help="a column that names each row's subset")
     add("--header", action=argparse.BooleanOptionalAction, help="whether the first row is a header")
     add("--format", choices=FORMATS, help="if the file's name doesn't say")

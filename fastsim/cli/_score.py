@@ -16,7 +16,7 @@ from fastsim.cli._files import open_input, open_output, reporter
 from fastsim.cli._messages import UsageError, counted, say
 from fastsim.cli._progress import progress
 from fastsim.cli._scoring import load_model, score_batch, with_refusals
-from fastsim.io._batch import Batch
+from fastsim.io._batch import MAX_BATCH_ROWS, Batch
 from fastsim.io._destination import check_destination, is_plain_file
 from fastsim.io._journal import Journal, describe_files
 from fastsim.io._overlap import reading_ahead, writing_behind
@@ -24,6 +24,8 @@ from fastsim.io._paths import format_of
 from fastsim.io._reader import Reader
 
 _DECIMALS = 4
+# Progress and the journal move once a batch, which should take seconds at most.
+_SLOW_MODEL_BATCH_ROWS = {"accurate": 1024}
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -52,7 +54,8 @@ def run(args: argparse.Namespace) -> None:
         if journal is not None:
             journal.note_unfinished_output(writer.unfinished_path)
         advance = stack.enter_context(progress(args, reader))
-        batches, write = reader.unchecked_batches(), writer.write
+        batch_rows = _SLOW_MODEL_BATCH_ROWS.get(model.name, MAX_BATCH_ROWS)
+        batches, write = reader.unchecked_batches(batch_rows), writer.write
         if all(map(os.path.isfile, reader.paths)):
             batches = stack.enter_context(reading_ahead(batches))
         if is_plain_file(args.output):

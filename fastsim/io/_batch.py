@@ -93,13 +93,13 @@ class Batch:
             bad={int(new): self.bad[int(positions[new])] for new in still_bad},
         )
 
-    def pieces(self) -> Iterator[Batch]:
+    def pieces(self, rows: int = MAX_BATCH_ROWS) -> Iterator[Batch]:
         """The same rows in batches of bounded length; at least one."""
-        if len(self) <= MAX_BATCH_ROWS:
+        if len(self) <= rows:
             yield self
             return
-        for start in range(0, len(self), MAX_BATCH_ROWS):
-            yield self.take(np.arange(start, min(start + MAX_BATCH_ROWS, len(self))))
+        for start in range(0, len(self), rows):
+            yield self.take(np.arange(start, min(start + rows, len(self))))
 
 
 def concatenate_batches(batches: Sequence[Batch]) -> Batch:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
@@ -129,20 +128,23 @@ def _find_texts(head: Head, profiles: list[Profile], free: list[int], count: int
         if re.search(r"[,;|]\S", first[0]):
             advice = "if it is CSV, use --format csv or --delimiter"
         else:
-            advice = "check --format and --delimiter, or give two files of one text a line"
+            advice = "check --format and --delimiter, or use --parallel with a file for each text"
         raise FileError(
             f"{head.file}: {count} text columns are needed, but it has {head.listing()}; {advice}"
         )
-    if len(free) == count and not any(profiles[at].is_counter for at in free):
+    if len(free) == count and not _has_stray_column(head, profiles, free):
         return free
     textual = [at for at in free if not profiles[at].is_numeric]
     if head.has_header:
         textual = [at for at in textual if not _names.names_id(names[at])]
     wordy = [at for at in textual if profiles[at].is_wordy]
-    guesses = [wordy, textual]
+    single_words = [] if wordy else textual
+    guesses = [wordy, single_words]
     if head.has_header:
+        if not wordy:  # Then texts such as 007 may be all that the first rows hold.
+            textual = [at for at in free if not _names.names_id(names[at])]
         named = [at for at in textual if _names.names_text(names[at])]
-        twins = _twins(names, textual) if count == 2 else []
+        twins = _names.twins(names, textual) if count == 2 else []
         plain = [at for at in named if _is_plain(names[at])]
         # A column of sentences under an unknown name casts doubt on short ones under known names.
         trusted = all(at in wordy for at in named) or not set(wordy) - set(named)
@@ -152,7 +154,7 @@ def _find_texts(head: Head, profiles: list[Profile], free: list[int], count: int
             [at for at in twins if at in wordy or not wordy],
             named if trusted else [],
             wordy if set(named) <= set(wordy) or _all_labels(profiles, named, wordy) else [],
-            textual,
+            single_words,
         ]
     for guess in guesses:
         if len(guess) == count:
@@ -164,6 +166,19 @@ def _find_texts(head: Head, profiles: list[Profile], free: list[int], count: int
     )
 
 
+def _has_stray_column(head: Head, profiles: list[Profile], columns: list[int]) -> bool:
+    """True for an id or a label beside one text, which is not a pair."""
+    beside_sentences = any(profiles[at].is_sentences for at in columns)
+    for at in columns:
+        name, profile = head.names[at], profiles[at]
+        if head.has_header and (_names.names_id(name) or _names.names_gold(name)):
+            if not (profile.is_wordy or _names.names_text(name)):
+                return len(columns) > 1
+        elif beside_sentences and len(profile.values) > 2 and profile.share(is_number) == 1:
+            return True
+    return False
+
+
 def _is_plain(name: str) -> bool:
     words = _names.stem_of(name) or _names.words_of(name)
     return len(words) == 1 and words[0] in _names.PLAIN_TEXT_WORDS
@@ -173,14 +188,6 @@ def _all_labels(profiles: list[Profile], named: list[int], wordy: list[int]) -> 
     """A column such as "source" often holds a few labels, not texts."""
     others = [profiles[at].values for at in named if at not in wordy]
     return all(len(set(values)) <= len(values) / 2 for values in others)
-
-
-def _twins(names: list[str], columns: list[int]) -> list[int]:
-    by_stem = defaultdict(list)
-    for at in columns:
-        by_stem[_names.stem_of(names[at])].append(at)
-    by_stem.pop(None, None)
-    return [at for pair in by_stem.values() if len(pair) == 2 for at in pair]
 
 
 def _find_gold(head: Head, profiles: list[Profile], free: list[int]) -> int:

@@ -34,7 +34,8 @@ class DelimitedSource(Source):
         self._origin = Origin(stream.name)
         self._runs: Iterator[Records] = file.records(self.dialect)
         rows, lines = self._first_rows()
-        if self.dialect.delimiter is None and not (options.header or options.columns):
+        is_named = not all(column.isdecimal() for column in options.columns or ())
+        if self.dialect.delimiter is None and not (options.header or is_named):
             self.head, self._header_line = Head(stream.name, ["text"], False, rows), 0
         else:
             self.head, self._header_line = find_head(self._origin, rows, lines, options, notes)

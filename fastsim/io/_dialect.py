@@ -34,7 +34,10 @@ def find_dialect(
     if file.sample_is_cut and len(lines) > 1:
         lines.pop()
     if format == "csv":
-        return Dialect(_find_delimiter(lines, name), quoted)
+        # A long title must not outvote a small table.
+        marked = (at for at, line in enumerate(lines) if any(c in line for c in _CANDIDATES))
+        start = next(marked, 0) if options.text_count > 1 else 0
+        return Dialect(_find_delimiter(lines[start:], name), quoted)
     is_plain_text = options.text_count == 1 and not options.needs_gold and not quoted
     if is_plain_text and suffix_of(name) != ".tsv" and _agreement(lines, "\t") == 0:
         return Dialect(None, False)

@@ -20,7 +20,7 @@ from fastsim.io._paths import STDIN, compression_of, expand
 from fastsim.io._reader import Reader
 from fastsim.io._rejects import Rejects
 
-_SEMEVAL_NAME = re.compile(r"(.*)\.(input|gs)\.(.*)")
+_SEMEVAL_NAME = re.compile(r"(.*)\.(input|gs)\.(.+\..+)")
 Report = Callable[[str], None]
 
 
@@ -42,6 +42,8 @@ def read_gold_sets(
                 found.append((texts, _read([texts], options, rejects, report)))
             else:
                 found.append((texts, _read_with_labels(texts, labels, options, rejects, report)))
+    if not found:
+        raise FileError(f"{inputs[0]}: no file there has gold scores")
     sets = {}
     for name, (path, batch) in zip(_short_names([p for p, _ in found]), found, strict=True):
         assert batch.gold is not None
@@ -68,27 +70,36 @@ def _sources(
     paths = list(dict.fromkeys(expand(inputs, notes)))
     for note in notes:
         report(note)
+    if options.gold and len(paths) == 1 and _holds_only_numbers(options.gold):
+        yield paths[0], options.gold
+        return
     if paths == list(inputs) and len(paths) == 2:
         for texts, labels in (paths, paths[::-1]):
             if _holds_only_numbers(labels) and not _holds_only_numbers(texts):
                 yield texts, labels
                 return
     for path in paths:
-        folder, name = os.path.split(path)
-        match = _SEMEVAL_NAME.fullmatch(name)
-        if not match or options.gold:
+        partner = semeval_partner(path)
+        holds_labels = ".gs." in os.path.basename(path)
+        if partner is None or options.gold:
             yield path, None
-            continue
-        other = "gs" if match[2] == "input" else "input"
-        partner = os.path.join(folder, f"{match[1]}.{other}.{match[3]}")
-        if not os.path.exists(partner):
-            if path in inputs and len(paths) == 1:
-                raise FileError(f"{path}: its {other} file, {partner}, is missing")
-            report(f"left out {path}: it has no {other} file")
-        elif match[2] == "input":
+        elif not os.path.exists(partner):
+            if len(paths) == 1:
+                raise FileError(f"{path} needs {partner}, which is missing")
+            report(f"left out {path}: there is no {os.path.basename(partner)}")
+        elif not holds_labels:
             yield path, partner
         elif partner not in paths:
             yield partner, path
+
+
+def semeval_partner(path: str) -> str | None:
+    """The name of an input file's gs file, and the other way round."""
+    folder, name = os.path.split(path)
+    if not (match := _SEMEVAL_NAME.fullmatch(name)):
+        return None
+    other = "gs" if match[2] == "input" else "input"
+    return os.path.join(folder, f"{match[1]}.{other}.{match[3]}")
 
 
 def _holds_only_numbers(path: str) -> bool:
@@ -107,7 +118,7 @@ def _read_with_labels(
     texts: str, labels: str, options: ReadOptions, rejects: Rejects | None, report: Report
 ) -> Batch:
     """Rows are matched by position, so blank and bad ones keep their places until then."""
-    unlabelled = replace(options, needs_gold=False, keep_blank_rows=True)
+    unlabelled = replace(options, needs_gold=False, gold=None, keep_blank_rows=True)
     if _SEMEVAL_NAME.fullmatch(os.path.basename(texts)):
         columns = options.columns or ("1", "2")
         unlabelled = replace(unlabelled, columns=columns, header=bool(options.header))

@@ -12,7 +12,9 @@ from fastsim.io._columns import NO_VALUE, Head, Profile, is_number, made_up_name
 from fastsim.io._options import FileError, ReadOptions
 
 HEAD_ROWS = 200
+_MAX_COLUMNS = 20_000
 _MAX_TITLE_ROWS = 20
+_MAX_DOUBTFUL_ROWS = 5
 _MAX_NAME_WORDS = 4
 
 Row = Sequence[str]
@@ -31,8 +33,9 @@ def find_head(
     """
     if not rows:
         return Head(origin.name, [], False, []), 0
-    widths = Counter(map(len, rows))
-    width = max(widths, key=lambda cells: (widths[cells], cells > 1))
+    width = _usual_width(rows, options)
+    if width > _MAX_COLUMNS:
+        raise FileError(f"{origin.name}: {width:,} columns are too many; check --delimiter")
     if options.header is not False:
         at = _find_header(origin, rows, lines, width, options)
         if at is not None:
@@ -41,6 +44,13 @@ def find_head(
             names = [name.lstrip("\ufeff") for name in rows[at]]
             return Head(origin.name, names, True, rows[at + 1 :]), lines[at]
     return Head(origin.name, made_up_names(width), False, rows), 0
+
+
+def _usual_width(rows: Sequence[Row], options: ReadOptions) -> int:
+    """The lines of a title get no vote, or they would outnumber the rows of a small table."""
+    start = next((at for at, row in enumerate(rows[:_MAX_TITLE_ROWS]) if len(row) > 1), 0)
+    widths = Counter(map(len, rows[start if options.text_count > 1 else 0 :]))
+    return max(widths, key=lambda cells: (widths[cells], cells > 1))
 
 
 def _find_header(
@@ -54,27 +64,18 @@ def _find_header(
     first = next(
         (at for at, row in enumerate(rows[:_MAX_TITLE_ROWS]) if not _is_title(row, width)), 0
     )
-    for at, row in enumerate(rows[:_MAX_TITLE_ROWS]):
-        if wanted:
-            is_header = all(_names.positions_named(name, row) for name in wanted)
-        else:
-            is_header = len(set(filter(_names.is_known_name, row))) >= 2 and _are_names(row)
-        if is_header and at <= first:
-            return at
-        if is_header and len(row) == width and (at <= 5 or wanted):
-            if all(_is_title(r, width) or _filled(r) < _filled(row) for r in rows[:at]):
-                return at
-            if rows[first] != row and _verdict(row, rows[at + 1 :]):
-                if _verdict(rows[first], rows[first + 1 :]) is True and not wanted:
-                    break
-                if options.header is None and not options.skip_lines:
-                    raise FileError(
-                        f"{origin.place(lines[at])}: this looks like a header, but rows come "
-                        f"before it; use --skip-lines {lines[at] - 1}, or --no-header"
-                    )
+    at = next((at for at, row in enumerate(rows[:_MAX_TITLE_ROWS]) if _has(row, wanted)), None)
+    if at is not None and (at <= first or _is_set_apart(at, rows, lines)):
+        return at
+    verdict = _verdict(rows[first], rows[first + 1 :])
+    is_buried = at is not None and (wanted or (at <= _MAX_DOUBTFUL_ROWS and not verdict))
+    if at is not None and is_buried and not (options.header or options.skip_lines):
+        raise FileError(
+            f"{origin.place(lines[at])}: this looks like a header, but rows come before it; "
+            f"use --skip-lines {lines[at] - 1}, or --no-header"
+        )
     if wanted or options.header:
         return first if _are_names(rows[first]) else 0
-    verdict = _verdict(rows[first], rows[first + 1 :])
     if verdict is None:
         shown = ", ".join(repr(cell[:30]) for cell in rows[first][:4])
         raise FileError(
@@ -82,6 +83,21 @@ def _find_header(
             "use --header or --no-header"
         )
     return first if verdict else None
+
+
+def _has(row: Row, wanted: list[str]) -> bool:
+    """Whether it has the names that the user gave, or else two that headers often have."""
+    if wanted:
+        return all(_names.positions_named(name, row) for name in wanted)
+    return len(set(filter(_names.is_known_name, row))) >= 2 and _are_names(row)
+
+
+def _is_set_apart(at: int, rows: Sequence[Row], lines: Sequence[int]) -> bool:
+    """Whether the rows above are of another shape, or are a line or two and then a gap."""
+    header = rows[at]
+    if at <= 2 and lines[at] - lines[at - 1] > 1 and _names.twins(header, range(len(header))):
+        return True
+    return all(len(row) != len(header) or _filled(row) < _filled(header) for row in rows[:at])
 
 
 def _filled(row: Row) -> int:
@@ -137,8 +153,7 @@ def _verdict(row: Row, body: Sequence[Row]) -> bool | None:
 def _verdict_by_shape(cells: Row, profiles: Sequence[Profile]) -> bool | None:
     """For short cells at the top of columns of sentences."""
     longest = max(len(cell.split()) for cell in cells)
-    stems = {_names.stem_of(cell) for cell in cells}
-    are_twins = len(cells) == 2 and len(stems) == 1 and None not in stems
+    are_twins = _names.twins(cells, range(len(cells)))
     if longest <= 2 and (are_twins or all("_" in c or _names.names_text(c) for c in cells)):
         return True
     if not all(cell.isascii() or " " in cell or len(cell) < 12 for cell in cells):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import chain
@@ -118,6 +119,9 @@ class JsonLinesSource(Source):
                 row, repairs[at] = {}, json.dumps({"unreadable": line}, ensure_ascii=False)
             for key, value in row.items():
                 if key in types and _fits(value, types[key]):
+                    continue
+                if isinstance(value, float) and math.isnan(value):  # Python's missing text.
+                    row[key] = None
                     continue
                 is_textual = types.get(key) == _arrays.TEXT
                 row[key] = _as_text(value) if is_textual else None

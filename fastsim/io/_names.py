@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 
 PLAIN_TEXT_WORDS = frozenset({"text", "txt", "sentence", "sent", "s", "string", "question", "q"})
 _TEXT_WORDS = PLAIN_TEXT_WORDS | frozenset(
@@ -35,6 +36,15 @@ def stem_of(name: str) -> tuple[str, ...] | None:
     words = words_of(name)
     stem = tuple(word for word in words if word not in _SIDE_MARKS | _SIDE_WORDS)
     return stem if len(stem) == len(words) - 1 else None
+
+
+def twins(names: Sequence[str], columns: Iterable[int]) -> list[int]:
+    """Those of `columns` whose names come in pairs, such as text1 and text2."""
+    by_stem = defaultdict(list)
+    for at in columns:
+        by_stem[stem_of(names[at])].append(at)
+    by_stem.pop(None, None)
+    return [at for pair in by_stem.values() if len(pair) == 2 for at in pair]
 
 
 def names_id(name: str) -> bool:

@@ -14,6 +14,7 @@ from fastsim.io._options import FileError
 from fastsim.io._writer import Writer, columns_of
 
 _ROW_GROUP_BYTES = 16 << 20
+_SHORT_VALUE_BYTES = 40
 
 
 class ParquetWriter(Writer):
@@ -31,7 +32,16 @@ class ParquetWriter(Writer):
                 f.with_type(pa.string()) if f.type == pa.large_string() else f for f in fields
             ]
         self._schema = pa.schema(fields + [pa.field(name, c.type) for name, c in added.items()])
-        self._writer = pyarrow.parquet.ParquetWriter(self._file, self._schema)
+        columns = [*(batch.table.columns if batch is not None else []), *added.values()]
+        # For sentences, dictionaries and statistics take time and are of no use.
+        short = [
+            name
+            for name, column in zip(self._schema.names, columns, strict=True)
+            if column.nbytes <= _SHORT_VALUE_BYTES * len(column)
+        ]
+        self._writer = pyarrow.parquet.ParquetWriter(
+            self._file, self._schema, use_dictionary=short, write_statistics=short
+        )
 
     def _write(self, batch: Batch | None, added: Mapping[str, pa.Array]) -> None:
         columns = [*(columns_of(batch) if batch else []), *added.values()]

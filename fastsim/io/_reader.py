@@ -13,7 +13,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from fastsim.io import _arrays, _names
-from fastsim.io._batch import BadRow, Batch, concatenate_batches
+from fastsim.io._batch import MAX_BATCH_ROWS, BadRow, Batch, concatenate_batches
 from fastsim.io._cells import as_text
 from fastsim.io._columns import Choice, Head, choose_columns, made_up_names
 from fastsim.io._delimited import DelimitedSource
@@ -128,7 +128,7 @@ class Reader:
     def __iter__(self) -> Iterator[Batch]:
         return map(self.handle_bad_rows, self.unchecked_batches())
 
-    def unchecked_batches(self) -> Iterator[Batch]:
+    def unchecked_batches(self, max_rows: int = MAX_BATCH_ROWS) -> Iterator[Batch]:
         """Batches that still hold their bad rows, for a caller that may find more."""
         order: list[int] | None = None
         while True:
@@ -136,7 +136,7 @@ class Reader:
                 self._flush_notes()
                 self._rows_read += len(batch)
                 self.estimated_rows = self._estimate_rows()
-                for piece in self._conformed(batch, order).pieces():
+                for piece in self._conformed(batch, order).pieces(max_rows):
                     yield self._with_chosen_columns(piece)
             if blank := self._source.blank_rows:
                 rows = f"{blank} blank row{'s' * (blank > 1)}"

@@ -52,7 +52,15 @@ def test_equal_names_keep_their_folders(run):
 
 
 @pytest.mark.parametrize(
-    "given", ["s", "s/STS.input.x.txt", "s/STS.gs.x.txt", "s/STS.gs.x.txt s/STS.input.x.txt", "a b"]
+    "given",
+    [
+        "s",
+        "s/STS.input.x.txt",
+        "s/STS.gs.x.txt",
+        "s/STS.gs.x.txt s/STS.input.x.txt",
+        "a b",
+        "a --gold b",
+    ],
 )
 def test_semeval_files_are_matched_by_line(run, given):
     texts = [("No label here.", "None at all."), (), *(pair[1:] for pair in PAIRS)]
@@ -76,6 +84,12 @@ def test_too_few_or_too_many_labels(run, labels):
     write("STS.input.x.txt", [pair[1:] for pair in PAIRS])
     write("STS.gs.x.txt", [(1,)] * labels)
     assert f"5 rows, but STS.gs.x.txt has {labels}" in run("evaluate", "STS.input.x.txt").error
+
+
+def test_a_gs_file_that_was_found_is_not_overwritten(run):
+    write("STS.input.x.txt", [pair[1:] for pair in PAIRS])
+    write("STS.gs.x.txt", [pair[:1] for pair in PAIRS])
+    assert "would replace" in run("evaluate", "STS.input.x.txt", "-o", "STS.gs.x.txt").error
 
 
 def test_groups_and_rows_without_a_score(run):

@@ -36,6 +36,7 @@ def table(layout, header=None):
         ("icLRt", None),
         ("LRuu", None),
         ("LR", "a,b"),
+        ("LRn", "a,b,remark"),
         ("LR", "0,1"),
         ("LR", "premise,hypothesis"),
         ("LR", "old_wording,new_wording"),
@@ -56,7 +57,15 @@ def test_clear_columns_and_headers_are_found(read, layout, header):
 
 @pytest.mark.parametrize(
     ("layout", "header"),
-    [("LRn", None), ("LRn", "query,title,description"), ("wLR", "query,title,body"), ("iL", None)],
+    [
+        ("LRn", None),
+        ("LRn", "query,title,description"),
+        ("wLR", "query,title,body"),
+        ("iL", None),
+        ("gL", None),
+        ("Lt", "text,label"),
+        ("iLt", "id,text1,team"),
+    ],
 )
 def test_doubtful_columns_name_the_flag(read, layout, header):
     with pytest.raises(FileError, match="--columns"):
@@ -69,6 +78,17 @@ def test_a_doubtful_header_names_the_flags(read, first):
         read("a.tsv", table("LR", first))
     assert len(read("a.tsv", header=True).texts) == 7
     assert len(read("a.tsv", header=False).texts) == 8
+
+
+def test_named_texts_may_look_like_numbers(read):
+    assert read("a.csv", "id,left,right\n1,007,007\n2,NA,008\n").texts[1] == ("NA", "008")
+
+
+@pytest.mark.parametrize(
+    "title", ["One, two, three\n", "Report, May\n\n", "A\nlong\nlong\ntitle\n"]
+)
+def test_titles_over_a_small_table(read, title):
+    assert read("a.csv", f"{title}text1,text2\nA b c.,D e f.\n").texts == [("A b c.", "D e f.")]
 
 
 def test_pairs_of_words_have_no_header(read):
