@@ -7,7 +7,7 @@ namespace fastsim {
 namespace {
 
 // How the table's value changes from one column to the next, along the edge between two strips.
-constexpr uint8_t kRises = 1, kFalls = 2;
+constexpr uint8_t kRise = 0, kNoRise = 1, kFall = 2;
 
 ptrdiff_t count_low_bits(uint64_t bits, size_t how_many) {
     return static_cast<ptrdiff_t>(std::bitset<64>(bits << (64 - how_many)).count());
@@ -28,19 +28,21 @@ ptrdiff_t Levenshtein::sweep_strip(const Char* strip, size_t height, const Char*
     uint8_t* carries = carries_.data();
     for (size_t j = 0; j < length; ++j) {
         const auto& matches = masks_[text[j]];
-        uint64_t rise_in = kCarries ? carries[j] & kRises : 1;
-        uint64_t fall_in = kCarries ? carries[j] / kFalls : 0;
+        uint64_t no_rise_in = kCarries ? carries[j] & kNoRise : 0;
+        uint64_t fall_in = kCarries ? carries[j] / kFall : 0;
         for (size_t w = 0; w < kWords; ++w) {
+            // Myers's step, arranged so that few operations wait for the sum.
             const uint64_t equal = matches[w] | fall_in;
-            const uint64_t diagonal = (((equal & up[w]) + up[w]) ^ up[w]) | equal | down[w];
-            const uint64_t rise = down[w] | ~(diagonal | up[w]);
-            const uint64_t fall = diagonal & up[w];
-            const uint64_t rise_above = rise << 1 | std::exchange(rise_in, rise >> 63);
-            const uint64_t fall_above = fall << 1 | std::exchange(fall_in, fall >> 63);
-            up[w] = fall_above | ~(diagonal | rise_above);
-            down[w] = diagonal & rise_above;
+            const uint64_t sum = (equal & up[w]) + up[w];
+            const uint64_t no_rise = (sum | up[w] | equal) & ~down[w];
+            const uint64_t fall = up[w] & (~sum | equal);
+            const uint64_t no_rise_above = no_rise * 2 + std::exchange(no_rise_in, no_rise >> 63);
+            const uint64_t fall_above = fall * 2 + std::exchange(fall_in, fall >> 63);
+            const uint64_t is_free = matches[w] | down[w];
+            up[w] = fall_above | (no_rise_above & ~is_free);
+            down[w] = is_free & ~no_rise_above;
         }
-        if (kCarries) carries[j] = static_cast<uint8_t>(rise_in * kRises + fall_in * kFalls);
+        if (kCarries) carries[j] = static_cast<uint8_t>(no_rise_in * kNoRise + fall_in * kFall);
     }
     masks_.clear(strip, height);
 
@@ -69,7 +71,7 @@ size_t Levenshtein::distance(const Char* a, size_t length_a, const Char* b, size
         return length_a + sweep_strip<kStripWords, false>(b, length_b, a, length_a);
     }
 
-    carries_.assign(length_a, kRises);
+    carries_.assign(length_a, kRise);
     size_t total = length_a;
     for (size_t row = 0; row < length_b; row += kHeight) {
         const size_t height = std::min(kHeight, length_b - row);

@@ -1,5 +1,5 @@
-// Levenshtein distance on code points, by the bit-parallel method of Myers (1999) in the form
-// of Hyyrö (2003). Time is ceil(m / 64) * n, and memory is n bytes.
+// Levenshtein distance on code points, by the bit-parallel method of Myers (1999).
+// Time is ceil(m / 64) * n, and memory is n bytes.
 #pragma once
 
 #include <algorithm>

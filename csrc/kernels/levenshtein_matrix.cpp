@@ -59,10 +59,12 @@ class Batch {
         for (const char32_t character : word) {
             Vector equal;
             std::memcpy(&equal, masks_[character].bytes, sizeof equal);
-            const Vector diagonal = (((equal & up) + up) ^ up) | equal | down;
-            const Vector rise_above = (down | ~(diagonal | up)) << 1 | 1;
-            up = (diagonal & up) << 1 | ~(diagonal | rise_above);
-            down = diagonal & rise_above;
+            // The step of Levenshtein::sweep_strip.
+            const Vector sum = (equal & up) + up;
+            const Vector no_rise_above = ((sum | up | equal) & ~down) << 1;
+            const Vector is_free = equal | down;
+            up = (up & (~sum | equal)) << 1 | (no_rise_above & ~is_free);
+            down = is_free & ~no_rise_above;
         }
         // The last column starts at the word's length, then goes up and down. Counting the bits
         // that are not down lets both counts share one sum.

@@ -37,7 +37,7 @@ class Corpus:
     ) -> "Corpus":
         rows = np.flatnonzero(can_be_scored(batch, workers, on_error, side))
         seen: dict[str | None, int] = {}
-        found = (seen.setdefault(batch[row], len(seen)) for row in rows)
+        found = (seen.setdefault(batch[row], len(seen)) for row in rows.tolist())
         ids = np.full(len(batch), -1, np.int64)
         ids[rows] = np.fromiter(found, np.int64, len(rows))
         first_places = np.unique(ids[rows], return_index=True)[1]
@@ -54,7 +54,7 @@ class Corpus:
         wanted = _hashes(texts)
         places = np.searchsorted(hashes, wanted).clip(max=len(self) - 1)
         ids = np.where(hashes[places] == wanted, order[places], -1)
-        ids[[i for i in np.flatnonzero(ids >= 0) if texts[i] != self.texts[ids[i]]]] = -1
+        ids[[i for i in np.flatnonzero(ids >= 0).tolist() if texts[i] != self.texts[ids[i]]]] = -1
         return ids
 
     @functools.cached_property

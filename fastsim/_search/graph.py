@@ -4,6 +4,7 @@ A graph is saved as our own arrays and checked link by link, so FAISS's reader n
 """
 
 import functools
+import importlib
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, TypeAlias, TypeVar
@@ -31,9 +32,13 @@ LEAST_SEARCH_BREADTH = 32
 ADD_AT_ONCE = 2048
 
 
-def scan(queries: Vectors, vectors: Vectors, count: int) -> Nearest:
-    import faiss
+def _faiss() -> Any:
+    """Loaded on first use, since the exact method needs none of it."""
+    return importlib.import_module("faiss")
 
+
+def scan(queries: Vectors, vectors: Vectors, count: int) -> Nearest:
+    faiss = _faiss()
     left, right = queries.astype(np.float32), vectors.astype(np.float32)
     return faiss.knn(left, right, count, faiss.METRIC_L2)
 
@@ -46,8 +51,7 @@ def on_threads(
     OpenMP's settings and its pool belong to the calling thread. So the user's own stay as they
     are, and no pool is left behind to hang a forked child.
     """
-    import faiss
-
+    faiss = _faiss()
     pool = ThreadPoolExecutor(
         threads, initializer=faiss.omp_set_num_threads, initargs=(openmp_threads,)
     )
@@ -59,10 +63,9 @@ def on_threads(
 
 class Graph:
     def __init__(self, dim: int) -> None:
-        import faiss
-
+        faiss = _faiss()
         bytes_as_given = faiss.ScalarQuantizer.QT_8bit_direct_signed
-        self._index: Any = faiss.IndexHNSWSQ(dim, bytes_as_given, LINKS, faiss.METRIC_L2)
+        self._index = faiss.IndexHNSWSQ(dim, bytes_as_given, LINKS, faiss.METRIC_L2)
         self._index.hnsw.efConstruction = BUILD_BREADTH
 
     def __len__(self) -> int:
@@ -75,15 +78,13 @@ class Graph:
         on_threads(add_block, blocks(len(vectors), ADD_AT_ONCE), 1, openmp_threads=workers)
 
     def search(self, queries: Vectors, count: int) -> Nearest:
-        import faiss
-
+        faiss = _faiss()
         breadth = faiss.SearchParametersHNSW(efSearch=max(count, LEAST_SEARCH_BREADTH))
         return self._index.search(queries.astype(np.float32), count, params=breadth)
 
     def to_arrays(self) -> dict[str, Int32s]:
         """Each node's number of levels, all links node by node, and where a search starts."""
-        import faiss
-
+        faiss = _faiss()
         hnsw = self._index.hnsw
         return {
             "levels": faiss.vector_to_array(hnsw.levels),
@@ -93,8 +94,7 @@ class Graph:
 
     @classmethod
     def from_arrays(cls, vectors: Vectors, levels: Int32s, links: Int32s, entry: Int32s) -> "Graph":
-        import faiss
-
+        faiss = _faiss()
         graph = cls(vectors.shape[1])
         index, hnsw = graph._index, graph._index.hnsw
         most_levels = hnsw.cum_nneighbor_per_level.size() - 1

@@ -49,7 +49,7 @@ def _numbers(item: Any, name: str, position: int, ndim: int) -> NDArray[Any]:
 
 
 def _checked(ragged: Ragged, name: str, ndim: int) -> Ragged:
-    values = np.require(ragged.values, requirements="CA")
+    values = np.require(ragged.values, requirements=["C", "A"])
     is_matrices = ragged.shapes is not None
     if values.ndim != 1 or values.dtype.kind not in "biuf" or is_matrices != (ndim == 2):
         raise TypeError(f"{name}: expected a Ragged of {ndim}-d arrays of numbers")
