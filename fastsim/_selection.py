@@ -40,16 +40,12 @@ class Selection:
             _merged(self.functions, other.functions, "function"),
         )
 
-    @property
-    def adapts_default(self) -> bool:
-        return "default" in self.groups
-
     def pipeline(self) -> Pipeline:
         """With `default` among the groups, that model's columns come first and as it has them."""
         if not self.groups:
             raise ValueError("no feature group is selected")
         whole = self
-        if self.adapts_default:
+        if "default" in self.groups:
             base = load("default")._pipeline
             whole = Selection(base.groups, base.options, base.resources) | self
         pipeline = Pipeline(whole.groups, whole.options, whole.resources, whole.functions)

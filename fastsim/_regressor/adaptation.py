@@ -18,7 +18,7 @@ Floats = NDArray[np.float64]
 
 _FOLDS = 5
 _PRIOR_PAIRS = 5.0  # the ready model's scale counts as much as this many labelled pairs
-_DOUBT = 20.0  # a correction is halved when it rests on this many pairs
+_CHANCE = 3.0  # a gain of this many pairs' squared error is put down to luck
 
 
 class Adaptation(RegressorMixin, BaseEstimator):
@@ -52,8 +52,7 @@ class Adaptation(RegressorMixin, BaseEstimator):
         for train, test in KFold(_FOLDS, shuffle=True, random_state=self.seed).split(rows):
             for index, learner in enumerate(self.learners):
                 unseen[test, index] = np.ravel(fitted(learner, train).predict(rows[test]))
-        trust = nnls(unseen * np.sqrt(weights)[:, None], errors * np.sqrt(weights))[0]
-        trust *= len(y) / (len(y) + _DOUBT) / max(1, trust.sum() / 1.25)
+        trust = _trust(unseen * np.sqrt(weights)[:, None], errors * np.sqrt(weights))
         for share, learner in zip(trust, self.learners, strict=True):
             if share > 0:
                 self.corrections_.append((float(share), fitted(learner, slice(None))))
@@ -84,3 +83,13 @@ def _line(scores: Floats, target: Floats, weights: Floats) -> tuple[float, float
     weights = np.append(weights, [_PRIOR_PAIRS / 2] * 2)
     slope = max(np.polyfit(x, y, 1, w=np.sqrt(weights))[0], 0.05)
     return float(np.average(y - slope * x, weights=weights)), float(slope)
+
+
+def _trust(predictions: Floats, errors: Floats) -> Floats:
+    """The weights that best explain `errors`, shrunk to nothing if chance could do as well."""
+    weights, left_over = nnls(predictions, errors)
+    gain, luck = errors @ errors - left_over**2, _CHANCE * left_over**2 / len(errors)
+    if gain <= luck:
+        return np.zeros_like(weights)
+    # Trees understate what they find, so the weights may add up to a little over 1.
+    return weights * (1 - luck / gain) / max(1, weights.sum() / 1.25)

@@ -17,7 +17,7 @@ from fastsim._model import Model
 from fastsim._pipeline import Pipeline
 from fastsim._regressor import gold, importances
 from fastsim._regressor.adaptation import Adaptation
-from fastsim._regressor.learners import fit_learner, make_learner
+from fastsim._regressor.learners import Job, fit_learner, make_correctors, make_learner
 from fastsim._regressor.uncompiled import UncompiledModel
 from fastsim._runtime import resolve_workers
 from fastsim._selection import Resources, Selection, by_kind, select
@@ -39,7 +39,7 @@ class SimilarityRegressor(RegressorMixin, PairEstimator):
         "default" adapts the default model: the regressor then learns only its errors.
     regressor : a name, or any scikit-learn regressor
         "random_forest", "linear", "tree", "mars", "gam", "boosted" or "xgboost". "auto" is a
-        random forest, joined by a linear model when it adapts "default".
+        random forest; or, to adapt "default", extremely randomised trees and a linear model.
     gold_range : (low, high)
         The labels that mean "unrelated" and "the same". Labels that are all 0 or 1, booleans,
         or "yes" and "no" need none.
@@ -147,17 +147,13 @@ class SimilarityRegressor(RegressorMixin, PairEstimator):
     def _selection(self) -> Selection:
         return select(self.features) | Selection(resources=by_kind(self.resources))
 
-    def _make_learner(self, pipeline: Pipeline) -> Any:
-        adapts, wanted = "default" in pipeline.groups, [self.regressor]
-        if isinstance(self.regressor, str) and self.regressor == "auto":
-            wanted = ["random_forest", "linear"] if adapts else ["random_forest"]
-        workers = resolve_workers(self.workers)
-        learners = [make_learner(one, self.random_state, workers) for one in wanted]
-        if not adapts:
-            return learners[0]
+    def _make_learner(self, pipeline: Pipeline, pairs: int = 0) -> Any:
+        job = Job(pairs, self.random_state, resolve_workers(self.workers))
+        if "default" not in pipeline.groups:
+            return make_learner(self.regressor, job)
         default = load("default")
         base = CompiledPredictor(default._regressor, len(default._pipeline.columns))
-        return Adaptation(base, learners, self.random_state)
+        return Adaptation(base, make_correctors(self.regressor, job), self.random_state)
 
     def _fit_rows(
         self,
@@ -174,7 +170,7 @@ class SimilarityRegressor(RegressorMixin, PairEstimator):
         gold_range = gold.resolve_range(self.gold_range, labels)
         target = gold.to_target(labels, gold_range, rows, groups)
 
-        learner, matrix = self._make_learner(pipeline), rows.astype(float)
+        learner, matrix = self._make_learner(pipeline, len(rows)), rows.astype(float)
         if isinstance(learner, Adaptation):  # its base model reads every column
             support, whole = np.ones(rows.shape[1], bool), learner
         else:

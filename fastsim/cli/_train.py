@@ -35,7 +35,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "--regressor",
         choices=["auto", *LEARNERS],
         default=defaults.regressor,
-        help="auto is a random forest, joined by a linear model with --features default",
+        help="default: auto, a random forest or, with --features default, what suits few pairs",
     )
     add(
         "--gold-range",
