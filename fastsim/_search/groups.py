@@ -85,7 +85,7 @@ class IndexedGrouping(Grouping):
             return self.job.score(self.texts, self.kept[places], self.texts, later)
 
         for later, places, _ in neighbour_matches(
-            self.job, self.neighbours, self.vectors, block, score, self.threshold, self.reach
+            self.job, self.neighbours, self.vectors, block, score, self.threshold, reach=self.reach
         ):
             np.minimum.at(self.leaders, later, self.kept[places])
 

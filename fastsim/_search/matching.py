@@ -19,6 +19,7 @@ ScorePairs: TypeAlias = Callable[[Ids, Ids], Scores]
 
 TILE_ROWS, TILE_COLUMNS = 512, 4096
 PAIRS_AT_ONCE = 1 << 16
+QUERIES_A_STEP = 4096
 
 FIRST_NEIGHBOURS = 16
 WIDENING = 4
@@ -71,6 +72,8 @@ def neighbour_matches(
     queries: Ids,
     score: ScorePairs,
     threshold: float,
+    *,
+    one_is_enough: bool = False,
     reach: NDArray[np.float32] | None = None,
 ) -> Iterator[Matches]:
     """Scores each query's nearest neighbours, and more of them for as long as the farthest match.
@@ -91,6 +94,8 @@ def neighbour_matches(
             distances, found = neighbours.nearest(vectors[part], count, job.workers)
             scores = score_neighbours(score, part, found)
             goes_on = (scores[:, count // 2 :].max(axis=1) >= bar) & (not is_everything)
+            if one_is_enough:
+                goes_on &= scores.max(axis=1) < threshold
             rows, columns = np.nonzero((scores >= threshold) & ~goes_on[:, None])
             yield part[rows], found[rows, columns], scores[rows, columns]
             unfinished.append(part[goes_on])

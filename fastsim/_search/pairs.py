@@ -8,6 +8,7 @@ import numpy as np
 from fastsim._runtime import check_fits
 from fastsim._search.corpus import Corpus, Ids, Scores, ranges
 from fastsim._search.matching import (
+    QUERIES_A_STEP,
     TILE_ROWS,
     Job,
     Matches,
@@ -18,7 +19,6 @@ from fastsim._search.neighbours import Neighbours
 
 # A pair takes 20 bytes in the result, and this many while the list is put in order.
 BYTES_A_PAIR = 64
-QUERIES_AT_ONCE = 4096
 # Fewer pairs than this always fit.
 SAMPLE_FROM = 1 << 22
 
@@ -48,7 +48,7 @@ def pairs_across(
                 yield from exhaustive_matches(job, left.texts, ids, right.texts, every, threshold)
         else:
             vectors = job.embed(left.texts)
-            for ids in job.steps(len(left), QUERIES_AT_ONCE):
+            for ids in job.steps(len(left), QUERIES_A_STEP):
                 yield from neighbour_matches(job, neighbours, vectors, ids, score, threshold)
 
     twins = right.find(left.texts)
@@ -103,7 +103,7 @@ def _near_within(
         return np.maximum(score(i, j), score(j, i))
 
     vectors = neighbours.vectors
-    for ids in job.steps(len(corpus), QUERIES_AT_ONCE):
+    for ids in job.steps(len(corpus), QUERIES_A_STEP):
         for i, j, _ in neighbour_matches(
             job, neighbours, vectors, ids, score_either_way, threshold
         ):

@@ -6,7 +6,15 @@ A match is held as one int64 *rank*, smaller for a better score and then for a s
 import numpy as np
 
 from fastsim._search.corpus import Corpus, Ids, Scores, blocks, ranges
-from fastsim._search.matching import PAIRS_AT_ONCE, TILE_COLUMNS, TILE_ROWS, Job, score_neighbours
+from fastsim._search.matching import (
+    PAIRS_AT_ONCE,
+    QUERIES_A_STEP,
+    TILE_COLUMNS,
+    TILE_ROWS,
+    Job,
+    neighbour_matches,
+    score_neighbours,
+)
 from fastsim._search.neighbours import Neighbours
 
 NO_MATCH = np.iinfo(np.int64).max
@@ -38,6 +46,29 @@ def best_matches(
             best = _rank_rows(ranks[part], corpus, width)
             indices[ids[part], :width], scores[ids[part], :width] = _unpack(best)
     return queries.spread(indices, -1), queries.spread(scores, np.nan)
+
+
+def one_match_each(
+    job: Job, queries: Corpus, corpus: Corpus, neighbours: Neighbours | None, threshold: float
+) -> Ids:
+    """For each row of the queries, the best row found that reaches the threshold, or -1."""
+    if neighbours is None:
+        rows, scores = best_matches(job, queries, corpus, None, 1)
+        return np.where(scores >= threshold, rows, -1)[:, 0]
+
+    def score(i: Ids, j: Ids) -> Scores:
+        return job.score(queries.texts, i, corpus.texts, j)
+
+    vectors, matches = job.embed(queries.texts), corpus.find(queries.texts)
+    ranks = np.full(len(queries), NO_MATCH)
+    for ids in job.steps(len(queries), QUERIES_A_STEP):
+        open_ids = ids[matches[ids] < 0]
+        for i, j, scores in neighbour_matches(
+            job, neighbours, vectors, open_ids, score, threshold, one_is_enough=True
+        ):
+            np.minimum.at(ranks, i, _pack(scores, j))
+    matches = np.where(ranks == NO_MATCH, matches, ranks & INDEX_MASK)
+    return queries.spread(np.where(matches < 0, -1, corpus.first_rows[matches]), -1)
 
 
 def _rank_all(job: Job, queries: Corpus, ids: Ids, corpus: Corpus, k: int) -> Ids:

@@ -13,7 +13,7 @@ from fastsim._search.groups import Grouping, IndexedGrouping
 from fastsim._search.index import Index
 from fastsim._search.matching import Job, Matches
 from fastsim._search.neighbours import GRAPH_FROM, Neighbours
-from fastsim._search.ranking import best_matches, candidate_count
+from fastsim._search.ranking import best_matches, candidate_count, one_match_each
 from fastsim._texts import Texts, as_batch
 
 Method: TypeAlias = Literal["auto", "exact", "index"]
@@ -72,6 +72,13 @@ class Search:
         pairs.refuse_if_too_many(self.job, left, right, threshold)
         neighbours = self._neighbours(against, right, len(left))
         return pairs.pairs_across(self.job, left, right, neighbours, threshold)
+
+    def matches_in(self, against: Texts | Index, texts: Texts, threshold: float) -> Ids:
+        """For each text, a row of `against` that it matches, or -1. No list of pairs is held."""
+        threshold = _checked_threshold(threshold)
+        left, right = self._read(texts, "texts", "left"), self._read(against, "against", "right")
+        neighbours = self._neighbours(against, right, len(left))
+        return one_match_each(self.job, left, right, neighbours, threshold)
 
     def groups(self, texts: Texts | Index, threshold: float) -> Ids:
         threshold = _checked_threshold(threshold)

@@ -12,7 +12,6 @@ from contextlib import ExitStack
 import numpy as np
 import pyarrow as pa
 
-from fastsim._search.corpus import Ids
 from fastsim._search.search import Search
 from fastsim.cli._corpus import (
     TextFile,
@@ -79,7 +78,7 @@ def _write_rows(
     args: argparse.Namespace, search: Search, file: TextFile, other: TextFile | None, writer: Writer
 ) -> str:
     if other:
-        groups = _best_match_in(other, file, search, args.threshold)
+        groups = search.matches_in(other.texts, file.texts, args.threshold)
         is_duplicate = groups >= 0
     else:
         groups = search.groups(file.texts, args.threshold)
@@ -94,8 +93,3 @@ def _write_rows(
     return (
         f"{'found' if args.groups else 'dropped'} {duplicates} in {counted(len(file.batch), 'row')}"
     )
-
-
-def _best_match_in(other: TextFile, file: TextFile, search: Search, threshold: float) -> Ids:
-    indices, scores = search.top_k(file.texts, other.texts, 1)
-    return np.where(scores[:, 0] >= threshold, indices[:, 0], -1)

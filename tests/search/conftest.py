@@ -47,12 +47,12 @@ class Lopsided:
         return np.array(rows, np.float32).reshape(len(left), len(right))
 
 
-@pytest.fixture(params=["default", "lopsided"])
+@pytest.fixture(scope="session", params=["default", "lopsided"])
 def model(request):
     return Lopsided() if request.param == "lopsided" else fastsim.load()
 
 
-@pytest.fixture
+@pytest.fixture(scope="session")
 def all_scores(model, texts):
     """The whole matrix, NaN where a text is missing or blank."""
     scores = model.cdist(texts, texts)
@@ -74,6 +74,7 @@ def small_blocks(monkeypatch):
         "ADD_AT_ONCE": 40,
         "SCAN_AT_ONCE": 90,
         "QUERIES_AT_ONCE": 60,
+        "QUERIES_A_STEP": 110,
         "EMBED_AT_ONCE": 100,
     }
     for module in (groups, matching, neighbours, pairs, ranking, search):

@@ -4,6 +4,7 @@ import pytest
 import fastsim
 from fastsim import _runtime
 from fastsim._search.matching import Job
+from fastsim._search.search import Search
 
 METHODS = ["exact", "index"]
 
@@ -62,6 +63,14 @@ def test_pairs_equal_those_of_the_whole_matrix(model, texts, all_scores, method,
 def test_one_collection_against_another(model, texts, all_scores, method, small_blocks):
     found = fastsim.near_duplicates(texts[:200], against=texts[200:], model=model, method=method)
     check_pairs(listed(found), true_pairs(all_scores[:200, 200:]), method)
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_one_match_for_each_row(model, texts, all_scores, method, small_blocks):
+    rows = Search(model, method, None, "raise").matches_in(texts[200:], texts[:200], 4.0)
+    scores = np.nan_to_num(all_scores[:200, 200:])
+    assert (scores[rows >= 0, rows[rows >= 0]] >= 4).all()
+    assert ((rows >= 0) == (scores.max(axis=1) >= 4)).mean() >= (1 if method == "exact" else 0.97)
 
 
 def test_exact_groups_equal_taking_the_rows_one_by_one(model, texts, all_scores, small_blocks):
