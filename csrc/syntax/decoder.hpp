@@ -53,18 +53,15 @@ class Features {
     std::array<uint32_t, kCapacity> offsets_;
 };
 
-// Scores are padded to whole vectors.
-constexpr size_t padded_width(size_t actions) {
-    return actions <= 4 ? 4 : (actions + 15) / 16 * 16;
-}
-
-template <size_t Width, typename Score, typename Weight>
-FASTSIM_INLINE std::array<Score, Width> sum_weights(const Weight* weights,
-                                                    const Features& features) {
-    std::array<Score, Width> scores{};
+template <size_t Actions, typename Weight>
+FASTSIM_INLINE std::array<int32_t, Actions> sum_weights(const Weight* weights,
+                                                        const Features& features) {
+    std::array<int32_t, Actions> scores{};
     for (const uint32_t offset : features) {
-        const Weight* row = weights + offset;
-        for (size_t action = 0; action < Width; ++action) scores[action] += row[action];
+#pragma GCC unroll 64
+        for (size_t action = 0; action < Actions; ++action) {
+            scores[action] += (weights + offset)[action];
+        }
     }
     return scores;
 }
@@ -92,40 +89,5 @@ FASTSIM_INLINE void decode_greedily(Task& task, size_t weight_count, Choose&& ch
         task.apply(choose(features, task.allowed()));
     }
 }
-
-// A view of trained weights. There are more than kMaxActions of them, and fewer than 2^32.
-class Classifier {
-  public:
-    Classifier(const int8_t* weights, size_t count) : weights_(weights), count_(count) {}
-
-    template <typename Task>
-    void decode(Task task) const {
-#ifdef FASTSIM_X86
-        if (simd::has_avx2()) return decode_avx2(task);
-#endif
-        decode_greedily(task, count_, Choice<Task::kActions>{weights_});
-    }
-
-  private:
-    template <size_t Actions>
-    struct Choice {
-        const int8_t* weights;
-
-        FASTSIM_INLINE size_t operator()(const Features& features, ActionSet allowed) const {
-            const auto scores = sum_weights<padded_width(Actions), int16_t>(weights, features);
-            return best_action<Actions>(scores, allowed);
-        }
-    };
-
-#ifdef FASTSIM_X86
-    template <typename Task>
-    FASTSIM_TARGET_AVX2 void decode_avx2(Task task) const {
-        decode_greedily(task, count_, Choice<Task::kActions>{weights_});
-    }
-#endif
-
-    const int8_t* weights_;
-    size_t count_;
-};
 
 }  // namespace fastsim::syntax

@@ -6,7 +6,6 @@
 #include "syntax/parsing.hpp"
 #include "syntax/segmenting.hpp"
 #include "syntax/tagger.hpp"
-#include "syntax/weights.hpp"
 
 namespace fastsim {
 namespace syntax {
@@ -31,7 +30,7 @@ class TaskLayer {
     struct Weights {
         static constexpr const char* kName = Name;
 
-        explicit Weights(const Arrays& arrays) : classifier(load_classifier(arrays)) {}
+        explicit Weights(const Arrays& arrays) : classifier(arrays) {}
 
         Classifier classifier;
     };

@@ -20,7 +20,7 @@ class Perceptron {
     void learn(Task task, const int32_t* gold) {
         constexpr size_t kActions = Task::kActions;
         decode_greedily(task, weights_.size(), [&](const Features& features, ActionSet allowed) {
-            const auto scores = sum_weights<kActions, int32_t>(weights_.data(), features);
+            const auto scores = sum_weights<kActions>(weights_.data(), features);
             const ActionSet correct = task.correct(gold);
             ++time_;
             if (correct != 0 && correct != allowed) {

@@ -3,7 +3,6 @@
 #include <cstring>
 
 #include "syntax/tagging.hpp"
-#include "syntax/weights.hpp"
 
 namespace fastsim {
 namespace {
@@ -64,7 +63,7 @@ uint16_t first_two_bytes(std::string_view word) {
 Tagger::Tagger(const Arrays& arrays)
     : vocabulary_(arrays.get<uint8_t>("words")),
       lexicon_(arrays.matrix<uint8_t>("lexicon", vocabulary_.size(), kLexiconColumns)),
-      classifier_(syntax::load_classifier(arrays)) {
+      classifier_(arrays) {
     for (size_t id = 0; id < lexicon_.rows; ++id) {
         check(lexicon_.row(id)[0] < kPennTagCount, "the lexicon holds an unknown tag");
     }

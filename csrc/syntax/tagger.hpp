@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "engine/plan.hpp"
-#include "syntax/decoder.hpp"
+#include "syntax/classifier.hpp"
 #include "syntax/tags.hpp"
 #include "syntax/words.hpp"
 #include "text/vocabulary.hpp"

@@ -90,12 +90,16 @@ def lexicon():
     return dict(zip(array_words(arrays["words"]), arrays["lexicon"].tolist(), strict=True))
 
 
+def starts_with_letter(token):
+    return character_class(token[0]) in "LH" or (token[0] == "'" and token[1:].isalpha())
+
+
 def shape(token, cased, first):
     if character_class(token[0]) == "D":
         if token[-1] not in "0123456789":
             return ALPHANUMERIC
         return YEAR if len(token) == 4 and token[0] in "12" and token.isdigit() else NUMBER
-    if character_class(token[0]) not in "LH":
+    if not starts_with_letter(token):
         return MARK
     if not cased or not token[0].isupper():
         return LOWER if cased else CASELESS
@@ -107,7 +111,7 @@ def shape(token, cased, first):
 
 def look_up(text):
     tokens = tokenize(text)
-    long_words = [t for t in tokens if len(t.encode()) >= 4 and character_class(t[0]) in "LH"]
+    long_words = [t for t in tokens if len(t.encode()) >= 4 and starts_with_letter(t)]
     headline = len(long_words) >= 2 and all(t[0].isupper() for t in long_words)
     cased = any(t[0].isupper() for t in tokens) and not headline
     words = []
