@@ -21,7 +21,7 @@ _AMENDMENTS = {
 
 
 def import_lemmas(wordnet: PathLike) -> Resource:
-    """The `lemmas` resource, from the index and exception files of a WordNet `dict` folder."""
+    """Read the lemmatiser's dictionary from a WordNet `dict` folder."""
     classes: dict[str, int] = {}
     irregular: dict[str, dict[int, str]] = {}
     for inflection, part in _PARTS.items():

@@ -13,7 +13,7 @@ _WORD_STARTS = 51
 
 
 def import_mrc(path: PathLike) -> Resource:
-    """The `norms` resource, from the MRC Psycholinguistic Database (`mrc2.dct`).
+    """Read familiarity, concreteness and imagery from the MRC database (mrc2.dct).
 
     A word's entries are averaged. A missing rating, or a missing word, counts as 0.
     """

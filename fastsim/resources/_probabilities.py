@@ -25,7 +25,7 @@ def import_web1t(
     max_words: int = 1_000_000,
     max_bigrams: int = 10_000_000,
 ) -> Resource:
-    """The `probabilities` resource, from lines of one or two words and a count; gzip too.
+    """Read word probabilities from lines of one or two words and a count, as in Web1T.
 
     Words are lower-cased and their counts added. The most frequent words and bigrams are kept.
     """

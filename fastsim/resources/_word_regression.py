@@ -20,7 +20,7 @@ _FOLDS = 5
 
 
 def paper_word_regression() -> Resource:
-    """The word-similarity coefficients as the NaCTeM paper prints them."""
+    """Give the word-similarity coefficients of the NaCTeM paper, instead of our refit."""
     return _resource(_PAPER, {"source": "Przybyła et al. 2016"})
 
 

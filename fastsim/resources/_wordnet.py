@@ -20,7 +20,7 @@ _Synset = tuple[str, int]
 
 
 def import_wordnet(wordnet: PathLike, information_content: PathLike) -> Resource:
-    """The `wordnet` resource, from a WordNet `dict` folder and a file such as `ic-brown.dat`.
+    """Read a WordNet `dict` folder and an information-content file, such as ic-brown.dat.
 
     Only single words are kept, since a token never holds a space.
     """
