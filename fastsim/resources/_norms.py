@@ -7,6 +7,7 @@ from numpy.typing import ArrayLike
 
 from fastsim._storage import PathLike, Resource, word_array
 from fastsim.resources._lines import parse_lines
+from fastsim.resources._terms import lookup_form
 
 _RATINGS = (slice(25, 28), slice(28, 31), slice(31, 34))
 _WORD_STARTS = 51
@@ -40,4 +41,4 @@ def _parse_entry(line: str) -> tuple[str, list[int]]:
     # The numbers end at column 43. Checking them all catches a line that has slipped sideways.
     if not (bar and word.strip() and line[:43].isascii() and line[:43].isdigit()):
         raise ValueError("expected 43 digits, then a word and a '|' from column 52, as in mrc2.dct")
-    return word.strip().lower(), [int(field) for field in fields]
+    return lookup_form(word.strip()), [int(field) for field in fields]

@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from fastsim._storage import PathLike, Resource, word_array
 from fastsim.resources._lines import parse_lines
+from fastsim.resources._terms import check_range, lookup_form
 
 _START = "<s>"
 _WORDS_A_SENTENCE = 20  # stands in for the count of <s> where the counts have none
@@ -29,6 +30,8 @@ def import_web1t(
 
     Words are lower-cased and their counts added. The most frequent words and bigrams are kept.
     """
+    check_range("max_words", max_words, 1, _MAX_WORDS)
+    check_range("max_bigrams", max_bigrams, 0)
     words: Counter[str] = Counter()
     for (word,), count in read_counts(unigrams, 1):
         words[word] += count
@@ -41,10 +44,11 @@ def import_web1t(
 
 def read_counts(path: PathLike, order: int) -> Iterator[tuple[list[str], int]]:
     def parse(line: str) -> tuple[list[str], int]:
-        *words, count = line.lower().split()
+        # Not str.split(): counts from the web hold tokens with rarer spaces in them.
+        *words, count = filter(None, lookup_form(line).replace("\t", " ").split(" "))
         if len(words) != order or not (count.isascii() and count.isdigit() and len(count) < 19):
             raise ValueError(
-                f"expected {'a word' if order == 1 else 'two words'} and a whole count"
+                f"expected {'a word' if order == 1 else 'two words'} and a whole count, with spaces or tabs between"
             )
         return words, int(count)
 
@@ -59,11 +63,6 @@ def from_counts(
     max_bigrams: int,
 ) -> Resource:
     """Add-one unigrams; bigrams interpolated with the product of their unigrams."""
-    if not 1 <= max_words <= _MAX_WORDS or max_bigrams < 0:
-        raise ValueError(
-            f"max_words must be 1 to {_MAX_WORDS:,} and max_bigrams 0 or more, "
-            f"got {max_words} and {max_bigrams}"
-        )
     counts = Counter(unigrams)
     total = sum(counts.values())
     if _START not in counts:

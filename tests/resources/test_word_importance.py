@@ -51,6 +51,11 @@ def test_the_most_frequent_are_kept(counts):
     assert resource.arrays["bigram_words"].tolist() == [2]
 
 
+def test_words_are_spelled_as_scoring_looks_them_up(tmp_path):
+    (tmp_path / "vocab").write_text("Cafe\u0301\t9\ncafé 5\nn’t\t8\n\xa0!\t7\n", "utf-8")
+    assert [*rows_of(import_web1t(tmp_path / "vocab"))][:2] == ["café", "n't"]
+
+
 def test_bigrams_are_optional(counts):
     found = unaligned(import_web1t(counts[0]), "cat", "log_probability")
     assert found == pytest.approx(math.log(201 * 151 * 151 / 1004**3), abs=0.005)
