@@ -1,6 +1,6 @@
-"""Builds fastsim/data/topics.fsr: 26 LDA models of WordNet's glosses. Under ten minutes of one core.
+"""Builds fastsim/data/topics.fsr: 26 LDA models of WordNet's glosses.
 
-Each finished model is cached, so the command can be stopped and run again.
+It takes about ten minutes. Each finished model is cached, so it can be stopped and run again.
 """
 
 from collections.abc import Iterator

@@ -32,6 +32,8 @@ def open_bytes(path: PathLike) -> Iterator[Any]:
     """The file's content, decompressed if it is gzip, bzip2 or xz."""
     with open(path, "rb") as file:
         start = file.peek(8)
+        if start.startswith(b"PK\x03\x04"):
+            raise ValueError(f"{os.fspath(path)}: this is a zip archive; unpack it first")
         opener = next((o for magic, o in _DECOMPRESSORS.items() if start.startswith(magic)), None)
         with opener(file) if opener else file as stream:
             yield stream

@@ -4,6 +4,7 @@ import os
 import re
 from array import array
 from collections.abc import Iterable, Iterator
+from itertools import islice
 from typing import Any, Literal, get_args
 
 import numpy as np
@@ -28,7 +29,7 @@ def import_vectors(vectors: Any, *, format: Format = "auto", limit: int | None =
     """Import word2vec, GloVe or fastText vectors, or gensim's KeyedVectors.
 
     Words are lower-cased, and the first of several spellings is kept. Phrases (New_York) are left
-    out, since no token equals one. limit keeps only the first words. A saved KeyedVectors file is
+    out, since no token equals one. limit reads only the first vectors. A saved KeyedVectors file is
     a pickle, which can run code, so it is opened only when the format is given as keyedvectors.
     """
     if format not in get_args(Format):
@@ -38,25 +39,26 @@ def import_vectors(vectors: Any, *, format: Format = "auto", limit: int | None =
     if isinstance(vectors, str | os.PathLike):
         source = os.path.basename(vectors)
         format = _detect(vectors) if format == "auto" else format
-        rows = _text_rows(vectors) if format == "text" else _keyed_rows(_load(vectors, format))
+        is_text = format == "text"
+        rows = _text_rows(vectors) if is_text else _keyed_rows(_load(vectors, format, limit))
     else:
         source, rows = type(vectors).__name__, _keyed_rows(vectors)
 
     words: dict[str, None] = {}
     values = array("f")
-    for spelling, vector in rows:
+    for spelling, vector in islice(rows, limit):
         word = lookup_form(spelling)
         if word and word not in words and not _PHRASE.search(word):
             words[word] = None
             values.frombytes(vector.astype(np.float32).tobytes())
-            if len(words) == limit:
-                break
     if not words:
         raise ValueError(f"{source}: holds no word vectors")
     return dense_resource(list(words), np.reshape(values, (len(words), -1)), {"source": source})
 
 
 def _detect(path: PathLike) -> Format:
+    if not os.path.isfile(path):
+        return "text"  # a pipe can be read only once
     with open_bytes(path) as stream:
         try:
             start = stream.read(4096)
@@ -74,13 +76,18 @@ def _detect(path: PathLike) -> Format:
     return "word2vec-binary" if binary else "text"
 
 
-def _load(path: PathLike, format: Format) -> Any:
+def _load(path: PathLike, format: Format, limit: int | None) -> Any:
     models = require("gensim.models", extra="resources")
     # gensim would take a name such as s3://... for an address.
     local = os.path.abspath(path)
     try:
         if format == "word2vec-binary":
-            return models.KeyedVectors.load_word2vec_format(local, binary=True)
+            return models.KeyedVectors.load_word2vec_format(
+                local,
+                binary=True,
+                limit=limit,
+                unicode_errors="replace",  # word2vec cuts long words
+            )
         if format == "fasttext-binary":
             return models.fasttext.load_facebook_vectors(local)
         return models.KeyedVectors.load(local)

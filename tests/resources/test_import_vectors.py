@@ -1,4 +1,5 @@
 import gzip
+import os
 
 import numpy as np
 import pytest
@@ -63,6 +64,14 @@ def test_words_without_a_vector_match_only_themselves(keyed):
     assert abs(cosine(resource, "cats", "cat")) < 0.4
 
 
+def test_a_pipe_loses_no_row():
+    reading, writing = os.pipe()
+    with open(reading), open(writing, "w") as pipe:
+        pipe.write("a 1 0\nb 0 1\n")
+        pipe.close()
+        assert array_words(import_vectors(f"/dev/fd/{reading}").arrays["words"]) == ["a", "b"]
+
+
 def test_odd_rows_of_published_files(tmp_path):
     (tmp_path / "glove").write_bytes(gzip.compress("a 1 0 \n. . . 1 1\n\xa0 2 2\nb 0 0\n".encode()))
     resource = import_vectors(tmp_path / "glove")
@@ -79,6 +88,7 @@ def test_odd_rows_of_published_files(tmp_path):
         (b"a 1 2\nb 1 1e99\n", "line 2: .* not finite"),
         (b"3 2\na 1 2\nb 1 2\n", "line 3: .* header gives 3"),
         (b"3 2\na \0\0\0\0\0\0\0\0", "not a valid word2vec-binary file"),
+        (b"PK\3\4\0", "zip archive"),
         (b"", "holds no word vectors"),
     ],
 )
