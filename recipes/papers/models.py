@@ -22,11 +22,13 @@ MODELS = {
     "saarsheff-boosted": ("saarsheff", "boosted"),
     "saarsheff-xgboost": ("saarsheff", "xgboost"),
 }
+# On left-out subsets of 2012-2014, models did better without these three.
+LEFT_OUT = ("SMTeuroparl", "SMTnews", "FNWN")
 
 
 def fit(features: Any, regressor: str, test_year: int = 2016) -> SimilarityRegressor:
     """A model that has seen only the years before `test_year`, and none of its sentences."""
-    subsets = training_subsets(test_year)
+    subsets = training_subsets(test_year, without=LEFT_OUT)
     pairs = [pair for subset in subsets for pair in subset.pairs]
     gold = np.concatenate([subset.gold for subset in subsets])
     sources = [f"{subset.folder}/{subset.name}" for subset in subsets for _ in subset.gold]
