@@ -99,14 +99,15 @@ void meteor_batch(const MetricBatch& batch, Plan& plan, unsigned modules, bool n
     using namespace meteor;
     struct Work {
         Normalizer normalizer;
-        std::string buffer;
+        Analyser analyser;
         Matcher matcher;
         Aligner aligner;
     };
     const Lexicon& lexicon = plan.resource<Lexicon>();
     const auto read = [&](std::string_view text, Sentence& sentence, Work& work) {
-        sentence.analyse(normalize ? work.normalizer.normalize(text) : work.normalizer.split(text),
-                         lexicon, work.buffer);
+        work.analyser.analyse(
+            normalize ? work.normalizer.normalize(text) : work.normalizer.split(text), lexicon,
+            sentence);
         return TextStatus::ok;
     };
     score_pairs<Sentence, Work>(batch, read, [&](const Sentence& h, const Sentence& r, Work& work) {

@@ -1,6 +1,7 @@
 #include "metrics/meteor/aligner.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 namespace fastsim::meteor {
 namespace {
@@ -31,17 +32,29 @@ bool breaks_chunk(uint32_t chunk_end, uint32_t next) {
     return chunk_end != kNoChunk && chunk_end != next;
 }
 
-uint64_t add_distance(uint64_t cost, const Match& match) {
-    const uint64_t distance = std::abs(int64_t{match.hypothesis} - match.reference);
+// What taking a match means to a path, worked out once for the whole beam.
+struct Choice {
+    uint64_t gain, distance;
+    uint64_t low_bits, high_bits;  // its hypothesis words, in the two mask words from `mask_word`
+    uint32_t mask_word, start, end, reference_end;
+
+    Choice() = default;
+    explicit Choice(const Match& match)
+        : gain(kWord * words_covered(match)),
+          distance(std::abs(int64_t{match.hypothesis} - match.reference)),
+          mask_word(match.hypothesis / 64),
+          start(match.hypothesis),
+          end(match.hypothesis + match.hypothesis_length),
+          reference_end(match.reference + match.reference_length) {
+        const uint64_t bits = (uint64_t{1} << match.hypothesis_length) - 1;
+        low_bits = bits << start % 64;
+        high_bits = bits >> 1 >> (63 - start % 64);
+    }
+};
+
+uint64_t add_distance(uint64_t cost, uint64_t distance) {
     const uint64_t room = kMaxDistance - (cost >> kDistanceShift & kMaxDistance);
     return cost + (std::min(distance, room) << kDistanceShift);
-}
-
-// The two mask words that a match's hypothesis words lie in, from the one where it starts.
-std::pair<uint64_t, uint64_t> hypothesis_bits(const Match& match) {
-    const uint64_t bits = (uint64_t{1} << match.hypothesis_length) - 1;
-    const unsigned shift = match.hypothesis % 64;
-    return {bits << shift, bits >> 1 >> (63 - shift)};
 }
 
 // Quick when the values are nearly in order, as those of neighbouring paths are.
@@ -49,6 +62,36 @@ void insert_in_order(uint64_t* sorted, size_t size, uint64_t value) {
     for (; size > 0 && sorted[size - 1] > value; --size) sorted[size] = sorted[size - 1];
     sorted[size] = value;
 }
+
+// The lowest of the costs that it is offered, in order.
+class BestCosts {
+  public:
+    explicit BestCosts(size_t limit) : limit_(limit) {}
+
+    void offer(uint64_t cost) {
+        if (size_ < limit_) {
+            insert_in_order(costs_, size_++, cost);
+        } else if (cost < costs_[size_ - 1]) {
+            insert_in_order(costs_, size_ - 1, cost);
+        }
+    }
+
+    // Writes the best of both, and returns how many.
+    size_t merge(BestCosts& other, uint64_t* out) {
+        costs_[size_] = other.costs_[other.size_] = UINT64_MAX;
+        const size_t count = std::min(limit_, size_ + other.size_);
+        for (size_t mine = 0, i = 0; i < count; ++i) {
+            const uint64_t a = costs_[mine], b = other.costs_[i - mine];
+            out[i] = std::min(a, b);
+            mine += a < b;
+        }
+        return count;
+    }
+
+  private:
+    uint64_t costs_[Aligner::kBeamWidth + 1];
+    size_t size_ = 0, limit_;
+};
 
 }  // namespace
 
@@ -93,7 +136,7 @@ bool Aligner::settle_unrivalled(size_t hypothesis_size, size_t reference_size) {
 
 // A word that leaves no choice: it has a settled match, or none. Only chunks can reorder the beam.
 void Aligner::pass_word(uint32_t position, const Match* settled) {
-    for (size_t rank = 0; rank < ranking_.size(); ++rank) {
+    for (size_t rank = 0; rank < beam_size_; ++rank) {
         const uint64_t index = ranking_[rank] & kNoOption;
         Path& path = beam_[index];
         if (path.resumes_at <= position) {
@@ -101,69 +144,63 @@ void Aligner::pass_word(uint32_t position, const Match* settled) {
                 kChunk * breaks_chunk(path.chunk_end, settled ? settled->hypothesis : kNoChunk);
             path.chunk_end = settled ? settled->hypothesis + settled->hypothesis_length : kNoChunk;
         }
-        insert_in_order(ranking_.data(), rank, path.cost | rank << kOptionBits | index);
+        insert_in_order(ranking_, rank, path.cost | rank << kOptionBits | index);
     }
 }
 
 // Offers each path every match that starts at this word, and the choice of none.
 void Aligner::branch(uint32_t position, size_t first_option, size_t end_option) {
-    offers_.resize(width_);
-    uint64_t* const best = offers_.data();
-    size_t count = 0;
-    const auto offer = [&](uint64_t cost) {
-        if (count < width_) {
-            insert_in_order(best, count++, cost);
-        } else if (cost < best[count - 1]) {
-            insert_in_order(best, count - 1, cost);
-        }
-    };
-    for (size_t rank = 0; rank < ranking_.size(); ++rank) {
+    Choice choices[kNoOption];
+    const size_t choice_count = end_option - first_option, mask_size = mask_size_;
+    for (size_t k = 0; k < choice_count; ++k) choices[k] = Choice(*options_[first_option + k]);
+
+    BestCosts matching(width_), skipping(width_);
+    for (size_t rank = 0; rank < beam_size_; ++rank) {
         const size_t index = ranking_[rank] & kNoOption;
-        const Path& path = beam_[index];
+        const Path path = beam_[index];
+        const uint64_t* const used = &used_[index * mask_size];
         uint64_t cost = path.cost | rank << kOptionBits;
         if (path.resumes_at <= position) {
-            for (size_t k = first_option; k < end_option; ++k) {
-                const Match& match = *options_[k];
-                const uint64_t* used = &used_[index * mask_size_ + match.hypothesis / 64];
-                const auto [low, high] = hypothesis_bits(match);
-                if ((used[0] & low) | (used[1] & high)) continue;
-                offer(cost - kWord * words_covered(match) +
-                      kChunk * breaks_chunk(path.chunk_end, match.hypothesis) + (k - first_option));
+            for (size_t k = 0; k < choice_count; ++k) {
+                const Choice& choice = choices[k];
+                const uint64_t* const near = used + choice.mask_word;
+                if ((near[0] & choice.low_bits) | (near[1] & choice.high_bits)) continue;
+                matching.offer(cost - choice.gain +
+                               kChunk * breaks_chunk(path.chunk_end, choice.start) + k);
                 // METEOR 1.5 charges a match's distance to the options after it, not to the match.
-                cost = add_distance(cost, match);
+                cost = add_distance(cost, choice.distance);
             }
             cost += kChunk * breaks_chunk(path.chunk_end, kNoChunk);
         }
-        offer(cost | kNoOption);
+        skipping.offer(cost | kNoOption);
     }
-    keep_best(position, first_option, count);
-}
 
-void Aligner::keep_best(uint32_t position, size_t first_option, size_t count) {
+    uint64_t best[kBeamWidth];
+    const size_t count = matching.merge(skipping, best);
+    auto step = static_cast<uint32_t>(step_count_);
+    if (steps_.size() < step + count) steps_.resize(2 * (step + count));
     for (size_t i = 0; i < count; ++i) {
-        const size_t parent = ranking_[(offers_[i] & kTies) >> kOptionBits] & kNoOption;
-        const uint32_t option = offers_[i] & kNoOption;
-        Path& path = next_beam_[i] = beam_[parent];
-        path.cost = offers_[i] & ~kTies;
-        uint64_t* const used = &next_used_[i * mask_size_];
-        for (size_t w = 0; w + 1 < mask_size_; ++w) used[w] = used_[parent * mask_size_ + w];
-        if (option != kNoOption) {
-            const Match& match = *options_[first_option + option];
-            const auto [low, high] = hypothesis_bits(match);
-            used[match.hypothesis / 64] |= low;
-            used[match.hypothesis / 64 + 1] |= high;
-            path.resumes_at = position + match.reference_length;
-            path.chunk_end = match.hypothesis + match.hypothesis_length;
-            steps_.push_back({path.last_step, static_cast<uint32_t>(first_option + option)});
-            path.last_step = static_cast<uint32_t>(steps_.size() - 1);
+        const size_t parent = ranking_[(best[i] & kTies) >> kOptionBits] & kNoOption;
+        Path path = beam_[parent];
+        path.cost = best[i] & ~kTies;
+        uint64_t* const used = &next_used_[i * mask_size];
+        used[0] = used_[parent * mask_size];
+        if (mask_size > 2) std::copy_n(&used_[parent * mask_size], mask_size, used);
+        if (const size_t k = best[i] & kNoOption; k != kNoOption) {
+            used[choices[k].mask_word] |= choices[k].low_bits;
+            used[choices[k].mask_word + 1] |= choices[k].high_bits;
+            steps_[step] = {path.last_step, static_cast<uint32_t>(first_option + k)};
+            path = {path.cost, choices[k].reference_end, choices[k].end, step++};
         } else if (path.resumes_at <= position) {
             path.chunk_end = kNoChunk;
         }
+        next_beam_[i] = path;
     }
     beam_.swap(next_beam_);
     used_.swap(next_used_);
-    ranking_.resize(count);
-    for (size_t i = 0; i < count; ++i) ranking_[i] = i;
+    step_count_ = step;
+    beam_size_ = count;
+    std::iota(ranking_, ranking_ + count, 0);
 }
 
 void Aligner::search(size_t hypothesis_size, size_t reference_size) {
@@ -176,8 +213,8 @@ void Aligner::search(size_t hypothesis_size, size_t reference_size) {
     next_used_.resize(width_ * mask_size_);
     std::fill_n(used_.begin(), mask_size_, 0);
     beam_[0] = {kStartCost, 0, kNoChunk, 0};
-    ranking_.assign(1, 0);
-    steps_.assign(1, {0, 0});
+    ranking_[0] = 0;
+    beam_size_ = step_count_ = 1;  // step 0 stands for none
 
     size_t option = 0;
     for (uint32_t position = 0; position <= reference_size;) {

@@ -35,17 +35,15 @@ class Aligner {
     void search(size_t hypothesis_size, size_t reference_size);
     void pass_word(uint32_t position, const Match* settled);
     void branch(uint32_t position, size_t first_option, size_t end_option);
-    void keep_best(uint32_t position, size_t first_option, size_t count);
 
     std::vector<const Match*> options_, chosen_, merged_;
     std::vector<uint8_t> is_chosen_;  // for each option
     std::vector<uint32_t> hypothesis_cover_, reference_cover_;
 
-    size_t width_ = 0, mask_size_ = 0;
+    size_t width_ = 0, mask_size_ = 0, beam_size_ = 0, step_count_ = 0;
     std::vector<Path> beam_, next_beam_;
     std::vector<uint64_t> used_, next_used_;  // for each path, a bit for each hypothesis word
-    std::vector<uint64_t> ranking_;           // the beam in order, as costs that name their path
-    std::vector<uint64_t> offers_;
+    uint64_t ranking_[kBeamWidth];            // the beam in order, as costs that name their path
     std::vector<Step> steps_;
 };
 

@@ -12,7 +12,7 @@ class SentenceLayer {
     using Data = Sentence;
     struct Scratch {
         Normalizer normalizer;
-        std::string buffer;
+        Analyser analyser;
     };
 
     explicit SentenceLayer(Plan& plan) : lexicon_(plan.resource<Lexicon>()) {}
@@ -20,7 +20,8 @@ class SentenceLayer {
     const Lexicon& lexicon() const { return lexicon_; }
 
     void analyse(const Document& document, Scratch& scratch, Sentence& sentence) const {
-        sentence.analyse(scratch.normalizer.normalize(document.normal()), lexicon_, scratch.buffer);
+        scratch.analyser.analyse(scratch.normalizer.normalize(document.normal()), lexicon_,
+                                 sentence);
     }
 
   private:

@@ -29,6 +29,9 @@ class NumberReader {
     }
 
     bool done() const { return at_ == end_; }
+    size_t count() const {
+        return std::count_if(at_, end_, [](uint8_t byte) { return byte < 128; });
+    }
 
     uint32_t next_below(size_t limit) {
         uint64_t value = 0;
@@ -49,6 +52,8 @@ class NumberReader {
 Lists read_lists(Span<uint8_t> bytes, size_t rows, size_t max_length, size_t limit) {
     NumberReader numbers(bytes);
     Lists lists;
+    lists.offsets.reserve(rows + 1);
+    lists.values.reserve(numbers.count());
     while (!numbers.done()) {
         uint32_t value = 0;
         for (uint32_t left = numbers.next_below(max_length + 1); left > 0; --left) {
@@ -70,7 +75,7 @@ uint64_t hash_of_stem(std::string_view word, std::string& buffer) {
 
 Lexicon::Lexicon(const Arrays& arrays) : words_(arrays.get<uint8_t>("words")) {
     read_words(arrays);
-    read_phrases(arrays);
+    read_phrases(arrays, read_paraphrases(arrays));
 }
 
 int32_t Lexicon::regular_base(std::string_view word, std::string& buffer) const {
@@ -88,7 +93,7 @@ Lexicon::Entry Lexicon::entry_of_unknown(std::string_view word, std::string& buf
     Entry entry{hash_of_stem(word, buffer)};
     if (const int32_t base = regular_base(word, buffer); base != Vocabulary::kUnknown) {
         entry.first_synset = synsets_.offsets[base];
-        entry.synset_count = static_cast<uint32_t>(synsets_[base].size());
+        entry.synset_count = static_cast<uint16_t>(synsets_[base].size());
     }
     return entry;
 }
@@ -118,34 +123,55 @@ void Lexicon::read_words(const Arrays& arrays) {
             check(synsets_.values.size() < INT32_MAX, "words inherit too many synsets");
             synsets_.end_row();
         }
-        entries_.push_back({hash_of_stem(words_.word(word), buffer), kNoPhrase,
-                            synsets_.offsets[row], static_cast<uint32_t>(synsets_[row].size())});
+        entries_.push_back({hash_of_stem(words_.word(word), buffer),
+                            {},
+                            synsets_.offsets[row],
+                            static_cast<uint16_t>(synsets_[row].size())});
     }
+    synsets_.values.resize(synsets_.values.size() + kSynsetPadding);
     for (uint32_t word : arrays.indices<uint32_t>("function_words", count)) {
         entries_[word].is_function_word = true;
     }
 }
 
-void Lexicon::read_phrases(const Arrays& arrays) {
-    std::vector<Edge> edges;
-    uint32_t prefixes[kMaxPhraseWords + 1] = {kNoPhrase}, count = 1;
-    size_t last_length = 0;
-    for (NumberReader numbers(arrays.get<uint8_t>("phrases")); !numbers.done(); ++count) {
-        const uint32_t code = numbers.next_below(words_.size() * kMaxPhraseWords);
-        const size_t prefix_length = code % kMaxPhraseWords;
-        const auto word = static_cast<int32_t>(code / kMaxPhraseWords);
-        check(prefix_length <= last_length, "a phrase comes before its own beginning");
-        last_length = prefix_length + 1;
-        prefixes[last_length] = count;
-        if (prefix_length == 0) {
-            entries_[word].phrase = count;
-        } else {
-            edges.push_back({prefixes[prefix_length], count, word});
-        }
+// Returns our number for each phrase of the file.
+std::vector<uint32_t> Lexicon::read_paraphrases(const Arrays& arrays) {
+    const Span<uint8_t> bytes = arrays.get<uint8_t>("paraphrases");
+    const size_t count = 1 + NumberReader(arrays.get<uint8_t>("phrases")).count();
+    const Lists lists = read_lists(bytes, count, kMaxParaphrases, count);
+    std::vector<uint32_t> numbers(count);
+    for (uint32_t phrase = 0; phrase < count; ++phrase)
+        numbers[phrase] = lists.offsets[phrase] + phrase;
+    paraphrases_.resize(count + lists.values.size());
+    uint32_t* out = paraphrases_.data();
+    for (size_t phrase = 0; phrase < count; ++phrase) {
+        *out++ = static_cast<uint32_t>(lists[phrase].size());
+        for (uint32_t paraphrase : lists[phrase]) *out++ = numbers[paraphrase];
     }
-    edges_.resize(2 * edges.size() + 1);
-    for (const Edge& edge : edges) edges_[slot(edge.phrase, edge.word)] = edge;
-    paraphrases_ = read_lists(arrays.get<uint8_t>("paraphrases"), count, kMaxParaphrases, count);
+    return numbers;
+}
+
+void Lexicon::read_phrases(const Arrays& arrays, const std::vector<uint32_t>& numbers) {
+    edges_.resize(2 * numbers.size());
+    Phrase* prefixes[kMaxPhraseWords] = {};  // of the last phrase, by length - 1
+    size_t last_length = 0;
+    NumberReader codes(arrays.get<uint8_t>("phrases"));
+    for (size_t phrase = 1; phrase < numbers.size(); ++phrase) {
+        const uint32_t code = codes.next_below(words_.size() * kMaxPhraseWords);
+        const size_t words_before = code % kMaxPhraseWords;
+        const auto word = static_cast<int32_t>(code / kMaxPhraseWords);
+        check(words_before <= last_length, "a phrase comes before its own beginning");
+        last_length = words_before + 1;
+        if (words_before == 0) {
+            prefixes[0] = &entries_[word].phrase;
+        } else {
+            Phrase& shorter = *prefixes[words_before - 1];
+            shorter.followers |= Phrase::bit_of(word);
+            Edge& edge = edges_[slot(shorter.number, word)] = {shorter.number, word, {}};
+            prefixes[words_before] = &edge.longer;
+        }
+        *prefixes[words_before] = {numbers[phrase], 0};
+    }
 }
 
 }  // namespace fastsim::meteor

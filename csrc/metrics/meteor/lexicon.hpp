@@ -2,6 +2,7 @@
 // fastsim/resources/_meteor.py writes it, and describes the arrays.
 #pragma once
 
+#include <algorithm>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -28,11 +29,22 @@ class Lexicon {
     static constexpr size_t kMaxPhraseWords = 7;
     static constexpr uint32_t kNoPhrase = 0;
 
+    // Synsets may be read this many at a time, past the end of a word's own.
+    static constexpr size_t kSynsetPadding = 8;
+
+    // A phrase of the table, or the beginning of one.
+    struct Phrase {
+        uint32_t number = kNoPhrase;  // numbers rise in alphabetical order
+        uint32_t followers = 0;       // a Bloom filter of the words that lengthen it
+
+        static uint32_t bit_of(int32_t word) { return 1u << (word & 31); }
+    };
+
     struct Entry {
         uint64_t stem;  // a hash
-        uint32_t phrase = kNoPhrase;
+        Phrase phrase{};
         uint32_t first_synset = 0;
-        uint32_t synset_count = 0;
+        uint16_t synset_count = 0;
         bool is_function_word = false;
     };
 
@@ -48,24 +60,26 @@ class Lexicon {
         return {synsets_.values.data() + entry.first_synset, entry.synset_count};
     }
 
-    // The phrase that is one word longer, or kNoPhrase if the table has none that starts so.
-    uint32_t extend(uint32_t phrase, int32_t word) const {
-        return edges_[slot(phrase, word)].longer;
-    }
+    // The phrase that is one word longer; kNoPhrase if the table has none that starts so.
+    Phrase extend(uint32_t phrase, int32_t word) const { return edges_[slot(phrase, word)].longer; }
     void prefetch_extension(uint32_t phrase, int32_t word) const {
         __builtin_prefetch(&edges_[first_slot(phrase, word)]);
     }
 
-    // In alphabetical order, as the numbers of phrases are.
-    Span<uint32_t> paraphrases(uint32_t phrase) const { return paraphrases_[phrase]; }
+    Span<uint32_t> paraphrases(uint32_t phrase) const {
+        return {paraphrases_.data() + phrase + 1, paraphrases_[phrase]};
+    }
     void prefetch_paraphrases(uint32_t phrase) const {
-        __builtin_prefetch(&paraphrases_.offsets[phrase]);
+        __builtin_prefetch(paraphrases_.data() + phrase);
+        __builtin_prefetch(paraphrases_.data() +
+                           std::min<size_t>(phrase + 16, paraphrases_.size()));
     }
 
   private:
     struct Edge {
-        uint32_t phrase = kNoPhrase, longer = kNoPhrase;
+        uint32_t phrase = kNoPhrase;
         int32_t word = 0;
+        Phrase longer;
     };
 
     size_t first_slot(uint32_t phrase, int32_t word) const {
@@ -75,19 +89,21 @@ class Lexicon {
     size_t slot(uint32_t phrase, int32_t word) const {
         for (size_t at = first_slot(phrase, word);; at = at + 1 == edges_.size() ? 0 : at + 1) {
             const Edge& edge = edges_[at];
-            if (edge.longer == kNoPhrase || (edge.phrase == phrase && edge.word == word)) return at;
+            if (edge.phrase == kNoPhrase || (edge.phrase == phrase && edge.word == word)) return at;
         }
     }
 
     int32_t regular_base(std::string_view word, std::string& buffer) const;
     void read_words(const Arrays& arrays);
-    void read_phrases(const Arrays& arrays);
+    std::vector<uint32_t> read_paraphrases(const Arrays& arrays);
+    void read_phrases(const Arrays& arrays, const std::vector<uint32_t>& numbers);
 
     Vocabulary words_;
     std::vector<Entry> entries_;
     Lists synsets_;  // a row for each word; then more rows, for words that also inherit synsets
     std::vector<Edge> edges_;
-    Lists paraphrases_;
+    // For each phrase, a count and that many phrases. A phrase's number is the place of its count.
+    std::vector<uint32_t> paraphrases_;
 };
 
 }  // namespace fastsim::meteor

@@ -6,10 +6,14 @@
 namespace fastsim::meteor {
 namespace {
 
+uint32_t position(size_t block, size_t start) {
+    return static_cast<uint32_t>(block * kBlockWords + start);
+}
+
 template <class Visit>
 void for_each_start(uint64_t starts, size_t block, Visit visit) {
     for (; starts; starts &= starts - 1) {
-        visit(static_cast<uint32_t>(block * kBlockWords + __builtin_ctzll(starts)));
+        visit(position(block, __builtin_ctzll(starts)));
     }
 }
 
@@ -26,7 +30,7 @@ inline void Matcher::add(const Match& match) {
 void Matcher::match_forms(size_t hypothesis_block, size_t reference_block) {
     by_stem_.assign(hypothesis_->stems_in(hypothesis_block));
     for (const auto& stem : reference_->stems_in(reference_block)) {
-        const uint32_t j = stem.start;
+        const uint32_t j = position(reference_block, stem.start);
         for_each_start(by_stem_[stem.key].starts, hypothesis_block, [&](uint32_t i) {
             const bool equal = hypothesis_->words[i].hash == reference_->words[j].hash;
             add({j, i, 1, 1, equal ? kExact : kStem, i});
@@ -39,8 +43,8 @@ void Matcher::match_synonyms(size_t hypothesis_block, size_t reference_block) {
     uint64_t partners[kBlockWords] = {}, has_partners = 0;
     for (const auto& synset : reference_->synsets_in(reference_block)) {
         const uint64_t starts = by_number_[synset.key].starts;
-        partners[synset.start % kBlockWords] |= starts;
-        has_partners |= uint64_t{starts != 0} << synset.start % kBlockWords;
+        partners[synset.start] |= starts;
+        has_partners |= uint64_t{starts != 0} << synset.start;
     }
     for_each_start(has_partners, reference_block, [&](uint32_t j) {
         for_each_start(partners[j % kBlockWords], hypothesis_block, [&](uint32_t i) {
@@ -53,30 +57,34 @@ void Matcher::match_synonyms(size_t hypothesis_block, size_t reference_block) {
 // The table is directed, and is read from each side in turn: a pair listed both ways matches twice.
 void Matcher::match_paraphrases(size_t hypothesis_block, size_t reference_block,
                                 const Lexicon& lexicon) {
-    using Phrase = Keyed<uint32_t>;
-    const auto for_each_pair = [&](Span<Phrase> sources, const Sentence& other, size_t block,
-                                   auto visit) {
-        by_number_.assign(other.phrases_in(block));
-        for (const Phrase& source : sources) {
+    struct Phrase {
+        uint32_t number, start;
+        uint8_t length;
+    };
+    const auto for_each_pair = [&](const Sentence& from, size_t from_block, const Sentence& to,
+                                   size_t to_block, auto visit) {
+        by_number_.assign(to.phrases_in(to_block));
+        for (const auto& source : from.phrases_in(from_block)) {
             for (uint32_t key : lexicon.paraphrases(source.key)) {
                 if (__builtin_expect(!by_number_.may_have(key), true)) continue;
                 const auto& places = by_number_[key];
-                for_each_start(places.starts, block,
-                               [&](uint32_t start) { visit(source, {key, start, places.length}); });
+                for_each_start(places.starts, to_block, [&](uint32_t start) {
+                    visit(Phrase{source.key, position(from_block, source.start),
+                                 static_cast<uint8_t>(source.length)},
+                          Phrase{key, start, static_cast<uint8_t>(places.length)});
+                });
             }
         }
     };
-    const auto add_pair = [&](const Phrase& reference, const Phrase& hypothesis, uint64_t rank) {
-        add({reference.start, hypothesis.start, static_cast<uint8_t>(reference.length),
-             static_cast<uint8_t>(hypothesis.length), kParaphrase, rank});
+    const auto add_pair = [&](Phrase r, Phrase h, uint64_t rank) {
+        add({r.start, h.start, r.length, h.length, kParaphrase, rank});
     };
-    for_each_pair(reference_->phrases_in(reference_block), *hypothesis_, hypothesis_block,
-                  [&](const Phrase& r, const Phrase& h) {
-                      add_pair(r, h, uint64_t{r.length} << 60 | uint64_t{h.key} << 28 | h.start);
+    for_each_pair(*reference_, reference_block, *hypothesis_, hypothesis_block,
+                  [&](Phrase r, Phrase h) {
+                      add_pair(r, h, uint64_t{r.length} << 60 | uint64_t{h.number} << 28 | h.start);
                   });
     for_each_pair(
-        hypothesis_->phrases_in(hypothesis_block), *reference_, reference_block,
-        [&](const Phrase& h, const Phrase& r) {
+        *hypothesis_, hypothesis_block, *reference_, reference_block, [&](Phrase h, Phrase r) {
             add_pair(r, h, uint64_t{1} << 63 | uint64_t{h.start} << 8 | h.length << 4 | r.length);
         });
 }

@@ -39,12 +39,12 @@ class BlockIndex {
         if (places_.size() <= items.size()) places_.resize(items.size() + 1);
         uint16_t count = 0;
         for (const auto& item : items) {
-            const uint64_t start = uint64_t{1} << item.start % kBlockWords;
+            const uint64_t start = uint64_t{1} << item.start;
             if (const size_t known = index_of(item.key)) {
                 places_[known].starts |= start;
             } else {
                 uint16_t& first = first_[item.key % kSlots];
-                places_[++count] = {start, item.key, static_cast<uint16_t>(item.length), first};
+                places_[++count] = {start, item.key, item.length, first};
                 first = count;
             }
         }

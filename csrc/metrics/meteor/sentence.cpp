@@ -1,62 +1,101 @@
 #include "metrics/meteor/sentence.hpp"
 
-namespace fastsim::meteor {
+#include <utility>
 
-// The tables are far larger than the cache, so each step is taken for all words together, and
-// asks for what the next step will read.
-void Sentence::analyse(const std::vector<std::string_view>& tokens, const Lexicon& lexicon,
-                       std::string& buffer) {
-    const auto size = static_cast<uint32_t>(tokens.size());
-    words.resize(size);
-    stems.resize(size);
-    synsets.clear();
-    phrases.clear();
-    blocks.assign(1, {0, 0});
-    for (uint32_t i = 0; i < size; ++i) {
-        words[i].hash = hash_padded(tokens[i]);
-        lexicon.words().prefetch(words[i].hash);
+// The tables are far larger than the cache. So each step is taken for a whole block of words, asks
+// for what the next step will read, and avoids branches on what it has just read.
+
+namespace fastsim::meteor {
+namespace {
+
+template <class T>
+T* room_for(std::vector<T>& items, size_t used, size_t more) {
+    if (items.size() < used + more) items.resize(used + more);
+    return items.data() + used;
+}
+
+}  // namespace
+
+void Analyser::analyse(const std::vector<std::string_view>& tokens, const Lexicon& lexicon,
+                       Sentence& out) {
+    out.words.resize(tokens.size());
+    for (size_t i = 0; i < tokens.size(); ++i) {
+        out.words[i].hash = hash_padded(tokens[i]);
+        lexicon.words().prefetch(out.words[i].hash);
     }
-    for (Word& word : words) {
+    for (Word& word : out.words) {
         word.id = lexicon.words().find(word.hash);
         if (word.id != Vocabulary::kUnknown) __builtin_prefetch(&lexicon.entry(word.id));
     }
-    for (uint32_t i = 0; i < size; ++i) {
-        const Lexicon::Entry entry = words[i].id == Vocabulary::kUnknown
-                                         ? lexicon.entry_of_unknown(tokens[i], buffer)
-                                         : lexicon.entry(words[i].id);
-        words[i].is_function_word = entry.is_function_word;
-        stems[i] = {entry.stem, i, 1};
-        for (uint32_t synset : lexicon.synsets(entry)) synsets.push_back({synset, i, 1});
-        if (entry.phrase != Lexicon::kNoPhrase) phrases.push_back({entry.phrase, i, 1});
-        if ((i + 1) % kBlockWords == 0 || i + 1 == size) {
-            find_longer_phrases(lexicon);
-            blocks.push_back(
-                {static_cast<uint32_t>(synsets.size()), static_cast<uint32_t>(phrases.size())});
-        }
+    out.stems.resize(tokens.size());
+    out.blocks.assign(1, {0, 0});
+    for (size_t first = 0; first < tokens.size(); first += kBlockWords) {
+        const size_t count = std::min<size_t>(kBlockWords, tokens.size() - first);
+        out.blocks.push_back(out.blocks.back());
+        look_up(tokens.data(), first, count, lexicon, out);
+        add_phrases(first, count, lexicon, out);
+        add_synsets(count, lexicon, out);
     }
 }
 
-// Grows the one-word phrases of the last block, a word at a time.
-void Sentence::find_longer_phrases(const Lexicon& lexicon) {
-    const auto next_word = [&](const Keyed<uint32_t>& phrase) {
-        const size_t end = phrase.start + phrase.length;
-        return end < words.size() ? words[end].id : Vocabulary::kUnknown;
-    };
-    const auto prefetch = [&](const Keyed<uint32_t>& phrase) {
-        lexicon.prefetch_extension(phrase.key, next_word(phrase));
-        lexicon.prefetch_paraphrases(phrase.key);
-    };
-    const size_t first = blocks.back().phrase;
-    for (size_t i = first; i < phrases.size(); ++i) prefetch(phrases[i]);
-    for (size_t i = first; i < phrases.size(); ++i) {
-        Keyed<uint32_t> phrase = phrases[i];
-        __builtin_prefetch(lexicon.paraphrases(phrase.key).data());
-        phrase.key = lexicon.extend(phrase.key, next_word(phrase));
-        if (phrase.key == Lexicon::kNoPhrase) continue;
-        ++phrase.length;
-        prefetch(phrase);
-        phrases.push_back(phrase);
+void Analyser::look_up(const std::string_view* tokens, size_t first, size_t count,
+                       const Lexicon& lexicon, Sentence& out) {
+    for (uint16_t i = 0; i < count; ++i) {
+        Word& word = out.words[first + i];
+        const Lexicon::Entry& entry = entries_[i] =
+            word.id == Vocabulary::kUnknown ? lexicon.entry_of_unknown(tokens[first + i], buffer_)
+                                            : lexicon.entry(word.id);
+        __builtin_prefetch(lexicon.synsets(entry).data());
+        word.is_function_word = entry.is_function_word;
+        out.stems[first + i] = {entry.stem, i, 1};
     }
+}
+
+void Analyser::add_synsets(size_t count, const Lexicon& lexicon, Sentence& out) const {
+    constexpr size_t kStride = Lexicon::kSynsetPadding;
+    uint32_t& used = out.blocks.back().synset;
+    for (uint16_t i = 0; i < count; ++i) {
+        const Span<uint32_t> synsets = lexicon.synsets(entries_[i]);
+        Keyed<uint32_t>* const items = room_for(out.synsets, used, synsets.size() + kStride);
+        size_t done = 0;
+        do {
+            for (size_t k = done; k < done + kStride; ++k) items[k] = {synsets[k], i, 1};
+        } while ((done += kStride) < synsets.size());
+        used += static_cast<uint32_t>(synsets.size());
+    }
+}
+
+// Finds the phrases of one word, then of two, and so on.
+void Analyser::add_phrases(size_t first, size_t count, const Lexicon& lexicon,
+                           Sentence& out) const {
+    struct Growing {
+        uint32_t number;
+        int32_t next_word;
+        uint16_t start;
+    };
+    Growing growing[kBlockWords];
+    size_t still_growing = 0;
+    uint32_t& used = out.blocks.back().phrase;
+    Keyed<uint32_t>* item = room_for(out.phrases, used, count * Lexicon::kMaxPhraseWords + 1);
+    const auto add = [&](Lexicon::Phrase phrase, uint16_t start, uint16_t length) {
+        const size_t end = first + start + length;
+        const int32_t next = end < out.words.size() ? out.words[end].id : Vocabulary::kUnknown;
+        lexicon.prefetch_paraphrases(phrase.number);
+        *item = {phrase.number, start, length};
+        item += phrase.number != Lexicon::kNoPhrase;
+        growing[still_growing] = {phrase.number, next, start};
+        still_growing += (phrase.followers & Lexicon::Phrase::bit_of(next)) != 0;
+    };
+    for (uint16_t i = 0; i < count; ++i) add(entries_[i].phrase, i, 1);
+    for (uint16_t length = 2; still_growing > 0; ++length) {
+        const Span<Growing> shorter(growing, std::exchange(still_growing, 0));
+        for (const Growing& phrase : shorter)
+            lexicon.prefetch_extension(phrase.number, phrase.next_word);
+        for (const Growing phrase : shorter) {
+            add(lexicon.extend(phrase.number, phrase.next_word), phrase.start, length);
+        }
+    }
+    used = static_cast<uint32_t>(item - out.phrases.data());
 }
 
 }  // namespace fastsim::meteor

@@ -22,7 +22,7 @@ struct Word {
 template <class Key>
 struct Keyed {
     Key key;
-    uint32_t start : 28, length : 4;  // in words
+    uint16_t start, length;  // in words; the start counts from that of the block
 };
 
 struct Sentence {
@@ -30,10 +30,6 @@ struct Sentence {
     struct Block {
         uint32_t synset, phrase;
     };
-
-    // `buffer` is scratch memory. The words must be readable 16 bytes past their ends.
-    void analyse(const std::vector<std::string_view>& tokens, const Lexicon& lexicon,
-                 std::string& buffer);
 
     size_t block_count() const { return blocks.size() - 1; }
     Span<Keyed<uint64_t>> stems_in(size_t block) const {
@@ -49,11 +45,25 @@ struct Sentence {
 
     std::vector<Word> words;
     std::vector<Keyed<uint64_t>> stems;
-    std::vector<Keyed<uint32_t>> synsets, phrases;
-    std::vector<Block> blocks;  // and one more, for the end
+    std::vector<Keyed<uint32_t>> synsets, phrases;  // with spare room after the last block
+    std::vector<Block> blocks;                      // and one more, for the end
+};
+
+// Holds only scratch memory.
+class Analyser {
+  public:
+    // The tokens must be readable 16 bytes past their ends.
+    void analyse(const std::vector<std::string_view>& tokens, const Lexicon& lexicon,
+                 Sentence& out);
 
   private:
-    void find_longer_phrases(const Lexicon& lexicon);
+    void look_up(const std::string_view* tokens, size_t first, size_t count, const Lexicon& lexicon,
+                 Sentence& out);
+    void add_synsets(size_t count, const Lexicon& lexicon, Sentence& out) const;
+    void add_phrases(size_t first, size_t count, const Lexicon& lexicon, Sentence& out) const;
+
+    std::string buffer_;
+    Lexicon::Entry entries_[kBlockWords];  // of one block
 };
 
 }  // namespace fastsim::meteor
