@@ -41,7 +41,7 @@ def main(resource: str | None = None) -> None:
     for name, values in sorted(ours.items()):
         equal = np.mean(abs(values - theirs[name]) <= 1e-4)
         r = np.corrcoef(values, theirs[name])[0, 1]
-        print(f"{name:18} equal to 1e-4: {equal:7.2%}   Pearson: {r:.4f}")
+        print(f"{name:18} equal to 1e-4: {equal:7.2%}   Pearson: {r:.5f}")
 
 
 if __name__ == "__main__":

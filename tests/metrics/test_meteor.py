@@ -106,6 +106,13 @@ def test_long_texts_still_find_distant_matches():
 def test_without_normalising_case_and_marks_matter():
     assert meteor("Owls hunt.", "owls hunt .") == 1
     assert meteor("Owls hunt.", "owls hunt .", modules="exact", normalize=False) == 0
+    capitals = meteor("The owls hunt", "The owls sleep", normalize=False)
+    assert capitals == meteor("the owls hunt", "the owls sleep", normalize=False)
+
+
+def test_a_lone_word_with_rival_matches_stays_unaligned_as_in_the_original():
+    assert meteor("cat", "cats") == 0
+    assert meteor("cat", "cats", modules=["exact", "stem"]) == pytest.approx(0.6)
 
 
 @pytest.mark.parametrize("modules", ["", [], ["exact", "lemma"]])

@@ -95,6 +95,13 @@ Lexicon::Entry Lexicon::entry_of_unknown(std::string_view word, std::string& buf
         entry.first_synset = synsets_.offsets[base];
         entry.synset_count = static_cast<uint16_t>(synsets_[base].size());
     }
+    // Text that was not normalised keeps its capitals, but "The" is still a function word.
+    if (word[0] >= 'A' && word[0] <= 'Z') {
+        for (char& c : buffer.assign(word))
+            c = static_cast<char>(c >= 'A' && c <= 'Z' ? c + 32 : c);
+        const int32_t lower = words_.find(buffer);
+        entry.is_function_word = lower != Vocabulary::kUnknown && entries_[lower].is_function_word;
+    }
     return entry;
 }
 
