@@ -4,11 +4,14 @@ from __future__ import annotations
 
 import json
 import os
-from contextlib import ExitStack
+import shutil
+import tempfile
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from typing import IO
 
 from fastsim.io._batch import Batch
-from fastsim.io._destination import open_destination
+from fastsim.io._destination import is_plain_file, open_destination
 
 
 class Rejects(ExitStack):
@@ -22,7 +25,7 @@ class Rejects(ExitStack):
 
     def add(self, batch: Batch) -> None:
         if self._file is None:
-            self._file = self.enter_context(open_destination(self.path))
+            self._file = self.enter_context(self._spooled())
         for at, row in sorted(batch.bad.items()):
             entry = {
                 "file": batch.origins[at].name,
@@ -33,6 +36,16 @@ class Rejects(ExitStack):
             text = json.dumps(entry, ensure_ascii=False) + "\n"
             self._file.write(text.encode(errors="backslashreplace"))
         self.count += len(batch.bad)
+
+    @contextmanager
+    def _spooled(self) -> Iterator[IO[bytes]]:
+        """The rows wait in a file with no name, so a killed run leaves nothing behind."""
+        folder = os.path.dirname(os.path.abspath(self.path)) if is_plain_file(self.path) else None
+        with tempfile.TemporaryFile(dir=folder) as spool:
+            yield spool
+            spool.seek(0)
+            with open_destination(self.path) as file:
+                shutil.copyfileobj(spool, file)
 
     def remove_stale(self) -> None:
         """After a clean run, an earlier run's rejects would be taken for this one's."""
