@@ -31,7 +31,6 @@ def measure(benchmark, source, *flags):
     benchmark.extra_info.update(
         peak_mb=int(kilobytes) // 1000, cpu_seconds=round(float(seconds), 2)
     )
-    print(benchmark.extra_info)
     return int(status), benchmark.extra_info["peak_mb"]
 
 

@@ -50,4 +50,3 @@ def test_file_to_file(benchmark, in_memory, tmp_path, suffix):
     for at, name in enumerate(("share_of_in_memory_rate", "share_by_cpu_time")):
         share = min(times[at] for times in peer) / min(times[at] for times in ours)
         benchmark.extra_info[name] = round(share, 2)
-    print(suffix, benchmark.extra_info)

@@ -1,0 +1,50 @@
+"""What can only be measured in a new process: start-up time and peak memory."""
+
+import pickle
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+FIRST_SCORE = "import fastsim; fastsim.score('A man cuts a box.', 'A man is opening a box.')"
+ROOT = Path(__file__).resolve().parent.parent
+
+
+def run_python(code):
+    subprocess.run([sys.executable, "-c", code], check=True, cwd=ROOT)
+
+
+def peak_mb():
+    """Linux only. `ru_maxrss` would count the memory of the process that forked this one."""
+    return int(re.search(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[1]) / 1000
+
+
+def in_new_process(function, *arguments):
+    """`function` is one of this module's."""
+    code = (
+        "import pickle, sys; function, arguments = pickle.load(sys.stdin.buffer);"
+        "pickle.dump(function(*arguments), sys.stdout.buffer)"
+    )
+    call = pickle.dumps((function, arguments))
+    return pickle.loads(subprocess.check_output([sys.executable, "-c", code], input=call, cwd=ROOT))
+
+
+def memory_of_scoring(name, left, right):
+    """The peak with the texts alone, and the peak once the scorer has loaded and scored them."""
+    before = peak_mb()
+    from benchmarks.scorers import scorer
+
+    scorer(name)(left, right)
+    return before, peak_mb()
+
+
+def memory_over_new_words(name, count):
+    """The peaks after a tenth of `count` pairs and after all. Every text has a new word."""
+    from benchmarks.pair_files import pair_tables
+    from benchmarks.scorers import scorer
+
+    peaks = []
+    for table in pair_tables(count):
+        scorer(name)(table["text1"], table["text2"])
+        peaks.append(peak_mb())
+    return peaks[len(peaks) // 10], peaks[-1]

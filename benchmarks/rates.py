@@ -1,0 +1,41 @@
+"""Pairs a second by CPU time, with the rivals taking turns, so that a drift in speed hits all.
+
+For tuning: `python -m benchmarks.rates default hybrid` prints each model's ratio to WordLlama.
+"""
+
+import argparse
+import time
+
+from benchmarks.scorers import OURS, PEERS, pairs_a_round, scorer
+from benchmarks.workload import fresh_pairs
+
+
+def seconds_of(function, *arguments, clock=time.process_time, **options):
+    start = clock()
+    function(*arguments, **options)
+    return clock() - start
+
+
+def rates(names, words=None, rounds=5):
+    """The best round of each scorer."""
+    best = dict.fromkeys(names, 0.0)
+    for name in names:
+        scorer(name)(*fresh_pairs(4))
+    for _ in range(rounds):
+        for name in names:
+            count = pairs_a_round(name, words)
+            best[name] = max(
+                best[name], count / seconds_of(scorer(name), *fresh_pairs(count, words))
+            )
+    return best
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("names", nargs="+", choices=[*OURS, *PEERS])
+    parser.add_argument("--long", action="store_true", help="texts of 50 to 100 words")
+    parser.add_argument("--rounds", type=int, default=5)
+    args = parser.parse_args()
+    found = rates(["WordLlama", *args.names], (50, 100) if args.long else None, args.rounds)
+    for name, rate in found.items():
+        print(f"{name}: {rate:,.0f} pairs a second, {rate / found['WordLlama']:.3g}x WordLlama")
