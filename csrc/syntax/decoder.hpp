@@ -8,6 +8,10 @@
 //   allowed()           the actions that may be taken
 //   apply(action)       takes one
 //   correct(gold)       for training: the allowed actions that lose nothing against the labels
+//
+// One that labels words also lets their weights be fetched early:
+//   foresee()                      each word that needs a decision in turn, then null
+//   describe_word(word, features)  the first of its features, which no decision changes
 #pragma once
 
 #include <algorithm>

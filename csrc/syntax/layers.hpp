@@ -20,7 +20,12 @@ class TaskLayer {
         : tags_(plan.layer<TagLayer>()), classifier_(plan.resource<Weights>().classifier) {}
 
     void analyse(const Document& document, Data& data) const {
-        classifier_.decode(Task(document[tags_].words, data));
+        const Task task(document[tags_].words, data);
+        if constexpr (std::is_same_v<Data, Labels>) {
+            classifier_.label(task);
+        } else {
+            classifier_.decode(task);
+        }
     }
 
   protected:

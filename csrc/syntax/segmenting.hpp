@@ -45,6 +45,8 @@ class Segmenting {
     bool done() const { return next_ == size_; }
     ActionSet allowed() const { return first_actions(kActions); }
 
+    const Word* foresee() { return foreseen_ < size_ ? first_ + foreseen_++ : nullptr; }
+
     ActionSet correct(const int32_t* labels) const {
         return only(well_formed(static_cast<uint8_t>(labels[next_])));
     }
@@ -61,7 +63,7 @@ class Segmenting {
   protected:
     const Word* first_;
     size_t size_;
-    size_t next_ = 0;
+    size_t next_ = 0, foreseen_ = 0;
     uint8_t last_label_ = 0;
     // Of the latest segment, and of the one before it.
     uint8_t type_ = 0, previous_type_ = 0;
@@ -80,8 +82,7 @@ class Chunking : public Segmenting<kChunkTypes.size()> {
   public:
     using Segmenting::Segmenting;
 
-    FASTSIM_INLINE void describe(Features& features) const {
-        const Word* word = first_ + next_;
+    FASTSIM_INLINE static void describe_word(const Word* word, Features& features) {
         features.add(word->form);
         features.add(word[-1].form);
         features.add(word[1].form);
@@ -94,6 +95,11 @@ class Chunking : public Segmenting<kChunkTypes.size()> {
         features.add(word[-1].tag, word->tag, word[1].tag);
         features.add(word->tag, word[1].tag, word[2].tag);
         features.add(word[2].tag, word[3].tag, word->tag);
+    }
+
+    FASTSIM_INLINE void describe(Features& features) const {
+        const Word* word = first_ + next_;
+        describe_word(word, features);
         features.add(last_label_, word->tag);
         features.add(last_label_, word->form);
         features.add(last_label_, word[-1].tag, word->tag);
@@ -106,8 +112,7 @@ class Recognising : public Segmenting<kLearnedEntityTypes> {
   public:
     using Segmenting::Segmenting;
 
-    FASTSIM_INLINE void describe(Features& features) const {
-        const Word* word = first_ + next_;
+    FASTSIM_INLINE static void describe_word(const Word* word, Features& features) {
         features.add(word->form);
         features.add(word[-1].form, word->tag);
         features.add(word[1].form, word->tag);
@@ -123,6 +128,11 @@ class Recognising : public Segmenting<kLearnedEntityTypes> {
         features.add(word->tag, word[1].tag, word[2].tag);
         features.add(word[-1].shape, word->shape, word[1].shape, word[2].shape);
         features.add(name_end(word).form, word->tag);
+    }
+
+    FASTSIM_INLINE void describe(Features& features) const {
+        const Word* word = first_ + next_;
+        describe_word(word, features);
         features.add(last_label_, word->form);
         features.add(last_label_, word->tag, word->shape);
         features.add(last_label_, word[-1].tag, word->tag, word[1].tag);

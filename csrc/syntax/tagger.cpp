@@ -93,7 +93,7 @@ void Tagger::look_up(const Text& text, syntax::Words& words) const {
     }
 }
 
-void Tagger::tag(syntax::Words& words) const { classifier_.decode(syntax::Tagging(words)); }
+void Tagger::tag(syntax::Words& words) const { classifier_.label(syntax::Tagging(words)); }
 
 void TagLayer::analyse(const Document& document, Data& data) const {
     tagger_.look_up(document, data.words);

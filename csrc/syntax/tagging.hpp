@@ -18,8 +18,12 @@ class Tagging {
     ActionSet allowed() const { return first_actions(kActions); }
     ActionSet correct(const int32_t* tags) const { return only(tags[next_]); }
 
-    FASTSIM_INLINE void describe(Features& features) const {
-        const Word* word = first_ + next_;
+    const Word* foresee() {
+        while (foreseen_ < size_ && first_[foreseen_].tag != Word::kNoTag) ++foreseen_;
+        return foreseen_ < size_ ? first_ + foreseen_++ : nullptr;
+    }
+
+    FASTSIM_INLINE static void describe_word(const Word* word, Features& features) {
         features.add(word->form);
         features.add(word->usual_tags, word->shape);
         features.add(word->suffix(2), word->usual_tags);
@@ -35,6 +39,11 @@ class Tagging {
         features.add(word->form, word[1].usual_tags & 255);
         features.add(word->form, word[1].form);
         features.add(word->form, word[-1].form);
+    }
+
+    FASTSIM_INLINE void describe(Features& features) const {
+        const Word* word = first_ + next_;
+        describe_word(word, features);
         features.add(word[-1].tag, word->form);
         features.add(word[-1].tag, word->usual_tags);
         features.add(word[-1].tag, word[-2].tag);
@@ -60,7 +69,7 @@ class Tagging {
 
     Word* first_;
     size_t size_;
-    size_t next_ = 0;
+    size_t next_ = 0, foreseen_ = 0;
     uint8_t last_verb_ = Word::kNoTag;
     bool open_quote_ = false;
 };
