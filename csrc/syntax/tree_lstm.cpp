@@ -8,7 +8,7 @@ namespace fastsim {
 namespace {
 
 using Node = TreeLstm::Node;
-constexpr size_t kWidth = TreeLstm::kWidth, kGateRows = TreeLstm::kGateRows;
+constexpr size_t kWidth = TreeLstm::kWidth;
 constexpr size_t kInput = 0, kOutput = kWidth, kUpdate = 2 * kWidth, kForget = 3 * kWidth;
 constexpr float kHiddenScale = 127;
 // Far above any trained value, and low enough that no sum can overflow.

@@ -32,12 +32,12 @@ def dense_resource(
     scales, norms = np.empty(rows), np.empty(rows)
     for start in range(0, rows, _BLOCK_ROWS):
         part = slice(start, start + _BLOCK_ROWS)
+        if not (finite := np.isfinite(vectors[part]).all(axis=1)).all():
+            word = [*words, *endings][start + int(np.argmin(finite))]
+            raise ValueError(f"the vector of {word!r} holds a value that is not finite")
         block = vectors[part].astype(np.float64)
         norms[part] = np.linalg.norm(block, axis=1)
         scales[part] = np.abs(block).max(axis=1) / 127
-        if not np.isfinite(norms[part]).all():
-            word = [*words, *endings][start + int(np.argmin(np.isfinite(norms[part])))]
-            raise ValueError(f"the vector of {word!r} holds a value that is not finite")
         table[part, :dimensions] = np.rint(block / np.maximum(scales[part, None], 1e-300))
     if not norms.any():
         raise ValueError("there is no word with a vector that is not zero")
