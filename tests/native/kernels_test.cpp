@@ -2,19 +2,18 @@
 // also runs cross-compiled, under an emulator.
 #include <algorithm>
 #include <cstdio>
-#include <cstdlib>
 #include <map>
 #include <numeric>
 #include <random>
 #include <string>
 #include <vector>
 
+#include "expect.hpp"
 #include "kernels/alignment.hpp"
 #include "kernels/levenshtein_matrix.hpp"
 #include "kernels/ngrams.hpp"
 #include "kernels/word_order.hpp"
 #include "simd/dot.hpp"
-#include "simd/level.hpp"
 
 namespace fastsim {
 namespace {
@@ -22,12 +21,6 @@ namespace {
 std::mt19937 engine(1);
 
 size_t below(size_t limit) { return engine() % limit; }
-
-void expect(bool holds, const char* what) {
-    if (holds) return;
-    std::fprintf(stderr, "wrong %s on the %s path\n", what, simd::name(simd::level()));
-    std::exit(1);
-}
 
 WordList random_words(size_t count, size_t longest) {
     const char* characters[] = {"a", "b", "c", "é", "日", "😀"};
@@ -155,8 +148,7 @@ void test_ngrams(size_t longest) {
 
 int main() {
     using namespace fastsim;
-    for (const char* level : {"portable", "neon", "avx2", "avx512"}) {
-        if (!simd::select(level)) continue;
+    on_each_path([](const char* level) {
         for (int round = 0; round < 100; ++round) {
             test_levenshtein(40, 18);
             test_levenshtein(8, 70);
@@ -169,5 +161,5 @@ int main() {
             test_ngrams(300);
         }
         std::printf("kernels: the %s path passes\n", level);
-    }
+    });
 }

@@ -1,0 +1,55 @@
+"""python -m tests.native.dump_models FOLDER
+
+Writes each model for dump.hpp, with seeded pairs and the scores that it gives them here.
+"""
+
+import random
+import sys
+from pathlib import Path
+
+import numpy as np
+
+import fastsim
+from fastsim._catalog import MODELS, bundled_path
+from tests.format1 import INDEX, small_model
+from tests.random_texts import random_pairs
+
+PAIRS = 400
+
+
+def strings(name, values):
+    encoded = [value.encode("utf-8", "surrogatepass") for value in values]
+    return {
+        f"{name}/bytes": np.frombuffer(b"".join(encoded), np.uint8),
+        f"{name}/offsets": np.cumsum([0, *map(len, encoded)]).astype(np.uint32),
+    }
+
+
+def dump(model, path):
+    pipeline = model._pipeline
+    left, right = random_pairs(random.Random(0), PAIRS)
+    arrays = {
+        **model._container().arrays,
+        **strings("kind", [model._regressor.kind]),
+        **strings("groups", pipeline.groups),
+        **strings("options", pipeline.options),
+        **{f"option/{name}": np.float64([value]) for name, value in pipeline.options.items()},
+        **strings("left", left),
+        **strings("right", right),
+        "scores": model.score(left, right, on_error="nan"),
+    }
+    with open(path, "wb") as file:
+        for name, a in arrays.items():
+            fields = [name, a.dtype.kind, a.itemsize, a.nbytes, a.ndim, *a.shape]
+            file.write(" ".join(map(str, fields)).encode() + b"\n" + a.tobytes())
+
+
+if __name__ == "__main__":
+    folder = Path(sys.argv[1])
+    folder.mkdir(parents=True, exist_ok=True)
+    dump(small_model(), folder / "small.dump")
+    dump(fastsim.Index.load(INDEX).model, folder / "small-with-options.dump")
+    # The native part of `accurate` is `default`.
+    for name in MODELS.keys() - {"accurate"}:
+        if Path(bundled_path(name)).exists():  # TEMPORARY
+            dump(fastsim.load(name), folder / f"{name}.dump")
