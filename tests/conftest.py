@@ -1,8 +1,13 @@
+import os
+
 import numpy as np
 import pytest
 
+import fastsim
+from fastsim._catalog import MODELS, bundled_path
 from fastsim._native import _core
 from recipes import paths
+from tests.child import Child
 
 
 @pytest.fixture(scope="session")
@@ -11,6 +16,20 @@ def data_dir():
     if not (paths.data_dir() / "sts").is_dir():
         pytest.skip("needs the public data sets in ../shared/data (or FASTSIM_DATA)")
     return paths.data_dir()
+
+
+@pytest.fixture(scope="module", params=MODELS)
+def any_model(request):
+    """Runs the test once with each bundled model."""
+    if not os.path.exists(bundled_path(request.param)):
+        pytest.skip("TEMPORARY")
+    return fastsim.load(request.param)
+
+
+@pytest.fixture(scope="module")
+def child(any_model):
+    with Child(any_model) as process:
+        yield process
 
 
 def _simd_levels():
