@@ -1,21 +1,49 @@
 # `make demo` and `make test` need only Python 3.10+, make and a C++17 compiler.
+# docs/development.md describes the other targets.
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
-NATIVE_SOURCES := setup.py $(shell find csrc fastsim/_native -type f \
-	\( -name '*.[ch]pp' -o -name '*.inc' -o -name '*.pxi' -o -name '*.pyx' \) ! -name _core.cpp)
+NATIVE := -f tests/native/Makefile
+CPP_SOURCES := $(shell find csrc fastsim/_native tests/native -type f \
+	\( -name '*.[ch]pp' -o -name '*.inc' \) ! -name _core.cpp)
+BINDINGS := $(wildcard fastsim/_native/*.pxi fastsim/_native/*.pyx)
 
-.PHONY: demo test lint benchmark clean
+.PHONY: demo test test-pipelines test-address test-thread test-arm test-install test-wheel \
+	dumps lint benchmark clean
+# Else make would delete the marks of installed extras.
+.SECONDARY:
 
 demo: $(VENV)/.built
 	$(BIN)/fastsim score examples/pairs.tsv
 
 test: $(VENV)/.extra-test
-	$(BIN)/python -m pytest $(ARGS)
+	$(BIN)/python -m pytest --ignore tests/pipelines $(ARGS)
+
+test-pipelines: $(VENV)/.extra-test-pipelines
+	$(BIN)/python -m pytest tests/pipelines $(ARGS)
+
+test-address test-thread test-arm: test-%: dumps
+	$(MAKE) $(NATIVE) VARIANT=$* test
+
+test-install: $(VENV)/.extra-package
+	$(BIN)/python scripts/check_install.py
+
+test-wheel: $(VENV)/.extra-package
+	$(BIN)/python scripts/check_install.py --only wheel
+
+fuzz-tokenizer fuzz-pairs fuzz-arrays: dumps
+	$(MAKE) $(NATIVE) $@
+
+fuzz-%: $(VENV)/.extra-test $(VENV)/.extra-fuzz
+	$(BIN)/python -m tests.fuzz $* $(FUZZ_FLAGS)
+
+dumps: $(VENV)/.built
+	$(BIN)/python -m tests.native.dump_models build/native/dumps
 
 lint: $(VENV)/.extra-lint
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
+	@$(BIN)/clang-format --dry-run --Werror $(filter-out %.inc,$(CPP_SOURCES))
 	$(BIN)/mypy
 
 benchmark: $(VENV)/.extra-benchmark
@@ -24,14 +52,15 @@ benchmark: $(VENV)/.extra-benchmark
 clean:
 	rm -rf $(VENV) build dist *.egg-info fastsim/_native/_core.cpp fastsim/_native/*.so
 
-$(BIN)/python:
+$(BIN)/pip:
 	$(PYTHON) -m venv $(VENV)
 
-$(VENV)/.built: pyproject.toml $(NATIVE_SOURCES) | $(BIN)/python
-	$(BIN)/python -m pip install --quiet --editable .
-	touch $@
+$(VENV)/.built: pyproject.toml setup.py $(filter-out tests/%,$(CPP_SOURCES)) $(BINDINGS) | $(BIN)/pip
+	@echo "Installing into $(VENV) and compiling the core, which takes a minute or two."
+	$(BIN)/pip install --quiet --disable-pip-version-check --editable .
+	@touch $@
 
 # Installs an extra's libraries alone, since naming the project again would rebuild it.
 $(VENV)/.extra-%: pyproject.toml | $(VENV)/.built
 	$(BIN)/python scripts/install_extra.py $*
-	touch $@
+	@touch $@

@@ -1,6 +1,7 @@
 """Builds the one extension: every C++ file in csrc/, behind the Cython bindings."""
 
 import os
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
@@ -8,6 +9,9 @@ from typing import Any
 from Cython.Build import cythonize
 from setuptools import Extension, setup
 from setuptools.command.build_ext import build_ext
+
+if sys.platform == "win32":
+    sys.exit("fastsim builds with GCC or Clang on Linux and macOS; on Windows, use WSL.")
 
 FLAGS = [
     "-std=c++17",
