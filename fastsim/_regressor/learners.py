@@ -36,7 +36,7 @@ class Job:
 def _random_forest(job: Job) -> Any:
     # On thousands of pairs, half-samples are as accurate as whole ones, in smaller trees.
     return RandomForestRegressor(
-        192,
+        160,
         max_features=1 / 3,
         max_samples=0.5 if job.pairs > 2000 else None,
         min_samples_leaf=job.leaf(5),

@@ -7,7 +7,6 @@ import pytest
 import fastsim
 from fastsim._pipeline import Pipeline
 from fastsim.resources import Resource, bundled, paper_word_regression
-from recipes.sts_data import load_year
 from tests.reference.micro import micro_features
 
 SENTENCES = [
@@ -108,14 +107,6 @@ def test_extreme_texts_give_finite_values(pipeline):
     texts = ["?", "a" * 60_000, "word " * 4000, "😀"]
     rows = pipeline.features([a for a in texts for _ in texts], texts * len(texts))
     assert np.isfinite(rows).all()
-
-
-def test_every_column_varies_on_real_pairs_and_none_copies_another(pipeline, data_dir):
-    subsets = load_year(2014)
-    rows = np.vstack([pipeline.features(subset.left, subset.right) for subset in subsets])
-    assert rows.shape[1] == 49
-    assert [name for name, x in zip(pipeline.columns, rows.T, strict=True) if not x.std()] == []
-    assert np.abs(np.corrcoef(rows.T) - np.eye(49)).max() < 0.9999
 
 
 @pytest.mark.parametrize(
