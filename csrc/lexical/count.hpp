@@ -2,9 +2,9 @@
 #pragma once
 
 #include <cstdint>
-#include <vector>
 
 #include "lexical/terms.hpp"
+#include "storage/table.hpp"
 
 namespace fastsim {
 
@@ -37,9 +37,9 @@ class CountVectors {
         : vectors_(read_vectors(entries, arrays.offsets("offsets", Arrays::kAny, entries.size()))),
           terms_(arrays, vectors_.size() - 1) {}
 
-    static std::vector<Vector> read_vectors(Span<uint32_t> entries, Span<uint32_t> offsets) {
+    static Table<Vector> read_vectors(Span<uint32_t> entries, Span<uint32_t> offsets) {
         check(offsets.size() > 1, "there are no words");
-        std::vector<Vector> vectors;
+        Table<Vector> vectors;
         uint64_t total = 0;
         for (size_t term = 0; term + 1 < offsets.size(); ++term) {
             const Span<uint32_t> row = entries.slice(offsets[term], offsets[term + 1]);
@@ -59,7 +59,7 @@ class CountVectors {
         return vectors;
     }
 
-    std::vector<Vector> vectors_;
+    Table<Vector> vectors_;
     Terms terms_;
 };
 

@@ -6,6 +6,7 @@
 
 #include "engine/plan.hpp"
 #include "lexical/terms.hpp"
+#include "storage/table.hpp"
 
 namespace fastsim {
 
@@ -41,7 +42,7 @@ class Paraphrases {
 
     Span<uint32_t> entries_, offsets_;
     Terms terms_;
-    std::vector<Filter> filters_;
+    Table<Filter> filters_;
 };
 
 // The paraphrase id of every token of a text.

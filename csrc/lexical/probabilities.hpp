@@ -3,9 +3,9 @@
 #pragma once
 
 #include <cstdint>
-#include <vector>
 
 #include "storage/arrays.hpp"
+#include "storage/table.hpp"
 #include "text/vocabulary.hpp"
 
 namespace fastsim {
@@ -55,7 +55,7 @@ class Probabilities {
 
     Vocabulary words_;
     Span<uint16_t> unigram_costs_;
-    std::vector<uint64_t> bigrams_;  // open addressing, at most half full: key, then cost
+    Table<uint64_t> bigrams_;  // open addressing, at most half full: key, then cost
     int shift_ = 63;
     uint32_t unknown_, start_, unseen_cost_;
 };

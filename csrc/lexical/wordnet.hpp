@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "storage/arrays.hpp"
+#include "storage/table.hpp"
 #include "text/vocabulary.hpp"
 
 namespace fastsim {
@@ -74,8 +75,8 @@ class WordNet {
 
     Vocabulary words_;
     Span<uint32_t> bases_;
-    std::vector<Entry> entries_;
-    std::vector<Ancestor> ancestors_;  // each list ends in a sentinel
+    Table<Entry> entries_;
+    Table<Ancestor> ancestors_;  // each list ends in a sentinel
 };
 
 // Remembers recent similarities. Two long texts can hold one pair of words millions of times, and

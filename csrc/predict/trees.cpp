@@ -4,6 +4,7 @@
 
 #include "predict/regressor.hpp"
 #include "predict/tree_walk.hpp"
+#include "storage/table.hpp"
 
 namespace fastsim {
 namespace {
@@ -139,7 +140,7 @@ class Trees final : public Regressor {
     double intercept_;
     bool float32_sum_;
     std::vector<uint16_t> columns_;  // of slots 1 and up
-    std::vector<TreeNode> nodes_;
+    Table<TreeNode> nodes_;
     std::vector<Tree> trees_;
 };
 

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "span.hpp"
+#include "storage/table.hpp"
 #include "text/hash.hpp"
 
 namespace fastsim {
@@ -42,7 +43,7 @@ class Vocabulary {
 
     const char* words_ = nullptr;
     std::vector<uint32_t> offsets_{0};
-    std::vector<uint64_t> slots_;  // the hash's top 40 bits, then id + 1; 0 is empty
+    Table<uint64_t> slots_;  // the hash's top 40 bits, then id + 1; 0 is empty
     size_t mask_ = 0;
 };
 
