@@ -10,7 +10,7 @@ from fastsim._model import Model
 from fastsim._version import __version__
 
 if TYPE_CHECKING:
-    from fastsim import features, kernels, metrics, predictor, resources
+    from fastsim import features, integrations, kernels, metrics, predictor, resources
     from fastsim._explain import Explanation, explain
     from fastsim._regressor import SimilarityRegressor
     from fastsim._search import Index, duplicate_groups, near_duplicates, top_k
@@ -27,6 +27,7 @@ _LAZY = {
     "SimilarityRegressor": "fastsim._regressor",
     "WordMeasure": "fastsim._word_measure",
     "features": "fastsim.features",
+    "integrations": "fastsim.integrations",
     "kernels": "fastsim.kernels",
     "metrics": "fastsim.metrics",
     "resources": "fastsim.resources",
@@ -46,6 +47,7 @@ __all__ = [
     "duplicate_groups",
     "explain",
     "features",
+    "integrations",
     "iter_scores",
     "kernels",
     "load",

@@ -1,0 +1,9 @@
+"""Scoring inside DuckDB, Spark, Ray Data and Hugging Face `datasets`.
+
+Each of these runs many batches at once, so `workers`, the threads for one batch, defaults to 1.
+"""
+
+from fastsim.integrations._batches import BatchScorer
+from fastsim.integrations._sql import register_duckdb, spark_udf
+
+__all__ = ["BatchScorer", "register_duckdb", "spark_udf"]

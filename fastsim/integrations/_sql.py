@@ -1,0 +1,55 @@
+"""Functions for SQL engines.
+
+They give NULL where `fastsim.score` gives NaN: to Spark and DuckDB, NaN is above every number,
+so `score >= 4` would keep the rows that have no text.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+import pyarrow as pa
+
+from fastsim._catalog import ModelLike
+from fastsim._extras import require
+from fastsim._pipeline import OnError
+from fastsim.integrations._scorer import Scorer
+
+
+def register_duckdb(
+    connection: Any,
+    *,
+    name: str = "fastsim",
+    model: ModelLike = "default",
+    workers: int = 1,
+    on_error: OnError = "raise",
+) -> None:
+    """Add the function `name(VARCHAR, VARCHAR) -> FLOAT` to a DuckDB connection.
+
+    A NULL or blank text scores NULL, as does one that is refused under `on_error="nan"`.
+    """
+    function = _arrow_function(Scorer(model, workers, on_error))
+    connection.create_function(
+        name, function, ["VARCHAR", "VARCHAR"], "FLOAT", type="arrow", null_handling="special"
+    )
+
+
+def spark_udf(
+    *, model: ModelLike = "default", workers: int = 1, on_error: OnError = "raise"
+) -> Callable[..., Any]:
+    """An Arrow UDF from two string columns to a float column.
+
+    A null or blank text scores null, as does one that is refused under `on_error="nan"`.
+    """
+    functions = require("pyspark.sql.functions", extra="spark")
+    if not hasattr(functions, "arrow_udf"):
+        raise ImportError("an Arrow UDF needs pyspark 4.1 or later; upgrade it")
+    float_type = require("pyspark.sql.types", extra="spark").FloatType()
+    return functions.arrow_udf(_arrow_function(Scorer(model, workers, on_error)), float_type)
+
+
+def _arrow_function(scorer: Scorer) -> Callable[[pa.Array, pa.Array], pa.Array]:
+    # Spark reads the kind of UDF from these annotations, and its column's name from this name.
+    def fastsim(left: pa.Array, right: pa.Array) -> pa.Array:
+        return pa.array(scorer(left, right), from_pandas=True)
+
+    return fastsim

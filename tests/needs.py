@@ -1,0 +1,29 @@
+"""Skips a test for want of something optional, unless FASTSIM_NO_SKIP is set, as in CI."""
+
+import importlib
+import os
+
+import pytest
+
+import fastsim
+
+
+def lacking(reason):
+    if os.environ.get("FASTSIM_NO_SKIP"):
+        pytest.fail(reason, pytrace=False)
+    pytest.skip(reason)
+
+
+def library(name, extra):
+    try:
+        return importlib.import_module(name)
+    except ModuleNotFoundError:
+        lacking(f"needs {name}, from the '{extra}' extra")
+
+
+def accurate_model():
+    """Downloads its encoder the first time."""
+    try:
+        return fastsim.load("accurate")
+    except (ImportError, OSError) as error:
+        lacking(str(error))

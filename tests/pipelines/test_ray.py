@@ -1,0 +1,71 @@
+import os
+import signal
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+
+import fastsim
+from fastsim.integrations import BatchScorer
+from tests.pipelines.clusters import LOOPBACK, ray_cluster
+from tests.pipelines.doc_examples import run_example
+
+
+@pytest.fixture(scope="module")
+def ray():
+    with ray_cluster() as module:
+        yield module
+
+
+@pytest.fixture
+def rows(ray, table):
+    return ray.data.from_arrow([table.slice(start, 4000) for start in range(0, len(table), 4000)])
+
+
+def collect(dataset):
+    return pa.concat_tables(dataset.iter_batches(batch_size=None, batch_format="pyarrow"))
+
+
+@pytest.mark.parametrize("batch_format", ["pyarrow", "numpy"])
+def test_scores_equal_a_local_run(ray, rows, check_scores, batch_format):
+    assert [node["NodeManagerAddress"] for node in ray.nodes()] == [LOOPBACK]
+    check_scores(collect(rows.map_batches(BatchScorer("a", "b"), batch_format=batch_format)))
+
+
+def test_an_own_model_reaches_the_workers_and_loads_once_in_each(
+    rows, own_model, own_model_file, check_scores
+):
+    scorer = BatchScorer("a", "b", model=own_model_file)
+    own_model_file.unlink()
+
+    def score_and_count_loads(batch):
+        from fastsim.integrations._scorer import _load_once
+
+        scored, loads = scorer(batch), _load_once.cache_info().misses
+        return scored.append_column("loads", pa.array([f"{os.getpid()} {loads}"] * len(batch)))
+
+    result = collect(rows.map_batches(score_and_count_loads, batch_format="pyarrow"))
+    check_scores(result, own_model)
+    seen = [entry.split() for entry in result["loads"].unique().to_pylist()]
+    assert len(seen) == len(dict(seen)) < 6
+
+
+def test_the_documented_example(ray):
+    row = run_example("Ray Data")["scored"].take(1)[0]
+    assert row["score"] == fastsim.score(row["a"], row["b"])
+
+
+def test_a_job_survives_the_loss_of_a_worker(rows, check_scores, tmp_path):
+    killed = tmp_path / "killed"
+
+    def lose_the_worker_once(batch):
+        if 11_000 in batch["id"].to_pylist() and not killed.exists():
+            killed.touch()
+            os.kill(os.getpid(), signal.SIGKILL)
+        return batch
+
+    for step in (BatchScorer("a", "b"), lose_the_worker_once):
+        rows = rows.map_batches(step, batch_size=1000, batch_format="pyarrow")
+    rows.write_parquet(str(tmp_path / "out"))
+    assert killed.exists()
+    check_scores(pq.read_table(tmp_path / "out"))
