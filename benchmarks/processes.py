@@ -4,10 +4,20 @@ import pickle
 import re
 import subprocess
 import sys
+import time
 from pathlib import Path
+from typing import NamedTuple
+
+from benchmarks.scorers import scorer
 
 FIRST_SCORE = "import fastsim; fastsim.score('A man cuts a box.', 'A man is opening a box.')"
 ROOT = Path(__file__).resolve().parent.parent
+
+
+class Cost(NamedTuple):
+    status: int
+    cpu_seconds: float
+    peak_mb: float
 
 
 def run_python(code):
@@ -29,19 +39,31 @@ def in_new_process(function, *arguments):
     return pickle.loads(subprocess.check_output([sys.executable, "-c", code], input=call, cwd=ROOT))
 
 
-def memory_of_scoring(name, left, right):
-    """The peak with the texts alone, and the peak once the scorer has loaded and scored them."""
-    before = peak_mb()
-    from benchmarks.scorers import scorer
-
+def peak_of_scoring(name, left, right):
     scorer(name)(left, right)
-    return before, peak_mb()
+    return peak_mb()
+
+
+def cost_of_calls(name, batches):
+    """CPU seconds, and the MB taken beyond the loaded model and the texts."""
+    score = scorer(name)
+    score(["A first call"], ["loads what it needs."])
+    Path("/proc/self/clear_refs").write_text("5")  # sets the peak to the present size
+    before, start = peak_mb(), time.process_time()
+    for left, right in batches:
+        score(left, right)
+    return time.process_time() - start, peak_mb() - before
+
+
+def cost_of_command(*arguments):
+    from fastsim.cli import main
+
+    return Cost(main(list(map(str, arguments))), time.process_time(), peak_mb())
 
 
 def memory_over_new_words(name, count):
     """The peaks after a tenth of `count` pairs and after all. Every text has a new word."""
     from benchmarks.pair_files import pair_tables
-    from benchmarks.scorers import scorer
 
     peaks = []
     for table in pair_tables(count):

@@ -82,5 +82,5 @@ def scorer(name):
 
 def pairs_a_round(name, words=None):
     """Enough to time, and little enough to wait for."""
-    count = {"MiniLM": 120, "accurate": 40}.get(name, 8000)
+    count = {"MiniLM": 120, "accurate": 120}.get(name, 8000)
     return max(count // (words[1] // 12 if words else 1), 2)

@@ -1,7 +1,6 @@
 """What the index finds of all duplicates, and how `fastsim dedupe` grows with its file.
 
 FASTSIM_RECALL_TEXTS (default 10,000) and FASTSIM_DEDUPE_TEXTS (default 1,000,000) set the sizes.
-Run with -s to see the figures.
 """
 
 import os
@@ -11,6 +10,7 @@ import sys
 import pytest
 
 import fastsim
+from benchmarks.processes import cost_of_command, in_new_process
 from benchmarks.real_sentences import real_pairs
 from fastsim._search import neighbours, search
 
@@ -42,8 +42,8 @@ def test_recall(benchmark, sentences, all_pairs, finder, monkeypatch):
             monkeypatch.setattr(module, "GRAPH_FROM", 0)
     benchmark.group = f"near_duplicates of {len(sentences):,} real sentences"
     found = benchmark.pedantic(pairs_of, (sentences, "index"), rounds=1)
-    recall = benchmark.extra_info["recall"] = len(found & all_pairs) / len(all_pairs)
-    print(f"\n{finder}: found {recall:.2%} of {len(all_pairs):,} pairs at 4.0 or more")
+    recall = len(found & all_pairs) / len(all_pairs)
+    benchmark.extra_info["finds"] = f"{recall:.2%} of the {len(all_pairs):,} pairs at 4.0 or more"
     assert found <= all_pairs and recall >= 0.97
 
 
@@ -69,24 +69,21 @@ def write_corpus(path, count):
 
 
 def run_dedupe(path):
-    """CPU seconds and peak bytes of the command, on one thread."""
-    command = [sys.executable, "-m", "fastsim", "dedupe", str(path), "-o", f"{path}.kept.txt"]
-    _, status, usage = os.wait4(os.spawnv(os.P_NOWAIT, command[0], [*command, "--workers=1"]), 0)
-    assert status == 0
-    peak = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
-    return usage.ru_utime + usage.ru_stime, peak
+    cost = in_new_process(cost_of_command, "dedupe", path, "-o", f"{path}.kept.txt", "--workers=1")
+    assert cost.status == 0
+    return cost
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="reads peak memory from /proc")
 def test_ten_times_the_texts(benchmark, tmp_path):
-    small, large = tmp_path / "small.txt", tmp_path / "large.txt"
-    write_corpus(small, DEDUPE_TEXTS // 10)
-    write_corpus(large, DEDUPE_TEXTS)
-    benchmark.group = f"fastsim dedupe of {DEDUPE_TEXTS:,} texts"
-    small_seconds, _ = run_dedupe(small)
-    seconds, peak = benchmark.pedantic(run_dedupe, (large,), rounds=1)
-    growth = seconds / small_seconds
-    benchmark.extra_info.update(cpu_seconds=seconds, peak_gb=peak / 1e9, growth=growth)
-    print(
-        f"\n{DEDUPE_TEXTS:,} texts: {seconds:.0f} s of CPU, {growth:.1f} times that of a tenth as "
-        f"many ({small_seconds:.1f} s), in {peak / 1e9:.2f} GB"
+    files = tmp_path / "small.txt", tmp_path / "large.txt"
+    write_corpus(files[0], DEDUPE_TEXTS // 10)
+    write_corpus(files[1], DEDUPE_TEXTS)
+    benchmark.group = f"fastsim dedupe of {DEDUPE_TEXTS:,} texts, on one thread"
+    small, large = run_dedupe(files[0]), benchmark.pedantic(run_dedupe, files[1:], rounds=1)
+    benchmark.extra_info.update(
+        peak_mb=round(large.peak_mb),
+        cpu_seconds=round(large.cpu_seconds),
+        cpu_time_against_a_tenth=round(large.cpu_seconds / small.cpu_seconds, 1),
     )
+    assert large.peak_mb < 3000

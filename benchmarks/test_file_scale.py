@@ -1,46 +1,38 @@
 """Time and peak memory of a whole `fastsim score` process as its file grows. Needs 3 GB of disk."""
 
-import os
-import subprocess
 import sys
 
 import pytest
 
 from benchmarks.pair_files import write_pairs
+from benchmarks.processes import cost_of_command, in_new_process
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="reads peak memory from /proc")
 
-# ru_maxrss would count the memory of the process that forked this one.
-MEASURED = """
-import re, sys, time
-from fastsim.cli import main
-status = main(sys.argv[1:])
-peak = re.search(r"VmHWM:\\s*(\\d+)", open("/proc/self/status").read())[1]
-print(status, peak, time.process_time())
-"""
+
+def score_file(source, *flags):
+    """Removes its large files afterwards."""
+    output = source.with_stem("out")
+    cost = in_new_process(cost_of_command, "score", source, "-o", output, "-q", *flags)
+    source.unlink()
+    output.unlink(missing_ok=True)
+    return cost
 
 
-def measure(benchmark, source, *flags):
-    """Runs the command once, and removes its large files."""
-    output = source.replace("in.", "out.")
-    command = [sys.executable, "-c", MEASURED, "score", source, "-o", output, "-q", *flags]
-    printed = benchmark.pedantic(subprocess.check_output, (command,), rounds=1)
-    for path in filter(os.path.exists, (source, output)):
-        os.remove(path)
-    status, kilobytes, seconds = printed.split()
-    benchmark.extra_info.update(
-        peak_mb=int(kilobytes) // 1000, cpu_seconds=round(float(seconds), 2)
-    )
-    return int(status), benchmark.extra_info["peak_mb"]
-
-
-@pytest.mark.benchmark(group="file size")
+@pytest.mark.benchmark(group="fastsim score on 10 million pairs")
 @pytest.mark.parametrize("suffix", ["tsv", "parquet"])
-@pytest.mark.parametrize(("millions", "limit_mb"), [(1, 400), (10, 500)])
-def test_memory_is_flat(benchmark, tmp_path, suffix, millions, limit_mb):
-    source = write_pairs(tmp_path / f"in.{suffix}", millions * 1_000_000)
-    status, peak_mb = measure(benchmark, source)
-    assert status == 0 and peak_mb < limit_mb
+def test_ten_times_the_pairs(benchmark, tmp_path, suffix):
+    source = tmp_path / f"in.{suffix}"
+    write_pairs(source, 1_000_000)
+    small = score_file(source)
+    write_pairs(source, 10_000_000)
+    large = benchmark.pedantic(score_file, (source,), rounds=1)
+    benchmark.extra_info.update(
+        peak_mb=round(large.peak_mb),
+        peak_mb_on_1_million=round(small.peak_mb),
+        cpu_time_against_1_million=round(large.cpu_seconds / small.cpu_seconds, 1),
+    )
+    assert small.status == large.status == 0 and small.peak_mb < 400 and large.peak_mb < 500
 
 
 @pytest.mark.benchmark(group="a gigabyte with no line break")
@@ -50,5 +42,6 @@ def test_an_endless_line(benchmark, tmp_path, on_error, expected):
         file.write(b"A cat naps.\tA cat sleeps.\n")
         for _ in range(1000):
             file.write(b"word " * 200_000)
-    status, peak_mb = measure(benchmark, str(tmp_path / "in.tsv"), "--on-error", on_error)
-    assert status == expected and peak_mb < 400
+    cost = benchmark.pedantic(score_file, (tmp_path / "in.tsv", "--on-error", on_error), rounds=1)
+    benchmark.extra_info["peak_mb"] = round(cost.peak_mb)
+    assert cost.status == expected and cost.peak_mb < 400

@@ -47,6 +47,7 @@ def test_metric(benchmark, pairs, name, who):
     if who == "fastsim":
         benchmark(getattr(metrics, name), *pairs, workers=1)
     else:
+        benchmark.extra_info["name"] = {"nist": "NLTK", "beer": "chrF"}.get(name, "sacreBLEU")
         benchmark(PEERS[name], *pairs)
 
 

@@ -68,8 +68,8 @@ def test_start_up(benchmark, who):
 @pytest.mark.parametrize("name", [*PEERS, *OURS])
 def test_peak_memory(benchmark, name):
     benchmark.group = "peak memory of a process that loads a scorer and scores a batch"
-    call = processes.memory_of_scoring, name, *fresh_pairs(pairs_a_round(name))
-    _, peak = benchmark.pedantic(processes.in_new_process, call, rounds=1)
+    call = processes.peak_of_scoring, name, *fresh_pairs(pairs_a_round(name))
+    peak = benchmark.pedantic(processes.in_new_process, call, rounds=1)
     benchmark.extra_info["peak_mb"] = round(peak)
 
 

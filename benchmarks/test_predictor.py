@@ -25,7 +25,9 @@ def fitted(name):
 @pytest.mark.parametrize("name", ["random_forest", "boosted", "xgboost", "gam"])
 @pytest.mark.benchmark(max_time=0.3, min_rounds=3)
 def test_predict(benchmark, name, count, who):
-    benchmark.group = f"{name}, {count} rows"
+    benchmark.group = f"predict, {name}, {count} rows"
+    if who == "library":
+        benchmark.extra_info["name"] = "XGBoost" if name == "xgboost" else "scikit-learn"
     predict = fitted(name).predict
     if who == "fastsim":
         predict = functools.partial(compile_estimator(fitted(name)).predict, workers=1)
