@@ -27,22 +27,27 @@ MODELS = {
 }
 
 
-def load(model: PathLike = "default", *, word_measure: Any = None) -> Model:
+def load(
+    model: PathLike = "default", *, word_measure: Any = None, encoder: PathLike | None = None
+) -> Model:
     """Open a bundled model by its name, or a saved one by its path.
 
-    `word_measure` is the function that the model was trained with, if any. A file that is
-    damaged, or is from a newer release, raises `ModelFileError`.
+    `word_measure` is the function that the model was trained with, if any. `encoder` is a folder
+    with the sentence encoder of `accurate`, in place of `FASTSIM_ENCODER` or the model hub. A file
+    that is damaged, or is from a newer release, raises `ModelFileError`.
     """
     if not isinstance(model, str | os.PathLike):
         raise TypeError(f"model must be a name or a path, got {type(model).__name__}")
     functions = {} if word_measure is None else {"word_measure": as_word_measure(word_measure)}
+    folder = None if encoder is None else os.path.abspath(encoder)
     if model in MODELS:
-        return _open(bundled_path(str(model)), functions) if functions else _bundled(model)
+        is_plain = not functions and folder is None
+        return _bundled(model) if is_plain else _open(bundled_path(str(model)), functions, folder)
     if not os.path.exists(model):
         message = f"no model {os.fspath(model)!r}: expected a file or one of {', '.join(MODELS)}"
         looks_like_name = isinstance(model, str) and not {".", os.sep} & set(model)
         raise ValueError(message) if looks_like_name else FileNotFoundError(message)
-    return _open(model, functions)
+    return _open(model, functions, folder)
 
 
 def resolve_model(model: ModelLike) -> Model:
@@ -54,8 +59,17 @@ def resolve_model(model: ModelLike) -> Model:
     return model._as_model() if hasattr(model, "_as_model") else load(model)
 
 
-def model_from_container(container: Container, functions: Mapping[str, NativeFunction]) -> Model:
-    return Model(*unpack_model(container, functions))
+def model_from_container(
+    container: Container, functions: Mapping[str, NativeFunction], encoder: str | None = None
+) -> Model:
+    parts = unpack_model(container, functions)
+    if "encoder" in container.meta:
+        from fastsim._accurate.model import AccurateModel
+
+        return AccurateModel(*parts, container.meta["encoder"], encoder)
+    if encoder is not None:
+        raise ValueError("an encoder was passed, but only the 'accurate' model uses one")
+    return Model(*parts)
 
 
 def bundled_path(name: str) -> str:
@@ -69,9 +83,11 @@ def _bundled(name: str) -> Model:
     return model
 
 
-def _open(path: PathLike, functions: Mapping[str, NativeFunction]) -> Model:
+def _open(
+    path: PathLike, functions: Mapping[str, NativeFunction], encoder: str | None = None
+) -> Model:
     container = read_container(path, "model")
     try:
-        return model_from_container(container, functions)
+        return model_from_container(container, functions, encoder)
     except ModelFileError as error:
         raise ModelFileError(f"{os.fspath(path)}: {error}") from None

@@ -42,16 +42,19 @@ class Model:
         """Names the release and everything that decides this model's scores."""
         import hashlib
 
+        parts = json.dumps(self._signed_parts(), sort_keys=True)
+        digest = hashlib.sha256(parts.encode()).hexdigest()
+        return f"fastsim:{__version__}|model:{self.name}|id:{digest[:12]}"
+
+    def _signed_parts(self) -> list[Any]:
         pipeline = self._pipeline
-        parts = [
+        return [
             pipeline.groups,
             pipeline.options,
             {slot: function.name for slot, function in pipeline.functions.items()},
             {kind: resource._digest for kind, resource in pipeline.resources.items()},
             self._regressor._digest,
         ]
-        digest = hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()
-        return f"fastsim:{__version__}|model:{self.name}|id:{digest[:12]}"
 
     @overload
     def score(  # type: ignore[overload-overlap]
@@ -117,11 +120,16 @@ class Model:
     def _container(self) -> Container:
         return pack_model(self._pipeline, self._regressor, self._meta)
 
+    def _remembering(self, texts: int | None = None) -> "Model":
+        """This model for a job that meets texts many times: a slow one keeps their analyses."""
+        return self
+
     def _features(
         self, left: _core.TextBatch, right: _core.TextBatch
     ) -> tuple[list[str], NDArray[np.float32], NDArray[np.uint8]]:
         """The regressor's column names, its row for each pair, and each pair's state."""
-        return self._pipeline.columns, *self._pipeline.engine.paired(left, right, 1, False)
+        rows, states = self._pipeline.engine.paired(left, right, 1, False)
+        return self._pipeline.columns, rows, states
 
     def _predict(self, rows: NDArray[np.float32]) -> NDArray[np.floating]:
         """Raw scores for rows as `_features` gives them."""
@@ -156,7 +164,7 @@ def _positions(values: ArrayLike, name: str, count: int) -> NDArray[np.int64]:
         raise TypeError(
             f"{name} must be a sequence of integers, got {array.dtype} of shape {array.shape}"
         )
-    outside = np.flatnonzero((array < 0) | (array >= count)) if array.size else []
+    outside = np.flatnonzero((array < 0) | (array >= count))
     if len(outside):
         raise IndexError(
             f"{name}[{outside[0]}] is {array[outside[0]]}, but there are {count} texts"

@@ -8,6 +8,7 @@ from fastsim._catalog import MODELS, bundled_path
 from fastsim._native import _core
 from recipes import paths
 from tests.child import Child
+from tests.needs import accurate_model
 
 
 @pytest.fixture(scope="session")
@@ -23,7 +24,7 @@ def any_model(request):
     """Runs the test once with each bundled model."""
     if not os.path.exists(bundled_path(request.param)):
         pytest.skip("TEMPORARY")
-    return fastsim.load(request.param)
+    return accurate_model() if request.param == "accurate" else fastsim.load(request.param)
 
 
 @pytest.fixture(scope="module")

@@ -1,5 +1,6 @@
 """A corpus made ready for search, which can be saved."""
 
+import functools
 import operator
 import os
 from collections.abc import Mapping
@@ -19,6 +20,7 @@ from fastsim._search.graph import Graph, Vectors
 from fastsim._search.neighbours import Neighbours, embed
 from fastsim._storage import Container, PathLike, read_container, write_container
 from fastsim._texts import Texts, as_batch
+from fastsim._word_measure import as_word_measure
 
 INDEX_VERSION = 1
 # So many texts are embedded again on load, to see that the stored vectors still hold.
@@ -51,6 +53,11 @@ class Index:
     def model(self) -> Model:
         return self._model
 
+    @functools.cached_property
+    def _scorer(self) -> Model:
+        """With room for the texts of the index, and for many queries."""
+        return self._model._remembering(2 * len(self._corpus) + 10_000)
+
     def __len__(self) -> int:
         return len(self._corpus.ids)
 
@@ -78,7 +85,7 @@ class Index:
         `word_measure` is as for `fastsim.load`.
         """
         _, meta, arrays = read_container(path, "index")
-        functions = {} if word_measure is None else {"word_measure": word_measure}
+        functions = {} if word_measure is None else {"word_measure": as_word_measure(word_measure)}
         try:
             if meta.get("version") != INDEX_VERSION:
                 raise ModelFileError("it is damaged, or needs a newer fastsim")

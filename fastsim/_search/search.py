@@ -39,12 +39,12 @@ class Search:
         if method not in METHODS:
             raise ValueError(f"method must be 'auto', 'exact' or 'index', got {method!r}")
         if isinstance(searched, Index):
-            chosen = searched.model
+            chosen = searched._scorer
             if model is not None and resolve_model(model).signature != chosen.signature:
                 raise ValueError(f"the index was built with another model, {chosen.signature}")
         else:
             chosen = resolve_model("default" if model is None else model)
-        self.job = Job(chosen, resolve_workers(workers), progress)
+        self.job = Job(chosen._remembering(), resolve_workers(workers), progress)
         self.method, self.on_error = method, on_error
         #: "exact" or "index", once the search has run.
         self.method_used = ""

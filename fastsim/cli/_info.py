@@ -6,6 +6,7 @@ import argparse
 import json
 import os
 import platform
+from importlib.util import find_spec
 from typing import Any
 
 import fastsim
@@ -37,5 +38,6 @@ def run(args: argparse.Namespace) -> None:
 
 
 def _describe(name: str, about: str) -> dict[str, Any]:
-    installed = os.path.exists(_catalog.bundled_path(name))
+    libraries = ("onnxruntime", "tokenizers") if name == "accurate" else ()
+    installed = os.path.exists(_catalog.bundled_path(name)) and all(map(find_spec, libraries))
     return {"name": name, "description": about, "installed": installed}

@@ -36,6 +36,9 @@ class Lopsided:
     def _as_model(self):
         return self
 
+    def _remembering(self, texts=None):
+        return self
+
     def _embed(self, texts, workers):
         return fastsim.load()._embed(texts, workers)
 

@@ -1,0 +1,30 @@
+"""How the encoder's cosine moves a score."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.floating]
+
+#: The encoder's own score is linear between these cosines.
+KNOTS = (0.0, 0.25, 0.5, 0.75, 1.0)
+
+
+class Blend(NamedTuple):
+    """The score moves `weight` of the way to the encoder's own, which is `levels` at the knots.
+
+    The encoder is blind to negation, numbers, antonyms and roles. So where the aligner is sure
+    of such a conflict, `veto` of any move upwards is taken back.
+    """
+
+    levels: tuple[float, ...]
+    weight: float
+    veto: float
+
+    def apply(self, score: Floats, conflict: Floats, cosine: Floats, coverage: Floats) -> Floats:
+        """`conflict` is the aligner's largest logit. The result is not clipped."""
+        move = np.interp(cosine, KNOTS, self.levels) - score
+        probability = (1 + np.tanh(conflict / 2)) / 2
+        move *= np.where(move > 0, 1 - self.veto * probability, 1)
+        return score + self.weight * coverage**2 * move
