@@ -23,7 +23,7 @@ class NativeFunction(Protocol):
     @property
     def name(self) -> str: ...
     @property
-    def address(self) -> int: ...
+    def _address(self) -> int: ...
 
 
 def is_lenient(on_error: OnError) -> bool:
@@ -51,7 +51,7 @@ class Pipeline:
             if group not in known:
                 raise ValueError(f"unknown feature group {group!r}; choose from {', '.join(known)}")
         given = {kind: _as_resource(kind, value) for kind, value in (resources or {}).items()}
-        addresses = {slot: function.address for slot, function in self.functions.items()}
+        addresses = {slot: function._address for slot, function in self.functions.items()}
         self.plan = _core.Plan(
             self.groups, self.options, addresses, lambda kind: given.get(kind) or fallback(kind)
         )

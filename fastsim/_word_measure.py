@@ -35,7 +35,7 @@ class WordMeasure:
         self._native = compile_measure(self._function)
 
     @property
-    def address(self) -> int:
+    def _address(self) -> int:
         """Where the compiled loop over all word pairs starts."""
         return int(self._native.address)
 
