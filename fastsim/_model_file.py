@@ -74,12 +74,19 @@ def unpack_model(
     def shared(kind: str) -> Resource:
         if kind not in bundled:
             raise ModelFileError(f"damaged: its {kind!r} resource is missing")
-        return bundled_resource(kind)
+        resource = bundled_resource(kind)
+        # Hashing is slow, and this release's own models are tested to match.
+        if manifest.get("written_by") != __version__ and resource._digest != bundled[kind]:
+            raise ModelFileError(
+                f"it was copied from a release with another {kind!r} resource; "
+                "pin a bundled model with load(name).save(path)"
+            )
+        return resource
 
     try:
         versions = dict(manifest["groups"])
         tokenizer, bundled = manifest["tokenizer"], {**manifest["bundled"]}
-        options = {name: float(value) for name, value in manifest["options"].items()}
+        options = {name: value + 0.0 for name, value in manifest["options"].items()}
         "".join(options).encode()
         wanted, meta = {**manifest["functions"]}, {**manifest["meta"]}
         resources = {

@@ -43,6 +43,7 @@ def test_a_newer_format_says_so(tmp_path, original):
         (lambda c: c.meta.update(groups=[["default", 9]]), "'default' version 9"),
         (lambda c: c.meta.update(groups=7), "manifest"),
         (lambda c: c.meta.update(bundled={}), "'aligner' resource is missing"),
+        (lambda c: c.meta.update(written_by="0.0", bundled={"aligner": "0"}), "another 'aligner'"),
         (lambda c: c.meta["regressor"].update(kind="other"), "unknown regressor 'other'"),
         (lambda c: c.arrays.pop("regressor/bias"), "'bias' is missing"),
         (lambda c: c.arrays.update({"regressor/bias": np.float32([np.inf])}), "not finite"),

@@ -82,7 +82,8 @@ def parse_container(data: memoryview, holds: str) -> Container:
     try:
         if start > len(data) or start % ALIGNMENT:
             raise ValueError("its size is wrong")
-        manifest = json.loads(bytes(data[HEADER.size : start]))
+        text = bytes(data[HEADER.size : start])
+        manifest = json.loads(text, parse_float=_finite, parse_constant=_finite)
         arrays = {name: _view(data[start:], **place) for name, place in manifest["arrays"].items()}
         container = Container(manifest["holds"], {**manifest["meta"]}, arrays)
         "".join(arrays).encode()  # JSON can spell a lone surrogate, which no name may hold
@@ -98,6 +99,12 @@ def parse_container(data: memoryview, holds: str) -> Container:
     if container.holds != holds:
         raise ModelFileError(f"expected a fastsim {holds} file, but it holds {container.holds!r}")
     return container
+
+
+def _finite(text: str) -> float:
+    if not math.isfinite(number := float(text)):
+        raise ValueError("a number is not finite")
+    return number
 
 
 def _view(data: memoryview, dtype: str, shape: list[int], offset: int) -> NDArray[Any]:

@@ -22,7 +22,9 @@ def main():
         (corpus / f"seed-{number}").write_bytes(seed)
     mutators = {}
     if target.mutate:
-        mutators["custom_mutator"] = lambda data, _, seed: target.mutate(data, seed)
+        mutators["custom_mutator"] = lambda data, most, seed: (
+            new if len(new := target.mutate(data, seed)) <= most else data
+        )
         flags += ["-cross_over=0", "-len_control=0"]
     warnings.simplefilter("error", RuntimeWarning)
     limits = ["-max_total_time=600", "-timeout=60", "-max_len=4096", "-print_final_stats=1"]

@@ -19,7 +19,7 @@ from tests.fuzz.target import Target
 DELETE = "delete"
 NUMBERS = [0, 1, 2, -1, -2, 63, 64, 65, 255, 4096, 2**31 - 1, 2**31, 2**32, 2**63, 2**64, 10**400]
 TYPES = ["|i1", "|u1", "<u2", "<i4", "<u4", "<i8", "<f4", "<f8", "|O", ">i4"]
-OTHERS = [None, True, 0.5, 1e300, float("nan"), "", "\ud800", "../x", "a\0", [], {}, [[]], DELETE]
+OTHERS = [None, True, 0.5, 1e300, float("nan"), "", "nan", "\ud800", "a\0", [], {}, [[]], DELETE]
 NAMES = ["default", "micro", "net", "trees", "stack", "model", "index", "aligner", "word_measure"]
 
 

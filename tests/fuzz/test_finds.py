@@ -2,7 +2,10 @@
 
 import pytest
 
+import fastsim
 from fastsim import resources
+from tests.format1 import MODEL
+from tests.fuzz.loaders import edited
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 
@@ -11,3 +14,12 @@ def test_a_signalling_nan_among_binary_vectors_is_named(tmp_path):
     (tmp_path / "vectors").write_bytes(b"1 2\ndog \0\0\0\0\1\0\x80\x7f")
     with pytest.raises(ValueError, match="the vector of 'dog' holds a value that is not finite"):
         resources.import_vectors(tmp_path / "vectors")
+
+
+@pytest.mark.parametrize(
+    "edit", [[["meta", "meta", "name"], float("nan")], [["meta", "options", "tag_weights"], "nan"]]
+)
+def test_a_model_that_could_not_be_saved_again_is_refused(tmp_path, edit):
+    (tmp_path / "model.fsm").write_bytes(edited(MODEL, [edit]))
+    with pytest.raises(fastsim.ModelFileError, match="manifest is not valid"):
+        fastsim.load(tmp_path / "model.fsm")
