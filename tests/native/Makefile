@@ -19,8 +19,8 @@ COMPILE := $(COMPILER.$(VARIANT)) $(FLAGS.$(VARIANT)) -std=c++17 -Wall -Wextra -
 	-fno-math-errno -ffp-contract=off
 CORE := $(patsubst %.cpp,$(OUT)/%.o,$(shell find csrc -name '*.cpp'))
 
-FUZZ_FLAGS.tokenizer := -dict=$(CURDIR)/$(HERE)/text.dict -max_len=1024
-FUZZ_FLAGS.pairs := -dict=$(CURDIR)/$(HERE)/text.dict -max_len=1024
+FUZZ_FLAGS.tokenizer := -dict=$(CURDIR)/$(HERE)/text.dict -max_len=1024 -len_control=10
+FUZZ_FLAGS.pairs := -dict=$(CURDIR)/$(HERE)/text.dict -max_len=1024 -len_control=10
 FUZZ_FLAGS.arrays := -max_len=64 -len_control=0
 
 .PHONY: test
@@ -36,12 +36,14 @@ test: seeded-tokenizer seeded-pairs seeded-arrays
 endif
 
 seeded-%: $(OUT)/fuzz_%
-	cd $(ROOT) && $(VARIANT)/fuzz_$* $(FUZZ_FLAGS.$*) -seed=1 -runs=2000 -verbosity=0 >/dev/null
+	@cd $(ROOT) && $(VARIANT)/fuzz_$* $(FUZZ_FLAGS.$*) -seed=1 -runs=2000 -print_funcs=0 \
+		>$*.log 2>&1 || { tail -n 80 $*.log; exit 1; }
+	@echo "fuzz_$*: a seeded run passes"
 
 fuzz-%: $(OUT)/fuzz_%
 	mkdir -p build/fuzz/$*
 	cd $(ROOT) && $(VARIANT)/fuzz_$* ../fuzz/$* -artifact_prefix=../fuzz/$*- $(FUZZ_FLAGS.$*) \
-		-max_total_time=600 -timeout=60 -print_final_stats=1 $(FUZZ_FLAGS)
+		-max_total_time=600 -timeout=60 -print_funcs=0 -print_final_stats=1 $(FUZZ_FLAGS)
 
 $(OUT)/%_test: $(OUT)/$(HERE)/%_test.o $(CORE)
 	@$(COMPILE) $^ -o $@
