@@ -34,9 +34,10 @@ class Job:
 
 
 def _random_forest(job: Job) -> Any:
-    # On thousands of pairs, half-samples are as accurate as whole ones, in smaller trees.
+    # On thousands of pairs, half-samples and a cap on depth give faster trees, as accurate.
     return RandomForestRegressor(
-        160,
+        128,
+        max_depth=max(10, job.pairs.bit_length() - 4),
         max_features=1 / 3,
         max_samples=0.5 if job.pairs > 2000 else None,
         min_samples_leaf=job.leaf(5),
