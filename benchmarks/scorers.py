@@ -10,11 +10,10 @@ from pathlib import Path
 import numpy as np
 
 import fastsim
+from fastsim._accurate.files import REPOSITORY, REVISION
 from fastsim._catalog import MODELS, bundled_path
 
 os.environ.update(TOKENIZERS_PARALLELISM="false", ORT_DISABLE_TELEMETRY="1")
-
-MINILM = "Xenova/all-MiniLM-L6-v2"
 
 
 def _cosines(embed, left, right, batch_size):
@@ -43,9 +42,11 @@ def _minilm():
 
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
-    weights = hf_hub_download(MINILM, "onnx/model_quantized.onnx")
+    weights = hf_hub_download(REPOSITORY, "onnx/model_quantized.onnx", revision=REVISION)
     session = onnxruntime.InferenceSession(weights, options, ["CPUExecutionProvider"])
-    tokenizer = Tokenizer.from_file(hf_hub_download(MINILM, "tokenizer.json"))
+    tokenizer = Tokenizer.from_file(
+        hf_hub_download(REPOSITORY, "tokenizer.json", revision=REVISION)
+    )
     tokenizer.enable_padding()
     tokenizer.enable_truncation(256)
 

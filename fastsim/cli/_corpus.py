@@ -17,7 +17,8 @@ from fastsim._search.corpus import Ids, can_be_scored
 from fastsim._search.search import METHODS, Search
 from fastsim._texts import as_batch
 from fastsim.cli import _flags
-from fastsim.cli._files import open_input
+from fastsim.cli._files import files_in_use, open_input, reporter
+from fastsim.cli._messages import UsageError
 from fastsim.cli._progress import progress
 from fastsim.io._arrays import from_numpy
 from fastsim.io._reader import with_faults
@@ -36,6 +37,16 @@ def add_search_flags(parser: argparse.ArgumentParser) -> None:
         default="auto",
         help="score every pair, or only near ones (default: auto, which is exact for small files)",
     )
+    parser.set_defaults(model=None)  # an index brings its own
+
+
+def load_index(args: argparse.Namespace, path: str) -> fastsim.Index:
+    if args.model:
+        raise UsageError(f"{path} holds its own model; drop --model")
+    args.files_in_use = [*files_in_use(args), path]
+    index = fastsim.Index.load(path)
+    reporter(args)(f"model {index.model.signature}")
+    return index
 
 
 def score_limit(text: str) -> float:

@@ -8,14 +8,17 @@ from __future__ import annotations
 
 import argparse
 from contextlib import ExitStack
+from typing import TypeAlias
 
 import numpy as np
 import pyarrow as pa
 
+from fastsim._search.index import Index
 from fastsim._search.search import Search
 from fastsim.cli._corpus import (
     TextFile,
     add_search_flags,
+    load_index,
     open_search,
     pieces,
     score_limit,
@@ -24,14 +27,17 @@ from fastsim.cli._corpus import (
 from fastsim.cli._files import open_output, reporter
 from fastsim.cli._messages import UsageError, counted
 from fastsim.cli._scoring import load_model
-from fastsim.io._paths import STDIN
+from fastsim.io._paths import STDIN, is_index
 from fastsim.io._writer import Writer
+
+#: What --against names.
+Other: TypeAlias = "pa.Array | Index | None"
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("--threshold", type=score_limit, default=4.0, metavar="X", help="default: 4.0")
-    add("--against", metavar="OTHER", help="match rows with those of this file, not each other")
+    add("--against", metavar="OTHER", help="match rows with this file or index, not each other")
     add("--against-column", metavar="C", help="the text in OTHER (default: as --column)")
     choose = parser.add_mutually_exclusive_group().add_argument
     choose("--groups", action="store_true", help="keep all rows, and add each one's group")
@@ -46,11 +52,12 @@ def run(args: argparse.Namespace) -> None:
     if args.against == STDIN and args.inputs in ([], [STDIN]):
         raise UsageError("only one of FILE and --against can be stdin")
     with ExitStack() as stack:
-        model = load_model(args)
-        file, other = TextFile(stack, args), None
-        if args.against:
+        other = load_index(args, args.against) if is_index(args.against or "") else None
+        model = load_model(args, args.model or "default") if other is None else other.model
+        file = TextFile(stack, args)
+        if args.against and other is None:
             column = args.against_column or args.columns
-            other = TextFile(stack, args, [args.against], columns=column)
+            other = TextFile(stack, args, [args.against], columns=column).texts
         if args.groups and args.group_name in map(str.strip, file.reader.names):
             raise UsageError(
                 f"there is a column {args.group_name!r} already; "
@@ -64,21 +71,22 @@ def run(args: argparse.Namespace) -> None:
 
 
 def _write_pairs(
-    args: argparse.Namespace, search: Search, file: TextFile, other: TextFile | None, writer: Writer
+    args: argparse.Namespace, search: Search, file: TextFile, other: Other, writer: Writer
 ) -> str:
-    found = search.pairs(file.texts, other.texts if other else None, args.threshold)
+    found = search.pairs(file.texts, other, args.threshold)
+    partners = file.texts if other is None else other
     for i, j, scores in pieces(*found):
-        left, right = texts_at(file.texts, i), texts_at((other or file).texts, j)
+        left, right = texts_at(file.texts, i), texts_at(partners, j)
         columns = {"row_a": i + 1, "row_b": j + 1, "text_a": left, "text_b": right, "score": scores}
         writer.write(None, columns)
     return f"found {counted(len(found[0]), 'pair')} for {counted(len(file.batch), 'row')}"
 
 
 def _write_rows(
-    args: argparse.Namespace, search: Search, file: TextFile, other: TextFile | None, writer: Writer
+    args: argparse.Namespace, search: Search, file: TextFile, other: Other, writer: Writer
 ) -> str:
-    if other:
-        groups = search.matches_in(other.texts, file.texts, args.threshold)
+    if other is not None:
+        groups = search.matches_in(other, file.texts, args.threshold)
         is_duplicate = groups >= 0
     else:
         groups = search.groups(file.texts, args.threshold)

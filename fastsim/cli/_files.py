@@ -17,7 +17,7 @@ from fastsim.io._destination import STDOUT, check_destination, is_plain_file
 from fastsim.io._gold_sets import read_gold_sets, semeval_partner
 from fastsim.io._options import ReadOptions, WriteOptions
 from fastsim.io._output import open_writer, output_format
-from fastsim.io._paths import REJECTS_SUFFIX, STDIN, expand
+from fastsim.io._paths import REJECTS_SUFFIX, STDIN, expand, is_index
 from fastsim.io._reader import Reader
 from fastsim.io._rejects import Rejects
 from fastsim.io._writer import Writer
@@ -90,6 +90,8 @@ def _inputs(args: argparse.Namespace, given: Sequence[str] | None) -> Sequence[s
     if not inputs and (sys.stdin is None or sys.stdin.isatty()):
         raise UsageError("name a file to read, or pipe one in")
     inputs = inputs or [STDIN]
+    for path in filter(is_index, inputs):
+        raise UsageError(f"{path} is an index, which only `search` and `dedupe --against` look in")
     # Remembered so that no output of this run replaces any of its inputs.
     args.files_in_use = [*files_in_use(args), *expand(inputs, [])]
     return inputs

@@ -18,6 +18,7 @@ from fastsim.cli import _flags
 from fastsim.cli._corpus import (
     TextFile,
     add_search_flags,
+    load_index,
     open_search,
     pieces,
     score_limit,
@@ -27,10 +28,8 @@ from fastsim.cli._files import files_in_use, open_output, reporter
 from fastsim.cli._messages import UsageError, counted
 from fastsim.cli._scoring import load_model
 from fastsim.io._destination import STDOUT, check_destination
-from fastsim.io._paths import STDIN
+from fastsim.io._paths import INDEX_SUFFIX, STDIN, is_index
 from fastsim.io._writer import Writer
-
-INDEX_SUFFIX = ".fsi"
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -43,7 +42,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--min-score", type=score_limit, default=0.0, metavar="X", help="leave out worse matches")
     add("--save-index", metavar="INDEX.fsi", help="save the corpus, to pass as FILE next time")
     add_search_flags(parser)
-    parser.set_defaults(model=None)
 
 
 def run(args: argparse.Namespace) -> None:
@@ -53,8 +51,8 @@ def run(args: argparse.Namespace) -> None:
         if args.queries:
             file = TextFile(stack, args, [args.queries], columns=args.query_column)
             queries, reader = file.texts, file.reader
-        if len(args.inputs) == 1 and args.inputs[0].lower().endswith(INDEX_SUFFIX):
-            corpus = _load_index(args)
+        if len(args.inputs) == 1 and is_index(args.inputs[0]):
+            corpus = load_index(args, args.inputs[0])
             model = corpus.model
         else:
             model = load_model(args, args.model or "default")
@@ -81,18 +79,8 @@ def _check_flags(args: argparse.Namespace) -> None:
         raise UsageError("--query-column needs --queries")
     if args.queries == STDIN and args.inputs in ([], [STDIN]):
         raise UsageError("only one of FILE and --queries can be stdin")
-    if args.save_index and not args.save_index.lower().endswith(INDEX_SUFFIX):
+    if args.save_index and not is_index(args.save_index):
         raise UsageError(f"--save-index needs a name that ends in {INDEX_SUFFIX}")
-
-
-def _load_index(args: argparse.Namespace) -> fastsim.Index:
-    (path,) = args.inputs
-    if args.model:
-        raise UsageError(f"{path} holds its own model; drop --model")
-    args.files_in_use = [*files_in_use(args), path]
-    index = fastsim.Index.load(path)
-    reporter(args)(f"model {index.model.signature}")
-    return index
 
 
 def _save_index(

@@ -12,6 +12,7 @@ from fastsim.io._options import FileError
 
 STDIN = "-"
 REJECTS_SUFFIX = ".rejects.jsonl"
+INDEX_SUFFIX = ".fsi"
 
 _FORMAT_OF_SUFFIX = {
     ".tsv": "tsv",
@@ -41,6 +42,10 @@ def suffix_of(path: str) -> str:
 
 def format_of(path: str) -> str | None:
     return _FORMAT_OF_SUFFIX.get(suffix_of(path))
+
+
+def is_index(path: str) -> bool:
+    return path.lower().endswith(INDEX_SUFFIX)
 
 
 def expand(arguments: Iterable[str], notes: list[str]) -> list[str]:

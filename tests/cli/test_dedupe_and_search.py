@@ -42,8 +42,10 @@ def test_groups_and_pairs_name_rows_from_one(run):
     assert pairs.out.endswith('"Please, reset my password.","Please, reset my password.",5.0000\n')
 
 
-def test_against_drops_only_what_the_other_file_holds(run):
-    against = "dedupe", "tickets.csv", "--against", "asked.txt"
+@pytest.mark.parametrize("other", ["asked.txt", "asked.fsi"])
+def test_against_drops_only_what_the_other_file_holds(run, other):
+    run("search", "asked.txt", "--save-index", "asked.fsi")
+    against = "dedupe", "tickets.csv", "--against", other
     assert run(*against).out == "".join(LINES[:5] + LINES[6:])
     assert column(run(*against, "--groups"), "group") == ["", "", "", "", "2", ""]
     pairs = run(*against, "--pairs")
@@ -93,6 +95,7 @@ def test_a_saved_index_gives_what_its_file_does(run):
         ("dedupe tickets.csv --column body", "body"),
         ("dedupe tickets.csv --groups --group-column owner", "--group-column"),
         ("dedupe tickets.csv --against nowhere.txt", "nowhere.txt"),
+        ("dedupe tickets.fsi", "is an index"),
         ("dedupe --against -", "only one of"),
         ("search tickets.csv", "say what to look for"),
         ("search tickets.csv --save-index tickets.csv", "ends in .fsi"),
