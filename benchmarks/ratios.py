@@ -4,10 +4,8 @@ Benchmarks of one group are compared. A peer is one whose `who` is in `PEERS`, o
 `extra_info["is_peer"]`. `extra_info["pairs"]` is for groups whose members do unequal work.
 """
 
-PEERS = {
-    *("wordllama", "minilm", "rapidfuzz", "numpy", "numba", "scipy", "scikit-learn", "counter"),
-    *("nltk", "library", "peer"),
-}
+_NAMES = "WordLlama MiniLM RapidFuzz NumPy Numba SciPy scikit-learn Counter NLTK library peer"
+PEERS = {name.lower(): name for name in _NAMES.split()}
 
 
 class Result:
@@ -15,7 +13,7 @@ class Result:
         self.figures, self.seconds = dict(extra_info), seconds
         self.name = (params or {}).get("who", test_name.removeprefix("test_"))
         self.is_peer = self.figures.pop("is_peer", self.name.lower() in PEERS)
-        self.name = self.figures.pop("name", self.name)
+        self.name = self.figures.pop("name", PEERS.get(self.name, self.name))
         self.pairs = self.figures.pop("pairs", None)
         self.rate = (self.pairs or 1) / seconds
 

@@ -48,7 +48,7 @@ def test_levenshtein(benchmark, pairs, sentences, who):
     )
     compare(
         benchmark,
-        f"Levenshtein, texts of {sentences} sentences",
+        f"Levenshtein, {'sentences' if sentences == 1 else f'texts of {sentences} sentences'}",
         who,
         lambda: kernels.levenshtein(left, right, workers=1),
         lambda: cpdist(left, right, scorer=Levenshtein.distance, workers=1),

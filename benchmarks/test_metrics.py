@@ -43,7 +43,7 @@ PEERS = {
 @pytest.mark.parametrize("who", ["fastsim", "peer"])
 @pytest.mark.parametrize("name", PEERS)
 def test_metric(benchmark, pairs, name, who):
-    benchmark.group = f"{name}, {PAIRS} pairs"
+    benchmark.group = f"{name.upper()}, {PAIRS:,} pairs"
     if who == "fastsim":
         benchmark(getattr(metrics, name), *pairs, workers=1)
     else:

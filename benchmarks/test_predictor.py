@@ -25,7 +25,7 @@ def fitted(name):
 @pytest.mark.parametrize("name", ["random_forest", "boosted", "xgboost", "gam"])
 @pytest.mark.benchmark(max_time=0.3, min_rounds=3)
 def test_predict(benchmark, name, count, who):
-    benchmark.group = f"predict, {name}, {count} rows"
+    benchmark.group = f"predict, {name}, batch of {count:,}"
     if who == "library":
         benchmark.extra_info["name"] = "XGBoost" if name == "xgboost" else "scikit-learn"
     predict = fitted(name).predict

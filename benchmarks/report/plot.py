@@ -16,7 +16,7 @@ def draw(path, rates, pearsons):
         xscale="log",
         xlabel="pairs a second, one thread",
         ylabel="STS 2016, mean Pearson",
-        xmargin=0.17,
+        xmargin=0.2,
         ymargin=0.1,
     )
     axes.xaxis.set_major_formatter("{x:,.0f}")

@@ -2,6 +2,7 @@
 
 import functools
 import json
+import os
 import platform
 import re
 import subprocess
@@ -54,9 +55,12 @@ def machine():
     peers = ", ".join(
         f"{name} {version(name)}" for name in ("WordLlama", "onnxruntime", "RapidFuzz")
     )
+    busy = " Other work was running, so the figures for threads mean little."
     return (
         f"Measured on {default_workers()} cores of {cpu[1] if cpu else platform.machine()} "
         f"({simd_level()}), with Python {platform.python_version()}, {peers}."
+        + busy
+        * (os.getloadavg()[0] > default_workers())
     )
 
 

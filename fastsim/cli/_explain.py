@@ -8,6 +8,7 @@ import sys
 
 import fastsim
 from fastsim._storage import atomic_write
+from fastsim.cli._flags import text_argument
 from fastsim.cli._messages import UsageError
 
 _FORMAT_OF_SUFFIX = {".json": "json", ".html": "html", ".htm": "html", ".svg": "svg"}
@@ -15,8 +16,8 @@ _FORMAT_OF_SUFFIX = {".json": "json", ".html": "html", ".htm": "html", ".svg": "
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("left", metavar="TEXT")
-    add("right", metavar="OTHER")
+    add("left", type=text_argument, metavar="TEXT")
+    add("right", type=text_argument, metavar="OTHER")
     add("--model", default="default", help="a model's name or file (default: default)")
     add("-o", "--output", default="-", metavar="OUT", help="its suffix gives the format")
     add("--format", choices=("text", "json", "html", "svg"), help="if OUT's name doesn't say")

@@ -95,6 +95,14 @@ def number(text: str) -> float:
     return value
 
 
+def text_argument(argument: str) -> str:
+    """Under an ASCII locale, Python hands over the bytes of UTF-8 as lone surrogates."""
+    try:
+        return argument.encode(errors="surrogateescape").decode()
+    except UnicodeError:
+        raise argparse.ArgumentTypeError("the text is not valid UTF-8") from None
+
+
 def _models(text: str) -> list[str]:
     return [text] if os.path.exists(text) else text.split(",")
 

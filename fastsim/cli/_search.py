@@ -34,7 +34,13 @@ from fastsim.io._writer import Writer
 
 def configure(parser: argparse.ArgumentParser) -> None:
     choose = parser.add_mutually_exclusive_group().add_argument
-    choose("--query", action="append", metavar="TEXT", help="a text to look for; may be repeated")
+    choose(
+        "--query",
+        action="append",
+        type=_flags.text_argument,
+        metavar="TEXT",
+        help="a text to look for; may be repeated",
+    )
     choose("--queries", metavar="QUERIES", help="a file of texts to look for; - for stdin")
     add = parser.add_argument
     add("--query-column", metavar="C", help="the text in QUERIES: name or number")

@@ -76,6 +76,13 @@ def test_search_ranks_the_rows_for_each_query(run):
     assert (column(outcome, "query_row", "\t"), column(outcome, "row", "\t")) == (["2"], ["5"])
 
 
+def test_a_query_is_read_as_utf8_whatever_the_locale(run):
+    as_under_ascii = "café".encode().decode("ascii", "surrogateescape")
+    outcome = run("search", "tickets.csv", "--query", as_under_ascii, "-k", "1")
+    assert column(outcome, "query", "\t") == ["café"]
+    assert "not valid UTF-8" in run("search", "tickets.csv", "--query", "caf\udce9").error
+
+
 def test_a_saved_index_gives_what_its_file_does(run):
     assert run("search", "tickets.csv", "--save-index", "tickets.fsi")[:2] == (0, "")
     asking = "--queries", "asked.txt", "-k", "2"
