@@ -1,5 +1,6 @@
 """Skips a test for want of something optional, unless FASTSIM_NO_SKIP is set, as in CI."""
 
+import functools
 import importlib
 import os
 
@@ -23,7 +24,14 @@ def library(name, extra):
 
 def accurate_model():
     """Downloads its encoder the first time."""
+    if reason := _why_accurate_is_lacking():
+        lacking(reason)
+    return fastsim.load("accurate")
+
+
+@functools.cache
+def _why_accurate_is_lacking():
     try:
-        return fastsim.load("accurate")
+        fastsim.load("accurate")
     except (ImportError, OSError) as error:
-        lacking(str(error))
+        return str(error)

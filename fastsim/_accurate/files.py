@@ -14,7 +14,9 @@ SHA256 = {
     TOKENIZER: "da0e79933b9ed51798a3ae27893d3c5fa4a201126cef75586296df9b4d2c62a0",
     WEIGHTS: "759c3cd2b7fe7e93933ad23c4c9181b7396442a2ed746ec7c1d46192c469c46e",
 }
-_HOW_TO_GET = f"`hf download {REPOSITORY} {TOKENIZER} {WEIGHTS} --local-dir FOLDER`"
+_HOW_TO_GET = (
+    f"`hf download {REPOSITORY} {TOKENIZER} {WEIGHTS} --revision {REVISION} --local-dir FOLDER`"
+)
 
 
 def encoder_file(name: str, folder: str | None) -> str:

@@ -11,6 +11,7 @@ import pytest
 import fastsim
 from fastsim._accurate.encoder import Encoder
 from fastsim.cli import main
+from tests.docs.sections import run_example
 
 LEFT = [
     "The café doesn't open on Sundays.",
@@ -144,6 +145,10 @@ def test_a_saved_index_keeps_the_model_and_remembers_its_texts(
         assert found.item() == at
         assert_close(scores.item(), expected[at])
     assert len(texts_read) == len(RIGHT) + 2
+
+
+def test_the_documented_example(model):
+    assert 1 < run_example("accurate.md", "The `accurate` model")["score"] < 5
 
 
 def test_the_command(model, expected, tmp_path, capfd):

@@ -7,8 +7,8 @@ import pytest
 
 import fastsim
 from fastsim.integrations import BatchScorer
+from tests.docs.sections import run_example
 from tests.pipelines.clusters import LOOPBACK, ray_cluster
-from tests.pipelines.doc_examples import run_example
 
 
 @pytest.fixture(scope="module")
@@ -51,7 +51,7 @@ def test_an_own_model_reaches_the_workers_and_loads_once_in_each(
 
 
 def test_the_documented_example(ray):
-    row = run_example("Ray Data")["scored"].take(1)[0]
+    row = run_example("pipelines.md", "Ray Data")["scored"].take(1)[0]
     assert row["score"] == fastsim.score(row["a"], row["b"])
 
 

@@ -7,8 +7,8 @@ import pytest
 
 import fastsim
 from fastsim.integrations import spark_udf
+from tests.docs.sections import run_example
 from tests.pipelines.clusters import spark_cluster
-from tests.pipelines.doc_examples import run_example
 
 
 @pytest.fixture(scope="module")
@@ -47,7 +47,7 @@ def test_an_own_model_reaches_the_workers_and_loads_once_in_each(
 
 
 def test_the_documented_example(spark):
-    scored = run_example("Spark")["scored"].first()
+    scored = run_example("pipelines.md", "Spark")["scored"].first()
     assert scored.score == fastsim.score(scored.a, scored.b)
 
 
