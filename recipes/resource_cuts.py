@@ -61,7 +61,6 @@ def main() -> None:
     report_column("bundled", "topics_800", bundled("topics"))
     report_column("11,000 stems", "topics_800", topics.build(11_000))
     report("topics_800, every topic, not rounded", uncut_topics)
-    report_column("bundled", "paraphrase_score", bundled("paraphrase"))
 
 
 if __name__ == "__main__":

@@ -3,7 +3,8 @@
 import numpy as np
 
 from fastsim import SimilarityRegressor
-from recipes.papers.models import train
+from fastsim.resources import bundled
+from recipes.papers.models import fit, train
 from recipes.papers.report import correlations, figure, print_table
 from recipes.sts_data import training_subsets
 
@@ -88,6 +89,15 @@ def print_correlations() -> None:
     print_table("NaCTeM's Table 3: Pearson", header, rows)
 
 
+def print_other_regressors() -> None:
+    """Those that the paper tried before it chose the forest."""
+    rows = []
+    for name in ("linear", "tree", "mars", "gam"):
+        means = [correlations(fit("hybrid", name, year), year)["Mean"] for year in CORRELATIONS]
+        rows.append([f"`{name}`", *map(figure, means)])
+    print_table("Other regressors on Hybrid's features", ["Regressor", "2015", "2016"], rows)
+
+
 def plain_hybrid() -> SimilarityRegressor:
     """Hybrid as a user would fit it: all of 2012-2014, with no option."""
     subsets = training_subsets(2015)
@@ -99,8 +109,11 @@ def main() -> None:
     print_importances(1, "macro")
     print_importances(2, "micro")
     print_correlations()
+    print_other_regressors()
     plain = figure(correlations(plain_hybrid(), 2015)["Mean"])
     print(f'A plain `SimilarityRegressor(features="hybrid")` on 2012-2014 gives {plain} on 2015.')
+    held_out = figure(bundled("word_regression").meta["held_out_r"])
+    print(f"The word regression's held-out r is {held_out}; the paper's is .8964.")
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 """Pearson by subset, and Markdown tables."""
 
+import re
 from collections.abc import Iterable, Sequence
 
 import numpy as np
@@ -23,7 +24,7 @@ def correlations(model: ModelLike, year: int) -> dict[str, float]:
 
 
 def figure(value: float, decimals: int = 4) -> str:
-    return f"{value:.{decimals}f}".replace("0.", ".", abs(value) < 1)
+    return re.sub(r"\b0\.", ".", f"{value:.{decimals}f}")
 
 
 def print_table(title: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
