@@ -9,6 +9,8 @@ namespace {
 
 constexpr int kBeamWidth = 25;
 constexpr int kUnreachable = 1 << 28;
+constexpr int kMaxBitSlope = 32;      // the band of a steeper line may not fit 64 bits
+constexpr int kMaxBitColumns = 8192;  // the masks grow with the square of this: 8 MB
 
 enum class Edit { substitute, drop_hypothesis_word, drop_reference_word };
 
@@ -35,50 +37,89 @@ void TercomDistance::set_reference(const WordIds& reference, int hypothesis_size
     reference_ = &reference;
     rows_ = hypothesis_size;
     columns_ = static_cast<int>(reference.size());
-    band_.clear();
-    band_free_below_ = 0;
-    if (columns_ > 64) return;
-    // To leave the band, a path strays about kBeamWidth from the straight line, and comes back.
-    const int gap = std::abs(rows_ - columns_);
-    band_free_below_ = columns_ < kBeamWidth ? kUnreachable : 2 * (kBeamWidth - 2) - gap;
-    std::fill_n(places_, columns_ + 1, 0);
-    for (int j = 0; j < columns_; ++j) places_[reference[j]] |= uint64_t{1} << j;
-    if (bit_rows_.size() <= static_cast<size_t>(rows_)) bit_rows_.resize(rows_ + 1);
-    bit_rows_[0] = {~uint64_t{0}, 0, 0, 0};
-}
-
-inline TercomDistance::BitRow TercomDistance::next_bit_row(const BitRow& previous,
-                                                           uint32_t word) const {
-    const uint64_t equal = places_[word], up = previous.above_left, down = previous.below_left;
-    const uint64_t diagonal = (((equal & up) + up) ^ up) | equal | down;
-    const uint64_t rise = down | ~(diagonal | up), fall = diagonal & up;
-    const uint64_t rise_before = rise << 1 | 1;
-    return {fall << 1 | ~(diagonal | rise_before), rise_before & diagonal, diagonal, rise};
-}
-
-int TercomDistance::cost_at_end(const BitRow& last) const {
-    const int unused = 64 - columns_;
-    return rows_ + __builtin_popcountll(last.above_left << unused) -
-           __builtin_popcountll(last.below_left << unused);
+    lay_out_band();
+    in_bits_ = columns_ <= kMaxBitColumns && columns_ / kMaxBitSlope < rows_;
+    if (in_bits_) {
+        blocks_ = columns_ / 64 + 2;
+        places_.assign((columns_ + 1) * blocks_, 0);
+        for (int j = 0; j < columns_; ++j) {
+            places_[reference[j] * blocks_ + j / 64] |= uint64_t{1} << j % 64;
+        }
+        if (bit_rows_.size() < band_.size()) bit_rows_.resize(band_.size());
+        bit_rows_[0] = {~uint64_t{0}, 0, 0, 0, 0};
+        return;
+    }
+    const BandRow& last = band_.back();
+    for (auto* cells : {&cells_, &variant_cells_}) {
+        cells->resize(last.offset + (last.end - last.begin));
+        std::iota(cells->begin(), cells->begin() + columns_ + 1, 0);
+    }
 }
 
 void TercomDistance::lay_out_band() {
-    if (!band_.empty()) return;
     const double slope = static_cast<double>(columns_) / rows_;
     const int width =
         kBeamWidth + (slope / 2 > kBeamWidth ? static_cast<int>(std::ceil(slope / 2)) : 0);
-    band_.push_back({0, columns_ + 1, 0});
-    size_t size = columns_ + 1;
+    band_.resize(rows_ + 1);
+    BandRow row = band_[0] = {0, columns_ + 1, 0, 0, 0};
     for (int i = 1; i <= rows_; ++i) {
         const int centre = static_cast<int>(i * slope);
-        const int end = i == rows_ ? columns_ + 1 : std::min(columns_ + 1, centre + width);
-        band_.push_back({std::max(0, centre - width), end, size});
-        size += end - band_.back().begin;
+        const int begin = std::max(0, centre - width), anchor = begin - (begin > row.begin);
+        const int above = std::clamp(row.end - anchor - 1, 0, 63);
+        band_[i] = row = {begin, std::min(columns_ + 1, centre + width), anchor,
+                          (uint64_t{1} << above) - 1, row.offset + (row.end - row.begin)};
     }
-    for (auto* cells : {&cells_, &variant_cells_}) {
-        cells->resize(size);
-        std::iota(cells->begin(), cells->begin() + columns_ + 1, 0);
+}
+
+// Past its band, the previous row is taken to rise by one a column and to match no word. No path
+// through those cells is then cheaper than one inside the band.
+inline TercomDistance::BitRow TercomDistance::next_bit_row(BitRow previous, int row,
+                                                           uint32_t word) const {
+    const BandRow& band = band_[row];
+    uint64_t up = previous.above_left, down = previous.below_left;
+    int anchor_cost = previous.anchor_cost + 1;
+    for (int column = band_[row - 1].anchor; column < band.anchor; ++column) {
+        anchor_cost += static_cast<int>(up & 1) - static_cast<int>(down & 1);
+        up = up >> 1 | uint64_t{1} << 63;
+        down >>= 1;
     }
+    up |= ~band.has_above;
+    down &= band.has_above;
+
+    const unsigned first = band.anchor, shift = first % 64;
+    const uint64_t* places = &places_[word * blocks_ + first / 64];
+    const uint64_t equal =
+        (places[0] >> shift | places[1] << 1 << (63 - shift)) & band.has_diagonal();
+    const uint64_t diagonal = (((equal & up) + up) ^ up) | equal | down;
+    const uint64_t rise = down | ~(diagonal | up), fall = diagonal & up;
+    const uint64_t rise_before = rise << 1 | 1;
+    return {fall << 1 | ~(diagonal | rise_before), rise_before & diagonal, diagonal, rise,
+            anchor_cost};
+}
+
+int TercomDistance::cost_at_end(const BitRow& last) const {
+    const int unused = 64 - (columns_ - band_.back().anchor);
+    return last.anchor_cost + __builtin_popcountll(last.above_left << unused) -
+           __builtin_popcountll(last.below_left << unused);
+}
+
+void TercomDistance::trace_bits(const WordIds& hypothesis, EditPath& path) {
+    BitRow row = bit_rows_[0];
+    for (int i = 1; i <= rows_; ++i) bit_rows_[i] = row = next_bit_row(row, i, hypothesis[i - 1]);
+    path.cost = cost_at_end(row);
+    const auto bit = [&](int i, int j) { return uint64_t{1} << (j - band_[i].anchor) >> 1; };
+    const auto matches = [&](int i, int j) {
+        return hypothesis[i - 1] == (*reference_)[j - 1] && (band_[i].has_diagonal() & bit(i, j));
+    };
+    const auto edit_at = [&](int i, int j) {
+        const BandRow& band = band_[i];
+        const BitRow& bits = bit_rows_[i];
+        if (band.has_diagonal() & ~bits.equals_diagonal & bit(i, j)) return Edit::substitute;
+        const bool from_above =
+            j == band.anchor || (band.has_above & bits.above_previous_row & bit(i, j));
+        return from_above ? Edit::drop_hypothesis_word : Edit::drop_reference_word;
+    };
+    walk_back(rows_, columns_, matches, edit_at, path);
 }
 
 inline int TercomDistance::cell(const std::vector<int>& cells, int row, int column) const {
@@ -106,23 +147,9 @@ void TercomDistance::fill_band(const WordIds& hypothesis, int first_row,
     }
 }
 
-void TercomDistance::trace(const WordIds& hypothesis, EditPath& path) {
+void TercomDistance::trace_cells(const WordIds& hypothesis, EditPath& path) {
     const auto equal = [&](int i, int j) { return hypothesis[i - 1] == (*reference_)[j - 1]; };
-    cells_are_traced_ = false;
-    if (band_free_below_ > 0) {
-        for (int i = 0; i < rows_; ++i)
-            bit_rows_[i + 1] = next_bit_row(bit_rows_[i], hypothesis[i]);
-        path.cost = cost_at_end(bit_rows_[rows_]);
-        const auto edit_at = [&](int i, int j) {
-            if (!(bit_rows_[i].equals_diagonal >> (j - 1) & 1)) return Edit::substitute;
-            return bit_rows_[i].above_previous_row >> (j - 1) & 1 ? Edit::drop_hypothesis_word
-                                                                  : Edit::drop_reference_word;
-        };
-        if (path.cost < band_free_below_) return walk_back(rows_, columns_, equal, edit_at, path);
-    }
-    lay_out_band();
     fill_band(hypothesis, 1, cells_);
-    cells_are_traced_ = true;
     path.cost = cells_.back();
     const auto step = [&](int i, int j, int from_i, int from_j) {
         return cell(cells_, i, j) - cell(cells_, from_i, from_j);
@@ -136,15 +163,16 @@ void TercomDistance::trace(const WordIds& hypothesis, EditPath& path) {
     walk_back(rows_, columns_, matches, edit_at, path);
 }
 
+void TercomDistance::trace(const WordIds& hypothesis, EditPath& path) {
+    in_bits_ ? trace_bits(hypothesis, path) : trace_cells(hypothesis, path);
+}
+
 int TercomDistance::cost_of_variant(const WordIds& hypothesis, int shared) {
-    if (band_free_below_ > 0) {
+    if (in_bits_) {
         BitRow row = bit_rows_[shared];
-        for (int i = shared; i < rows_; ++i) row = next_bit_row(row, hypothesis[i]);
-        const int cost = cost_at_end(row);
-        if (cost < band_free_below_) return cost;
+        for (int i = shared; i < rows_; ++i) row = next_bit_row(row, i + 1, hypothesis[i]);
+        return cost_at_end(row);
     }
-    lay_out_band();
-    if (!cells_are_traced_) shared = 0;
     const BandRow& start = band_[shared];
     std::copy_n(&cells_[start.offset], start.end - start.begin, &variant_cells_[start.offset]);
     fill_band(hypothesis, shared + 1, variant_cells_);

@@ -17,8 +17,8 @@ struct EditPath {
     std::vector<uint8_t> hypothesis_wrong, reference_wrong;
 };
 
-// Up to 64 reference words, the matrix is kept as bit vectors (Myers 1999, Hyyrö 2003) and the
-// band is ignored whenever the cost proves that it makes no difference.
+// A row of the band fits one machine word, so it is kept as bit vectors (Myers 1999, Hyyrö 2003)
+// that slide to the right. Only a reference far longer than the hypothesis needs plain cells.
 class TercomDistance {
   public:
     // `reference` must outlive its use here, and hold ids from 1 to its size.
@@ -31,34 +31,42 @@ class TercomDistance {
     int cost_of_variant(const WordIds& hypothesis, int shared);
 
   private:
-    // Bit j is about the cell in column j + 1.
+    // The columns [begin, end) of one row. Cells outside them can't be reached.
+    struct BandRow {
+        int begin, end;
+        int anchor;          // the column before bit 0; it costs one more than the cell above it
+        uint64_t has_above;  // the bits whose cell above is inside the band
+        size_t offset;       // in cells_
+
+        uint64_t has_diagonal() const { return has_above << 1 | 1; }
+    };
+    // Bit k is about the cell in column anchor + 1 + k.
     struct BitRow {
         uint64_t above_left, below_left;  // one more, or one less, than the cell to its left
         uint64_t equals_diagonal, above_previous_row;
+        int anchor_cost;
     };
-    // The columns [begin, end) of one row, at `offset` in cells_.
-    struct BandRow {
-        int begin, end;
-        size_t offset;
-    };
-
-    BitRow next_bit_row(const BitRow& previous, uint32_t word) const;
-    int cost_at_end(const BitRow& last) const;
 
     void lay_out_band();
+
+    BitRow next_bit_row(BitRow previous, int row, uint32_t word) const;
+    int cost_at_end(const BitRow& last) const;
+    void trace_bits(const WordIds& hypothesis, EditPath& path);
+
     void fill_band(const WordIds& hypothesis, int first_row, std::vector<int>& cells) const;
     int cell(const std::vector<int>& cells, int row, int column) const;
+    void trace_cells(const WordIds& hypothesis, EditPath& path);
 
     const WordIds* reference_ = nullptr;
     int rows_ = 0, columns_ = 0;  // the two lengths
-    int band_free_below_ = 0;     // no path that costs less than this can leave the band
+    std::vector<BandRow> band_;
+    bool in_bits_ = false;
 
-    uint64_t places_[65] = {};
+    size_t blocks_ = 0;
+    std::vector<uint64_t> places_;  // for each word, blocks_ masks of where the reference has it
     std::vector<BitRow> bit_rows_;
 
-    std::vector<BandRow> band_;
     std::vector<int> cells_, variant_cells_;
-    bool cells_are_traced_ = false;
 };
 
 }  // namespace fastsim
