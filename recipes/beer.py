@@ -9,21 +9,18 @@ import hashlib
 import random
 
 import numpy as np
-import onnxruntime
 import wordfreq
-from huggingface_hub import hf_hub_download
 from numpy.typing import NDArray
 from scipy.optimize import minimize
-from tokenizers import Tokenizer
 
 from fastsim._pipeline import Pipeline
 from fastsim._storage import Resource, word_array
+from recipes.minilm import ENCODER, embed
 from recipes.paths import BUNDLED, cache_dir
 from recipes.sts_data import RESEARCH_ONLY, LeakFilter, training_subsets
 
 Pair = tuple[str, str]
 
-ENCODER = "Xenova/all-MiniLM-L6-v2"
 NATURAL_PAIRS = 3000
 RIDGE = 1e-3
 CLITICS = ["'s", "'re", "'ve", "'ll", "'d", "'m", "n't"]
@@ -68,21 +65,6 @@ def contests(rng: random.Random) -> list[tuple[Pair, Pair]]:
     # A pair's two contests stay side by side, so that a held-out slice shares no pair.
     mixed = [contest for both in zip(of_content, of_order, strict=True) for contest in both]
     return [(first, second) for first, second in mixed if leaks.allows(*first, *second)]
-
-
-def embed(texts: list[str]) -> NDArray[np.float32]:
-    tokenizer = Tokenizer.from_file(hf_hub_download(ENCODER, "tokenizer.json"))
-    tokenizer.no_padding()
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = 1
-    session = onnxruntime.InferenceSession(hf_hub_download(ENCODER, "onnx/model.onnx"), options)
-    vectors = []
-    for text in texts:
-        ids = np.array([tokenizer.encode(text).ids])
-        inputs = {"input_ids": ids, "attention_mask": ids * 0 + 1, "token_type_ids": ids * 0}
-        vector = session.run(None, inputs)[0][0].mean(axis=0)
-        vectors.append(vector / np.linalg.norm(vector))
-    return np.array(vectors)
 
 
 def label(pairs: list[Pair]) -> NDArray[np.float64]:
