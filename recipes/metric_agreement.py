@@ -1,4 +1,4 @@
-"""Prints how METEOR and BEER agree with the values that SAARSHEFF's authors published.
+"""Prints how our columns agree with the values that SAARSHEFF's authors published.
 
 python -m recipes.metric_agreement [whole-table.fsr]
 """
@@ -10,7 +10,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from fastsim.metrics import beer, meteor
+from fastsim.features import SaarsheffFeatures
+from fastsim.metrics import meteor
 from recipes.paths import data_dir
 
 # The authors' tokeniser escaped quotes, so only texts without them can be compared.
@@ -34,14 +35,16 @@ def authors_plain_pairs() -> Published:
 
 def main(resource: str | None = None) -> None:
     left, right, theirs = authors_plain_pairs()
-    ours = {"METEOR-all": meteor(left, right, resource=resource), "BEER": beer(left, right)}
-    for module in ("exact", "stem", "synonym", "paraphrase"):
-        ours[f"METEOR-{module}"] = meteor(left, right, modules=module, resource=resource)
+    features = SaarsheffFeatures(shallow=False, entities=False, resources=resource)
+    rows = features.transform(list(zip(left, right, strict=True)))
+    ours = dict(zip(features.get_feature_names_out(), rows.T, strict=True))
+    ours["METEOR-all"] = meteor(left, right, resource=resource)
     print(f"{len(left):,} plain pairs")
-    for name, values in sorted(ours.items()):
-        equal = np.mean(abs(values - theirs[name]) <= 1e-4)
+    for name, values in ours.items():
+        tolerance = 1e-6 if name.startswith("NGRAM") else 1e-4
+        equal = np.mean(abs(values - theirs[name]) <= tolerance)
         r = np.corrcoef(values, theirs[name])[0, 1]
-        print(f"{name:18} equal to 1e-4: {equal:7.2%}   Pearson: {r:.5f}")
+        print(f"{name:22} equal to {tolerance:.0e}: {equal:7.2%}   Pearson: {r:.5f}")
 
 
 if __name__ == "__main__":

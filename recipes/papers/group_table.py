@@ -5,7 +5,6 @@ analyses, such as the tagger's, so a group alone costs more than leaving it out 
 """
 
 import time
-from collections.abc import Sequence
 
 from fastsim._pipeline import Pipeline
 from fastsim._selection import FEATURE_SETS
@@ -14,7 +13,9 @@ from recipes.papers.report import correlations, figure, print_table
 from recipes.sts_data import YEARS, load_year
 
 SYSTEMS = {"hybrid": "random_forest", "saarsheff": "xgboost"}
-ROUNDS = 5
+PAIRS_A_TURN = 1000
+
+Groups = tuple[str, ...]
 
 
 def distinct_pairs() -> tuple[list[str], list[str]]:
@@ -29,35 +30,41 @@ def distinct_pairs() -> tuple[list[str], list[str]]:
     return left, right
 
 
-def microseconds(groups: Sequence[str], left: list[str], right: list[str]) -> float:
-    """CPU time a pair on one thread, from strings to features, with cold caches."""
-    times = []
-    for _ in range(ROUNDS):
-        pipeline = Pipeline(groups)
-        start = time.process_time()
-        pipeline.features(left, right, workers=1)
-        times.append(time.process_time() - start)
-    return 1e6 * min(times) / len(left)
+def microseconds(choices: list[Groups], left: list[str], right: list[str]) -> dict[Groups, float]:
+    """CPU time a pair on one thread, from strings to features.
+
+    The choices take turns, so that a busy spell of the machine falls on all alike.
+    """
+    pipelines, costs = {groups: Pipeline(groups) for groups in choices}, dict.fromkeys(choices, 0.0)
+    for first in range(0, len(left), PAIRS_A_TURN):
+        sides = left[first : first + PAIRS_A_TURN], right[first : first + PAIRS_A_TURN]
+        for groups, pipeline in pipelines.items():
+            start = time.process_time()
+            pipeline.features(*sides, workers=1)
+            costs[groups] += (time.process_time() - start) * 1e6 / len(left)
+    return costs
+
+
+def system_rows(system: str, regressor: str) -> list[list[object]]:
+    full = FEATURE_SETS[system]
+    without = {group: tuple(other for other in full if other != group) for group in full}
+    choices = [full, *((group,) for group in full), *without.values()]
+    cost = microseconds(choices, *distinct_pairs())
+    pearson = {groups: correlations(fit(groups, regressor), 2016)["Mean"] for groups in choices}
+
+    def row(name: str, groups: Groups, added: str = "", added_cost: str = "") -> list[object]:
+        width = len(Pipeline(groups).columns)
+        return [name, width, figure(pearson[groups], 3), added, f"{cost[groups]:.0f}", added_cost]
+
+    rows = []
+    for group, rest in without.items():
+        added = f"{pearson[full] - pearson[rest]:+.3f}".replace("0.", ".")
+        rows.append(row(f"`{group}`", (group,), added, f"{max(0, cost[full] - cost[rest]):.0f}"))
+    return [*rows, row(f"**all of `{system}`**", full)]
 
 
 def main() -> None:
-    pairs, rows = distinct_pairs(), []
-
-    def measure(groups: Sequence[str], regressor: str) -> tuple[float, float]:
-        pearson = correlations(fit(groups, regressor), 2016)["Mean"]
-        return pearson, microseconds(groups, *pairs)
-
-    for system, regressor in SYSTEMS.items():
-        groups = FEATURE_SETS[system]
-        full, full_cost = measure(groups, regressor)
-        for group in groups:
-            alone, cost = measure([group], regressor)
-            rest, rest_cost = measure([other for other in groups if other != group], regressor)
-            width, adds = len(Pipeline([group]).columns), f"{full - rest:+.3f}".replace("0.", ".")
-            costs = f"{cost:.1f}", f"{max(0, full_cost - rest_cost):.1f}"
-            rows.append([f"`{group}`", width, figure(alone, 3), adds, *costs])
-        width = len(Pipeline(groups).columns)
-        rows.append([f"**all of `{system}`**", width, figure(full, 3), "", f"{full_cost:.1f}", ""])
+    rows = [row for system in SYSTEMS.items() for row in system_rows(*system)]
     header = ["Group", "Columns", "Pearson alone", "Pearson added", "µs alone", "µs added"]
     print_table("Feature groups: mean Pearson on 2016, and microseconds a pair", header, rows)
 

@@ -7,11 +7,11 @@ import numpy as np
 from fastsim._native import _core
 from fastsim._pipeline import Pipeline
 from fastsim._syntax import annotator
-from recipes.paths import data_dir
 from recipes.sts_data import load_year
 from recipes.syntax import treebanks
 from recipes.syntax.examples import CASINGS, Example, examples
 from recipes.syntax.texts import sick_rows
+from tests.reference.micro import CLASS_OF
 
 Predictions = list[list[int]]
 Measure = Callable[[list[Example], Predictions, list[str]], float]
@@ -20,6 +20,13 @@ Measure = Callable[[list[Example], Predictions, list[str]], float]
 def accuracy(gold: list[Example], predicted: Predictions, _: list[str]) -> float:
     pairs = zip(gold, predicted, strict=True)
     return float(np.mean([e.labels[i] == labels[i] for e, labels in pairs for i in e.firsts]))
+
+
+def accuracy_of_19(gold: list[Example], predicted: Predictions, names: list[str]) -> float:
+    """With the tags merged as Micro merges them, leaving out punctuation."""
+    merged = [CLASS_OF.get(name) for name in names]
+    tags = [(e.labels[i], p[i]) for e, p in zip(gold, predicted, strict=True) for i in e.firsts]
+    return float(np.mean([merged[a] == merged[b] for a, b in tags if merged[a]]))
 
 
 def attachment(gold: list[Example], predicted: Predictions, _: list[str]) -> float:
@@ -37,6 +44,12 @@ def segment_f1(gold: list[Example], predicted: Predictions, names: list[str]) ->
     return 2 * shared / total
 
 
+def name_f1(gold: list[Example], predicted: Predictions, names: list[str]) -> float:
+    """Of people, organisations and places only."""
+    kinds = treebanks.IEER_NAMES.values()
+    return segment_f1(gold, predicted, [name if name[2:] in kinds else "O" for name in names])
+
+
 def _segments(labels: list[int], names: list[str]) -> Iterator[tuple[int, int, str]]:
     for start, label in enumerate(labels):
         if names[label].startswith("B-"):
@@ -51,8 +64,10 @@ def print_task_table() -> None:
     held_out, ewt = list(treebanks.teacher_labelled(held_out=True)), list(treebanks.ud_ewt("test"))
     rows: list[tuple[str, str, list[treebanks.Sentence], Measure]] = [
         ("tagger", "UD EWT test", ewt, accuracy),
+        ("tagger", "UD EWT test", ewt, accuracy_of_19),
         ("tagger", "teacher-labelled", held_out, accuracy),
         ("chunker", "CoNLL-2000 test", list(treebanks.conll2000("test")), segment_f1),
+        ("recogniser", "IE-ER 1999", list(treebanks.ieer()), name_f1),
         ("recogniser", "teacher-labelled", held_out, segment_f1),
         ("parser", "UD EWT test", ewt, attachment),
         ("parser", "teacher-labelled", held_out, attachment),
@@ -76,11 +91,7 @@ def print_reval_table() -> None:
         left, right, wanted = map(list, zip(*rows, strict=True))
         return float(np.corrcoef(pipeline.features(left, right)[:, 0], wanted)[0, 1])
 
-    lines = (data_dir() / "saarsheff" / "features-2016.tsv").read_text("utf-8").split("\n")[1:]
-    cells = [line.split("\t") for line in lines if line]
-    authors = [(row[1], row[2], float(row[-1])) for row in cells]
     print("\n| `REVAL` against | Pearson |\n|---|---|")
-    print(f"| the authors' column, {len(authors):,} pairs | {pearson(authors):.3f} |")
     print(f"| SICK test | {pearson(sick_rows('sick/SICK_test_annotated.txt')):.3f} |")
     for year in (2015, 2016):
         subsets = [list(zip(s.left, s.right, s.gold, strict=True)) for s in load_year(year)]

@@ -1,4 +1,4 @@
-"""Labelled sentences in their sources' own tokens: the teacher's, UD EWT's and CoNLL-2000's."""
+"""Labelled sentences in their sources' own tokens: the teacher's, and three treebanks'."""
 
 import json
 import re
@@ -21,6 +21,7 @@ ENTITY_TYPES = {
     **dict.fromkeys(["CARDINAL", "ORDINAL"], "NUM"),
     **dict.fromkeys(["NORP", "EVENT", "LAW", "PRODUCT", "WORK_OF_ART"], "MISC"),
 }
+IEER_NAMES = {"PERSON": "PER", "ORGANIZATION": "ORG", "LOCATION": "LOC"}
 PENN_ESCAPES = {"``": '"', "''": '"', "-LRB-": "(", "-RRB-": ")", "-LCB-": "{", "-RCB-": "}"}
 
 
@@ -70,3 +71,20 @@ def conll2000(part: str) -> Iterator[Sentence]:
         words = [PENN_ESCAPES.get(word, word.replace("\\", "")) for word, _, _ in rows]
         if part == "test" or leaks.allows(" ".join(words)):
             yield Sentence(words, {"chunker": [chunk for _, _, chunk in rows]})
+
+
+def ieer() -> Iterator[Sentence]:
+    """The paragraphs of NIST's 1999 newswire, with its three kinds of name. Not trained on."""
+    for story in re.findall(r"<TEXT>(.*?)</TEXT>", corpus.ieer.raw(), re.DOTALL):
+        for paragraph in re.sub("``|''", '"', story).split("\n\t"):
+            words, labels, label = [], [], "O"
+            for piece in re.findall(r"<[^>]*>|[^<\s]+", paragraph):
+                if piece.startswith("<"):
+                    kind = re.match(r'<b_enamex type="(\w+)"', piece)
+                    label = f"B-{IEER_NAMES[kind[1]]}" if kind else "O"
+                else:
+                    words.append(piece)
+                    labels.append(label)
+                    label = label.replace("B-", "I-")
+            if words:
+                yield Sentence(words, {"recogniser": labels})

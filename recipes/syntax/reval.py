@@ -1,0 +1,173 @@
+"""Trains ReVal's Tree-LSTM over the bundled parser's trees: `python -m recipes.syntax.reval`.
+
+The cosine of two trees learns SICK's relatedness. SICK has too few words to learn English from, so
+it also learns a sentence encoder's cosines on other text. That text has no STS sentence of any
+year, so the feature is no better on a regressor's training pairs than on new ones.
+"""
+
+import hashlib
+import random
+import re
+import zlib
+from collections import Counter
+from collections.abc import Iterator
+from itertools import chain, islice
+from pathlib import Path
+
+import numpy as np
+import torch
+import wordfreq
+import wordllama
+from torch import Tensor
+from torch.nn import functional
+
+from fastsim._syntax import annotate
+from fastsim.kernels import tokenize
+from recipes.minilm import embed
+from recipes.paths import BUNDLED, cache_dir
+from recipes.sts_data import YEARS, LeakFilter
+from recipes.syntax.texts import sentences, sick_rows
+from recipes.syntax.tree_lstm import TUNED_WORDS, Tree, TreeLstm, make_tree
+
+VOCABULARY_SIZE = 32_000
+SENTENCES, MOST_WORDS = 48_000, 24
+STEPS = 4_000
+# A step compares all the sentences of its families, each a sentence and some of its neighbours.
+FAMILIES_A_STEP, FAMILY_SIZE, NEIGHBOURS = 48, 4, 8
+SICK_PAIRS_A_STEP, SICK_WEIGHT = 16, 0.3
+LEARNING_RATE = 4e-3
+FOREIGN_TEXTS, FOREIGN_TEXTS_A_STEP, FOREIGN_WEIGHT = 6_000, 16, 0.3
+
+#: Trees, and the cosines that they should have.
+Batch = tuple[list[Tree], Tensor]
+
+
+def lower_tokens(texts: list[str]) -> list[list[str]]:
+    return [tokens["text"].tolist() for tokens in tokenize([text.lower() for text in texts])]
+
+
+def vocabulary(texts: list[str]) -> list[str]:
+    """The commonest tokens of the training text, then the commonest words of English."""
+    counts = Counter(chain.from_iterable(lower_tokens(texts)))
+    seen = [word for word, _ in counts.most_common(3 * TUNED_WORDS)]
+    english = (word for word in wordfreq.iter_wordlist("en") if word.isalpha())
+    return list(dict.fromkeys([*seen, *islice(english, VOCABULARY_SIZE)]))[:VOCABULARY_SIZE]
+
+
+def pretrained_vectors(words: list[str]) -> Tensor:
+    """The sum of WordLlama's vectors for the pieces of each word."""
+    folder = Path(wordllama.__file__).parent
+    model = wordllama.WordLlama.load(cache_dir=folder, disable_download=True)
+    table = torch.tensor(model.embedding, dtype=torch.float32)
+    pieces = (model.tokenizer.encode(word, add_special_tokens=False).ids for word in words)
+    return torch.stack([table[ids].sum(dim=0) for ids in pieces])
+
+
+def parse(texts: list[str], ids: dict[str, int]) -> list[Tree]:
+    return [
+        make_tree(
+            [ids.get(token, len(ids) + zlib.crc32(token.encode())) for token in tokens], heads
+        )
+        for tokens, heads in zip(lower_tokens(texts), annotate(texts, "parser"), strict=True)
+    ]
+
+
+def model_labelled() -> tuple[list[str], Tensor]:
+    """Sentences of many genres, and the encoder's vector for each."""
+    leaks = LeakFilter(YEARS)
+    usable = (text for text in sentences() if len(text.split()) <= MOST_WORDS)
+    texts = list(islice(filter(leaks.allows, usable), SENTENCES))
+    vectors = []
+    for start in range(0, len(texts), 4_000):
+        part = texts[start : start + 4_000]
+        path = cache_dir("reval") / f"{hashlib.sha256(repr(part).encode()).hexdigest()[:16]}.npy"
+        if not path.exists():
+            np.save(path, embed(part, quantized=True))
+        vectors.append(torch.from_numpy(np.load(path)))
+    return texts, torch.cat(vectors)
+
+
+def family_batches(trees: list[Tree], vectors: Tensor) -> Iterator[Batch]:
+    """Endless batches of families, with the cosine of every two of their sentences."""
+    nearest = torch.cat(
+        [(part @ vectors.T).topk(1 + NEIGHBOURS).indices for part in vectors.split(1_000)]
+    )
+    while True:
+        for heads in torch.randperm(len(trees)).split(FAMILIES_A_STEP):
+            chosen = [0, *(1 + torch.randperm(NEIGHBOURS)[: FAMILY_SIZE - 1]).tolist()]
+            rows = nearest[heads][:, chosen].flatten().tolist()
+            yield [trees[row] for row in rows], vectors[rows] @ vectors[rows].T
+
+
+def sick_batches(ids: dict[str, int]) -> Iterator[Batch]:
+    """Endless batches of the two trees of each pair in turn, with relatedness in 0..1."""
+    leaks = LeakFilter()
+    rows = [row for row in sick_rows("sick/SICK_train.txt") if leaks.allows(*row[:2])]
+    trees = parse([text for row in rows for text in row[:2]], ids)
+    relatedness = (torch.tensor([row[2] for row in rows]) - 1) / 4
+    while True:
+        for pairs in torch.randperm(len(rows)).split(SICK_PAIRS_A_STEP):
+            yield (
+                [trees[2 * i + side] for i in pairs.tolist() for side in (0, 1)],
+                relatedness[pairs],
+            )
+
+
+def foreign_batches(texts: list[str], ids: dict[str, int]) -> Iterator[Batch]:
+    """Unrelated texts of made-up words, to teach that unknown scripts are not all alike."""
+    rng = random.Random(0)
+
+    def made_up(text: str) -> str:
+        first, letters, length = rng.choice([("а", 32, 5), ("一", 5000, 1)])
+        return re.sub(
+            "[A-Za-z']+",
+            lambda _: "".join(chr(ord(first) + rng.randrange(letters)) for _ in range(length)),
+            text,
+        )
+
+    trees = parse([made_up(text) for text in texts[:FOREIGN_TEXTS]], ids)
+    while True:
+        yield rng.sample(trees, FOREIGN_TEXTS_A_STEP), torch.eye(FOREIGN_TEXTS_A_STEP)
+
+
+def family_loss(vectors: Tensor, cosines: Tensor) -> Tensor:
+    """The few pairs within a family weigh as much as the many pairs across families."""
+    family = torch.arange(len(vectors)) // FAMILY_SIZE
+    is_within = family[:, None] == family
+    errors = (vectors @ vectors.T - cosines).square()
+    return errors[is_within].mean() + errors[~is_within].mean()
+
+
+def train(model: TreeLstm, *sources: Iterator[Batch]) -> None:
+    """The sources are the batches of families, of SICK and of foreign texts."""
+    optimizer = torch.optim.AdamW(model.parameters(), weight_decay=0.01, fused=True)
+    schedule = torch.optim.lr_scheduler.OneCycleLR(optimizer, LEARNING_RATE, STEPS, pct_start=0.05)
+    for step in range(STEPS):
+        trees, (cosines, relatedness, identity) = zip(*map(next, sources), strict=True)
+        kin, sick, foreign = model(list(chain(*trees))).split(list(map(len, trees)))
+        loss = (
+            family_loss(kin, cosines)
+            + SICK_WEIGHT * functional.mse_loss((sick[::2] * sick[1::2]).sum(dim=1), relatedness)
+            + FOREIGN_WEIGHT * functional.mse_loss(foreign @ foreign.T, identity)
+        )
+        optimizer.zero_grad()
+        loss.backward()
+        optimizer.step()
+        schedule.step()
+        if step % 250 == 0:
+            print(f"step {step}: loss {loss.item():.4f}", flush=True)
+
+
+def main() -> None:
+    torch.manual_seed(0)
+    texts, vectors = model_labelled()
+    words = vocabulary(texts)
+    ids = {word: i for i, word in enumerate(words)}
+    model = TreeLstm(pretrained_vectors(words))
+    families = family_batches(parse(texts, ids), vectors)
+    train(model, families, sick_batches(ids), foreign_batches(texts, ids))
+    model.export(words).save(BUNDLED / "reval.fsr")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,58 @@
+import numpy as np
+import pytest
+
+from fastsim._native import _core
+from fastsim._pipeline import Pipeline
+from fastsim._syntax import annotate, annotator
+from recipes.syntax import evaluate, treebanks
+from recipes.syntax.content_heads import content_heads
+from recipes.syntax.examples import examples
+from tests.reference.tokenizer import tokenize
+
+
+def test_prepositions_copulas_and_conjunctions_become_dependents():
+    words = ["tea", "is", "hot", "in", "cups", "and", "pots"]
+    relations = ["nsubj", "ROOT", "acomp", "prep", "pobj", "cc", "conj"]
+    assert content_heads(words, [1, 1, 1, 1, 3, 4, 4], relations) == [2, 2, -1, 4, 2, 6, 4]
+
+
+def test_later_sentences_hang_from_the_first():
+    assert content_heads(["Stop", "Go"], [0, 1], ["ROOT", "ROOT"]) == [-1, 0]
+
+
+def test_labels_carry_over_to_smaller_tokens():
+    labels = {"chunker": ["B-NP", "B-VP", "I-VP", "I-VP"], "parser": [3, 3, 3, -1]}
+    sentence = treebanks.Sentence(["E-mail", "did", "n't", "work"], labels)
+    [chunks], [tree] = examples([sentence], "chunker"), examples([sentence], "parser")
+    names = [_core.syntax_label_names("chunker")[label] for label in chunks.labels]
+    assert chunks.text == "E-mail didn't work"
+    assert names == ["B-NP", "I-NP", "I-NP", "B-VP", "I-VP", "I-VP"]
+    assert (tree.labels, tree.firsts) == ([5, 0, 0, 5, 5, -1], [0, 3, 4, 5])
+
+
+def test_the_compiled_tree_lstm_equals_the_one_that_is_trained():
+    torch = pytest.importorskip("torch")
+    from recipes.syntax.tree_lstm import TreeLstm, make_tree
+
+    texts = ["the old dog sat on a mat", "a cat sat", "dog", "the mat was old and the cat left"]
+    words = sorted({word for text in texts for word in tokenize(text)})
+    torch.manual_seed(0)
+    model = TreeLstm(torch.randn(len(words), 80))
+    with torch.no_grad():
+        for matrix in (model.from_word.weight, model.from_child.weight):
+            matrix.normal_(std=0.15)
+        ids = [[words.index(word) for word in tokenize(text)] for text in texts]
+        vectors = model(list(map(make_tree, ids, annotate(texts, "parser"))))
+    compiled = Pipeline(["reval"], resources={"reval": model.export(words)})
+    np.testing.assert_allclose(
+        compiled.features(texts, texts[0])[:, 0], vectors @ vectors[0], atol=0.01
+    )
+
+
+@pytest.mark.parametrize(
+    ("task", "measure", "least"),
+    [("tagger", evaluate.accuracy, 0.92), ("parser", evaluate.attachment, 0.78)],
+)
+def test_accuracy_on_ud_ewt(data_dir, task, measure, least):
+    gold, model = examples(treebanks.ud_ewt("test"), task), annotator(task)
+    assert measure(gold, [model.labels(example.text) for example in gold], []) > least
