@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import gzip
 import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
@@ -90,8 +89,11 @@ class _KeptOpen:
 def _compressing(file: IO[bytes], compression: str) -> Iterator[Any]:
     stream: Any
     if compression == "gzip":
-        # PyArrow's gzip is fixed at its slowest level. No name or time: equal runs, equal bytes.
-        stream = gzip.GzipFile("", "wb", _GZIP_LEVEL, file, mtime=0)
+        # With zlib, compressing would take half as long as scoring.
+        from isal.igzip import IGzipFile
+
+        # No name or time: equal runs, equal bytes.
+        stream = IGzipFile("", "wb", _GZIP_LEVEL, file, mtime=0)
     else:
         stream = pa.CompressedOutputStream(pa.PythonFile(_KeptOpen(file), "w"), compression)
     try:
