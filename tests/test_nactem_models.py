@@ -7,7 +7,7 @@ import fastsim
 from fastsim.features import HybridFeatures
 from recipes.papers.nactem_tables import CORRELATIONS, MODELS, plain_hybrid
 from recipes.papers.report import correlations
-from recipes.sts_data import load_year
+from recipes.sts_data import YEARS, load_year
 
 
 def published_mean(name, year):
@@ -35,8 +35,10 @@ def test_a_plain_fit_reaches_the_papers_figure_on_2015(data_dir):
 
 
 def test_each_of_the_85_columns_varies_and_none_copies_another(data_dir):
+    # Every year, since few pairs share a foreign word.
+    pairs = [pair for year in YEARS for subset in load_year(year) for pair in subset.pairs]
     features = HybridFeatures()
-    rows = features.fit_transform([pair for subset in load_year(2014) for pair in subset.pairs])
+    rows = features.fit_transform(pairs)
     names = features.get_feature_names_out()
     assert len(names) == 85
     assert names[np.ptp(rows, axis=0) == 0].tolist() == []
