@@ -17,7 +17,7 @@ demo: $(VENV)/.built
 	$(BIN)/fastsim score examples/pairs.tsv
 
 test: $(VENV)/.extra-test
-	$(BIN)/python -m pytest --ignore tests/pipelines $(ARGS)
+	$(BIN)/python -m pytest $(ARGS)
 
 test-pipelines: $(VENV)/.extra-test-pipelines
 	$(BIN)/python -m pytest tests/pipelines $(ARGS)
@@ -57,7 +57,7 @@ $(BIN)/pip:
 
 $(VENV)/.built: pyproject.toml setup.py $(filter-out tests/%,$(CPP_SOURCES)) $(BINDINGS) | $(BIN)/pip
 	@echo "Installing into $(VENV) and compiling the core, which takes a minute or two."
-	$(BIN)/pip install --quiet --disable-pip-version-check --editable .
+	$(BIN)/pip install --quiet --no-compile --disable-pip-version-check --editable .
 	@touch $@
 
 # Installs an extra's libraries alone, since naming the project again would rebuild it.

@@ -6,6 +6,8 @@ import sys
 from importlib.metadata import requires
 
 PROJECT = "fastsim-sts"
+# These have no wheel for a new Python until months after it. Their tests skip without them.
+LATE = ("gensim", "onnxruntime")
 
 
 def libraries(extra: str) -> list[str]:
@@ -19,6 +21,17 @@ def libraries(extra: str) -> list[str]:
     return found
 
 
+def install(wanted: list[str]) -> bool:
+    flags = ["--quiet", "--no-compile", "--disable-pip-version-check"]
+    command = [sys.executable, "-m", "pip", "install", *flags, "--only-binary", ",".join(LATE)]
+    return subprocess.call([*command, *wanted]) == 0
+
+
 if __name__ == "__main__":
-    pip = [sys.executable, "-m", "pip", "install", "--quiet", "--no-compile"]
-    sys.exit(subprocess.call([*pip, *libraries(sys.argv[1])]))
+    wanted = list(dict.fromkeys(libraries(sys.argv[1])))
+    if not install(wanted):
+        if not install([name for name in wanted if not name.startswith(LATE)]):
+            sys.exit(1)
+        for name in wanted:
+            if name.startswith(LATE) and not install([name]):
+                print(f"Going on without {name}, which has no wheel for this Python.")

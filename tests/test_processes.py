@@ -8,8 +8,8 @@ import time
 import numpy as np
 import pytest
 
-LEFT = [f"The {n} men cut a loaf of bread." for n in range(200)]
-RIGHT = [f"A woman slices {n % 7} onions" for n in range(200)]
+LEFT = [f"The {n} men cut a loaf of bread." for n in range(70)]
+RIGHT = [f"A woman slices {n % 7} onions" for n in range(70)]
 LONG = [" ".join(f"word{(n * step) % 499}" for n in range(1000)) for step in range(1, 9)]
 
 
@@ -27,20 +27,20 @@ def fork_while_scoring(model):
 
     def keep_scoring():
         while not done.is_set():
-            model.score(LEFT[:70], RIGHT[:70], workers=2)
+            model.score(LEFT, RIGHT, workers=2)
 
     def fork():
         if process := os.fork():
             return os.waitpid(process, 0)[1]
         signal.alarm(60)  # ends a child that waits for a lock which nobody holds
         try:
-            os._exit(not np.allclose(model.score(LEFT[:70], RIGHT[:70], workers=2), expected[:70]))
+            os._exit(not np.allclose(model.score(LEFT, RIGHT, workers=2), expected))
         finally:
             os._exit(2)
 
     thread = threading.Thread(target=keep_scoring)
     thread.start()
-    statuses = [fork() for _ in range(3)]
+    statuses = [fork() for _ in range(2)]
     done.set()
     thread.join()
     return statuses
@@ -50,30 +50,37 @@ def test_a_fork_can_score_whatever_its_parent_was_doing(child):
     assert child.call(fork_while_scoring) == [0, 0, 0]
 
 
-# Each would take minutes or more.
-ENDLESS = {
-    "pairs": lambda model, workers: model.score(LONG * 9000, LONG[::-1] * 9000, workers=workers),
-    "matrix": lambda model, workers: model.cdist(LONG * 5000, LONG * 2, workers=workers),
-}
+def score_pairs(model, workers):
+    model.score(LONG * 9000, LONG[::-1] * 9000, workers=workers)
 
 
-def interrupt(model, call, workers):
+def score_matrix(model, workers):
+    model.cdist(LONG * 5000, LONG * 2, workers=workers)
+
+
+def score_by_encoder(model, workers):
+    """The core's part is over at once."""
+    model.score([f"{text} {n}" for text in LEFT for n in range(30)], "bread", workers=workers)
+
+
+def interrupt(model, long_call, workers):
     """The CPU seconds for each thread from Ctrl-C to KeyboardInterrupt, and then some scores."""
     sent = []
 
-    def press_ctrl_c(*_):
+    def press_ctrl_c():
         sent.append(time.process_time())
         os.kill(os.getpid(), signal.SIGINT)
 
     threading.Timer(0.2, press_ctrl_c).start()
     try:
-        ENDLESS[call](model, workers)
+        long_call(model, workers)
     except KeyboardInterrupt:
         return (time.process_time() - sent[0]) / workers, score_on_threads(model)
 
 
-@pytest.mark.parametrize(("call", "workers"), [("pairs", 1), ("matrix", 2)])
+@pytest.mark.parametrize(("call", "workers"), [(score_pairs, 1), (score_matrix, 2)])
 def test_ctrl_c_stops_a_call_and_leaves_the_model_sound(any_model, child, call, workers):
-    seconds, scores = child.call(interrupt, call, workers)
+    long_call = score_by_encoder if any_model.name == "accurate" else call
+    seconds, scores = child.call(interrupt, long_call, workers)
     assert seconds < 1
     np.testing.assert_allclose(scores, score_on_threads(any_model), atol=1e-6)

@@ -47,9 +47,8 @@ def read_counts(path: PathLike, order: int) -> Iterator[tuple[list[str], int]]:
         # Not str.split(): counts from the web hold tokens with rarer spaces in them.
         *words, count = filter(None, lookup_form(line).replace("\t", " ").split(" "))
         if len(words) != order or not (count.isascii() and count.isdigit() and len(count) < 19):
-            raise ValueError(
-                f"expected {'a word' if order == 1 else 'two words'} and a whole count, with spaces or tabs between"
-            )
+            wanted = "a word" if order == 1 else "two words"
+            raise ValueError(f"expected {wanted} and a whole count, with spaces or tabs between")
         return words, int(count)
 
     return parse_lines(path, parse)

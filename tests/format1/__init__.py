@@ -5,9 +5,9 @@ from pathlib import Path
 
 import fastsim
 
-MODEL, INDEX, RESULTS = (
-    Path(__file__).with_name(name) for name in ("model.fsm", "index.fsi", "results.json")
-)
+HERE = Path(__file__).parent
+MODEL, ACCURATE, INDEX = HERE / "model.fsm", HERE / "accurate.fsm", HERE / "index.fsi"
+RESULTS = HERE / "results.json"
 
 
 @functools.cache

@@ -15,12 +15,14 @@ from sklearn.ensemble import ExtraTreesRegressor
 
 import fastsim
 from fastsim import resources
+from fastsim._accurate.blend import KNOTS, Blend
+from fastsim._accurate.model import AccurateModel, encoder_entry
 from fastsim._export import export, stack
 from fastsim._native import _core
 from fastsim._pipeline import Pipeline
 from fastsim._storage import Resource, array_words, word_array
 from fastsim.resources._meteor import dictionary, read_table, with_table
-from tests.format1 import INDEX, MODEL, RESULTS
+from tests.format1 import ACCURATE, INDEX, MODEL, RESULTS
 from tests.fuzz import samples
 
 TEXTS = [
@@ -125,6 +127,13 @@ def random_model(own, options):
     return fastsim.Model(pipeline, stack(stages, base_width), {"name": "format-1"})
 
 
+def with_encoder():
+    pipeline = Pipeline(["default"], fallback=cut_down)
+    rows = pipeline.features(*zip(*itertools.permutations(TEXTS, 2), strict=True))
+    blend = Blend(tuple(5 * knot**2 for knot in KNOTS), 0.5, 0.5)
+    return AccurateModel(pipeline, random_additive(np.float64(rows)), {}, encoder_entry(blend))
+
+
 def main():
     with tempfile.TemporaryDirectory() as folder:
         own = from_samples(Path(folder))
@@ -135,10 +144,13 @@ def main():
     with mock.patch("fastsim._search.neighbours.GRAPH_FROM", 1):
         index = fastsim.Index(corpus, model=random_model(own, OPTIONS), workers=1)
     index.save(INDEX)
+    accurate = with_encoder()
+    accurate.save(ACCURATE)
     positions, scores = fastsim.top_k(TEXTS, index, k=5, method="index")
     results = {
         "texts": TEXTS,
         "scores": np.float64(model.cdist(TEXTS, TEXTS)).round(6).tolist(),
+        "accurate_scores": np.float64(accurate.score(TEXTS[1:], TEXTS[:-1])).round(6).tolist(),
         "corpus": corpus,
         "best_positions": positions.tolist(),
         "best_scores": np.float64(scores).round(6).tolist(),

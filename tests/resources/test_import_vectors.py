@@ -3,12 +3,11 @@ import os
 
 import numpy as np
 import pytest
-from gensim.models import FastText, KeyedVectors
-from gensim.models.fasttext import save_facebook_model
 
 from fastsim._pipeline import Pipeline
 from fastsim._storage import array_words
 from fastsim.resources import import_vectors
+from tests.needs import library
 
 WORDS = ["Cat", "kitten", "cat", "New_York", "ΟΔΟΣ", "7"]
 KEPT = {"cat": 0, "kitten": 1, "οδοσ": 4, "7": 5}
@@ -17,7 +16,7 @@ VECTORS = np.random.default_rng(0).normal(size=(len(WORDS), 50)).astype(np.float
 
 @pytest.fixture
 def keyed():
-    vectors = KeyedVectors(50)
+    vectors = library("gensim.models", "resources").KeyedVectors(50)
     vectors.add_vectors(WORDS, VECTORS)
     return vectors
 
@@ -50,8 +49,9 @@ def test_keyed_vectors(tmp_path, keyed):
 
 
 def test_fasttext_model(tmp_path):
-    model = FastText([["red", "green", "blue"]], vector_size=20, min_count=1, bucket=50, workers=1)
-    save_facebook_model(model, str(tmp_path / "model.bin"))
+    fasttext, words = library("gensim.models.fasttext", "resources"), ["red", "green", "blue"]
+    model = fasttext.FastText([words], vector_size=20, min_count=1, bucket=50, workers=1)
+    fasttext.save_facebook_model(model, str(tmp_path / "model.bin"))
     resource = import_vectors(tmp_path / "model.bin")
     expected = model.wv.similarity("red", "blue")
     assert cosine(resource, "red", "blue") == pytest.approx(expected, abs=0.01)
@@ -93,6 +93,8 @@ def test_odd_rows_of_published_files(tmp_path):
     ],
 )
 def test_a_malformed_file_is_named(tmp_path, content, message):
+    if "binary" in message:
+        library("gensim", "resources")
     (tmp_path / "mine.vec").write_bytes(content)
     with pytest.raises(ValueError, match=f"mine.vec.*{message}"):
         import_vectors(tmp_path / "mine.vec")

@@ -10,6 +10,7 @@ from fastsim._pipeline import Pipeline
 from fastsim.resources import _count, train_cbow, train_count_vectors, train_topics
 from fastsim.resources._corpus import index_corpus, split_words
 from fastsim.resources._lda import GibbsSampler
+from tests.needs import library
 
 THEMES = [
     ["sail", "harbour", "anchor", "mast", "tide", "deck"],
@@ -18,8 +19,15 @@ THEMES = [
 ]
 RANDOM = random.Random(0)
 CORPUS = [" ".join(RANDOM.choices(THEMES[i % 3], k=12)).title() + "." for i in range(600)]
+
+
+def train_dense(corpus, **options):
+    library("gensim", "resources")
+    return train_cbow(corpus, dimensions=32, epochs=30, **options)
+
+
 TRAINERS = {
-    "dense": lambda corpus, **options: train_cbow(corpus, dimensions=32, epochs=30, **options),
+    "dense": train_dense,
     "count": train_count_vectors,
     "topics": lambda corpus, **options: train_topics(
         corpus, topic_counts=[3, 2], iterations=50, **options
