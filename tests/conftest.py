@@ -1,10 +1,8 @@
-import os
-
 import numpy as np
 import pytest
 
 import fastsim
-from fastsim._catalog import MODELS, bundled_path
+from fastsim._catalog import MODELS
 from fastsim._native import _core
 from recipes import paths
 from tests.child import Child
@@ -22,8 +20,6 @@ def data_dir():
 @pytest.fixture(scope="module", params=MODELS)
 def any_model(request):
     """Runs the test once with each bundled model."""
-    if not os.path.exists(bundled_path(request.param)):
-        pytest.skip("TEMPORARY")
     return accurate_model() if request.param == "accurate" else fastsim.load(request.param)
 
 

@@ -1,6 +1,5 @@
 """What every bundled model promises."""
 
-import os
 import pickle
 import random
 import unicodedata
@@ -28,8 +27,6 @@ LEFT, RIGHT = sentences(300, 1), sentences(300, 2)
 
 @pytest.fixture(scope="module", params=[name for name in MODELS if name != "accurate"])
 def model(request):
-    if not os.path.exists(bundled_path(request.param)):
-        pytest.skip("TEMPORARY")
     return fastsim.load(request.param)
 
 

@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 
 import fastsim
-from fastsim._catalog import MODELS, bundled_path
+from fastsim._catalog import MODELS
 from tests.format1 import INDEX, small_model
 from tests.random_texts import random_pairs
 
@@ -51,5 +51,4 @@ if __name__ == "__main__":
     dump(fastsim.Index.load(INDEX).model, folder / "small-with-options.dump")
     # The native part of `accurate` is `default`.
     for name in MODELS.keys() - {"accurate"}:
-        if Path(bundled_path(name)).exists():  # TEMPORARY
-            dump(fastsim.load(name), folder / f"{name}.dump")
+        dump(fastsim.load(name), folder / f"{name}.dump")
