@@ -9,9 +9,9 @@
 namespace fastsim::aligner {
 namespace {
 
-constexpr size_t kStripRows = 64;    // of dot products, taken at a time
-constexpr size_t kJudgedAtOnce = 4;  // words
-constexpr size_t kWordArrays = 8;    // in Matches
+constexpr size_t kStripRows = 64;                    // of dot products, taken at a time
+constexpr size_t kJudgedAtOnce = 4;                  // words
+constexpr size_t kWordArrays = 8 + kPackedMeasures;  // in Matches
 constexpr size_t kKeptFloats = 1 << 22;
 constexpr float kLongest = 128;  // lengths count up to here, the longest that training saw
 
@@ -57,6 +57,8 @@ void lay_out(Comparison& work, const Reading& a, const Reading& b) {
             *array = arrays;
             arrays += side.stride;
         }
+        side.packed = arrays;
+        arrays += kPackedMeasures * side.stride;
         side.verdicts = work.verdicts.data() + (second ? a.size : 0) * kJudgeOutputs;
     }
 }

@@ -16,6 +16,8 @@ constexpr const char* kConflicts[] = {"negation", "number", "antonym", "role"};
 
 std::vector<std::string> column_names();
 
+constexpr size_t kPackedMeasures = 5;
+
 // One text's words, against the other text. The per-word arrays are padded to whole vectors.
 struct Matches {
     const Reading* reading;
@@ -24,6 +26,7 @@ struct Matches {
     // surround it, so that diagonal neighbours can be read without a test.
     float* similarity;
     float *partner, *best, *before, *after, *to_other_text, *leftover, *crossed, *unmatched;
+    float* packed;      // kPackedMeasures such arrays, whose bits are pairs of int16
     int32_t* verdicts;  // kJudgeOutputs a word
 
     size_t size() const { return reading->size; }

@@ -4,42 +4,65 @@ struct Totals {
     float topic = 0, matched = 0, same = 0;
 };
 
+FASTSIM_TARGET FASTSIM_INLINE Ints steps_of(Floats value) {
+    const Floats within = -larger(-larger(value, Floats{} - 8), Floats{} - 8);
+    return __builtin_convertvector(within * kValueSteps, Ints) & 0xFFFF;
+}
+
+FASTSIM_TARGET FASTSIM_INLINE Ints both(Floats first, Floats second) {
+    using Unsigned = uint32_t __attribute__((vector_size(4 * kLanes)));
+    return steps_of(first) | Ints(Unsigned(steps_of(second)) << 16);
+}
+
+// The measures that need nothing of the partner but its place, for many words at once.
+FASTSIM_TARGET inline void measure_matches(const Matches& own, size_t other_size) {
+    const float last = own.size() - 1, other_last = other_size - 1;
+    const float step = 1.0f / own.size(), other_step = 1.0f / other_size;
+    const Floats zero{}, one = zero + 1;
+    Floats place = lane_numbers();
+    for (size_t x = 0; x < own.size(); x += kLanes, place += kLanes) {
+        const Floats partner = load(own.partner + x);
+        const Floats apart = (place + 0.5f) * step - (partner + 0.5f) * other_step;
+        const Ints pairs[kPackedMeasures] = {
+            steps_of(load(own.best + x)),
+            both(load(own.before + x) + (place + partner == 0 ? one : zero),
+                 load(own.after + x) + (place + partner == last + other_last ? one : zero)),
+            both(place == 0 ? one : load(own.best + x - 1),
+                 place == last ? one : load(own.best + x + 1)),
+            both(load(own.to_other_text + x), load(own.leftover + x)),
+            both(load(own.crossed + x), larger(apart, -apart)),
+        };
+        for (size_t k = 0; k < kPackedMeasures; ++k)
+            store(own.packed + k * own.stride + x, pairs[k]);
+    }
+}
+
 // Writes the judge's inputs for each word: its measures, its outlook, and how far that lies from
 // its partner's.
-FASTSIM_TARGET inline Totals describe_matches(const Matches& own, const Matches& other,
+FASTSIM_TARGET inline Totals describe_matches(const Matches own, const Matches other,
                                               int16_t* inputs) {
-    const size_t size = own.size(), other_size = other.size();
-    const float step = 1.0f / size, other_step = 1.0f / other_size;
+    constexpr uint32_t kOne = kValueSteps;
+    const Word *words = own.reading->words.data(), *partners = other.reading->words.data();
+    const Unit *units = own.reading->units, *partner_units = other.reading->units;
     Totals totals;
-    for (size_t x = 0; x < size; ++x, inputs += kJudgeInputs) {
+    for (size_t x = 0, size = own.size(); x < size; ++x, inputs += kJudgeInputs) {
         const size_t y = own.partner_of(x);
-        const Word &word = own.reading->words[x], &partner = other.reading->words[y];
-        const Unit &unit = own.reading->units[x], &partner_unit = other.reading->units[y];
-        const bool first = x == 0, last = x + 1 == size,
-                   same = unit.identity == partner_unit.identity;
-        const float measures[kMeasures] = {
-            own.best[x],
-            float(same),
-            own.before[x] + float(first & (y == 0)),
-            own.after[x] + float(last & (y + 1 == other_size)),
-            first ? 1 : own.best[x - 1],
-            last ? 1 : own.best[x + 1],
-            float(other.partner_of(y) == x),
-            other.best[y],
-            own.to_other_text[x],
-            own.leftover[x],
-            own.crossed[x],
-            std::abs((int(x) + 0.5f) * step - (own.partner[x] + 0.5f) * other_step),
-            word.weight / (word.weight + 1),
-            partner.weight / (partner.weight + 1),
-            float((unit.flags & partner_unit.flags & Unit::kNumber) && !same),
-            float((unit.flags & Unit::kName) != 0),
-        };
-        for (size_t k = 0; k < kMeasures; k += kLanes) {
-            const Floats within = -larger(-larger(load(measures + k), Floats{} - 8), Floats{} - 8);
-            store(inputs + k, __builtin_convertvector(
-                                  __builtin_convertvector(within * kValueSteps, Ints), Shorts));
-        }
+        const Word &word = words[x], &partner = partners[y];
+        const uint32_t same = units[x].identity == partner_units[y].identity;
+        const uint32_t numbers = units[x].flags & partner_units[y].flags & Unit::kNumber;
+        const uint32_t name = (units[x].flags & Unit::kName) != 0;
+        uint32_t packed[kPackedMeasures];
+        for (size_t k = 0; k < kPackedMeasures; ++k)
+            packed[k] = load<uint32_t>(own.packed + k * own.stride + x);
+        store(inputs, packed[0] | same * kOne << 16);
+        store(inputs + 2, packed[1]);
+        store(inputs + 4, packed[2]);
+        store(inputs + 6, (other.partner_of(y) == x) * kOne | load<uint32_t>(other.packed + y)
+                                                                  << 16);
+        store(inputs + 8, packed[3]);
+        store(inputs + 10, packed[4]);
+        store(inputs + 12, word.importance | partner.importance << 16);
+        store(inputs + 14, (numbers & ~same) * kOne | name * kOne << 16);
         using Outlook = int16_t __attribute__((vector_size(4 * kLanes)));
         for (size_t k = 0; k < kOutlook; k += 2 * kLanes) {
             const Outlook mine = load<Outlook>(word.outlook + k),
@@ -49,7 +72,9 @@ FASTSIM_TARGET inline Totals describe_matches(const Matches& own, const Matches&
         }
         totals.topic += word.topic_share * own.to_other_text[x];
         totals.matched += word.share * own.best[x];
-        totals.same += word.share * float(same);
+        // A branch here would be a coin toss.
+        const uint32_t share_if_same = load<uint32_t>(&word.share) & -same;
+        totals.same += load<float>(&share_if_same);
     }
     return totals;
 }
@@ -65,6 +90,7 @@ FASTSIM_TARGET FASTSIM_INLINE void apply_tile(const JudgeLayer& layer, const int
         sums[k / kVectors][k % kVectors] = load<Ints>(&layer.bias[first + k % kVectors * kLanes]);
     }
     const int16_t* weights = layer.weights.data() + 2 * first;
+#pragma GCC unroll 4
     for (size_t i = 0; i < inputs; i += 2, weights += 2 * outputs) {
 #pragma GCC unroll 16
         for (size_t k = 0; k < kJudgedAtOnce * kVectors; ++k) {
@@ -85,9 +111,6 @@ FASTSIM_TARGET inline void apply_layer(const JudgeLayer& layer, const int16_t* i
                                        int32_t* out) {
     const size_t outputs = layer.bias.size();
     size_t first = 0;
-    if (kLanes == 16 && outputs % 48 == 0) {
-        for (; first < outputs; first += 3 * kLanes) apply_tile<3>(layer, in, inputs, first, out);
-    }
     for (; first + 2 * kLanes <= outputs; first += 2 * kLanes)
         apply_tile<2>(layer, in, inputs, first, out);
     if (first < outputs) apply_tile<1>(layer, in, inputs, first, out);
@@ -110,22 +133,29 @@ FASTSIM_TARGET inline void run_judge(const Weights& weights, const int16_t* inpu
 
 // The weighted means of the first verdicts, where positive, then the maxima of the others.
 FASTSIM_TARGET inline void pool(const Matches& own, float* out) {
-    for (size_t k = 0; k < kPooled; k += kLanes) {
-        Floats mean{};
-        Ints most = Ints{} + INT32_MIN;
-        for (size_t x = 0; x < own.size(); ++x) {
-            const int32_t* verdicts = own.verdicts + x * kJudgeOutputs + k;
-            mean += to_floats(larger(load<Ints>(verdicts), Ints{})) * own.reading->words[x].share;
-            most = larger(most, load<Ints>(verdicts + kPooled));
+    constexpr size_t kVectors = kPooled / kLanes;
+    Floats means[kVectors] = {};
+    Ints most[kVectors];
+    for (Ints& vector : most) vector = Ints{} + INT32_MIN;
+    for (size_t x = 0; x < own.size(); ++x) {
+        for (size_t v = 0; v < kVectors; ++v) {
+            const int32_t* verdicts = own.verdicts + x * kJudgeOutputs + v * kLanes;
+            means[v] +=
+                to_floats(larger(load<Ints>(verdicts), Ints{})) * own.reading->words[x].share;
+            most[v] = larger(most[v], load<Ints>(verdicts + kPooled));
         }
-        store(out + k, mean * kVerdictScale);
-        store(out + kPooled + k, to_floats(most) * kVerdictScale);
+    }
+    for (size_t v = 0; v < kVectors; ++v) {
+        store(out + v * kLanes, means[v] * kVerdictScale);
+        store(out + kPooled + v * kLanes, to_floats(most[v]) * kVerdictScale);
     }
 }
 
 FASTSIM_TARGET inline void judge_matches(const Weights& weights, Comparison& work, float* row) {
     const Matches &a = work.sides[0], &b = work.sides[1];
     int16_t* inputs = work.judge_inputs.data();
+    measure_matches(a, b.size());
+    measure_matches(b, a.size());
     const Totals totals[] = {describe_matches(a, b, inputs),
                              describe_matches(b, a, inputs + a.size() * kJudgeInputs)};
     run_judge(weights, inputs, a.size() + b.size(), work.verdicts.data());

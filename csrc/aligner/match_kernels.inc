@@ -1,13 +1,16 @@
 // Finds each word's partner. A vector's lanes are words of one text; loops run over the other.
 
+// A short loop costs most where it ends, so the cheap ones take a sentence in one pass.
+constexpr size_t kVectorsAtOnce = simd::kMostLanes / kLanes;
+
 FASTSIM_TARGET inline void fill_cosines(const Weights& weights, Comparison& work) {
     const Matches a = work.sides[0], b = work.sides[1];
     const size_t rows = a.size(), columns = b.size();
     const float scale = 1 / (weights.vector_length * weights.vector_length);
     for (size_t first = 0; first < rows; first += kStripRows) {
         const size_t last = std::min(first + kStripRows, rows);
-        simd::dot_matrix(&a.reading->vectors[first], last - first, b.reading->vectors.data(),
-                         columns, weights.dimensions, work.dots.data());
+        simd::short_dot_matrix(&a.reading->vectors[first], last - first, b.reading->vectors.data(),
+                               columns, weights.dimensions, work.dots.data());
         const int32_t* dot = work.dots.data();
         for (size_t x = first; x < last; ++x) {
             for (size_t y = 0; y < columns; ++y) {
@@ -21,11 +24,14 @@ FASTSIM_TARGET inline void fill_cosines(const Weights& weights, Comparison& work
 template <class Weight>
 FASTSIM_TARGET FASTSIM_INLINE void weighted_similarity(const Matches& own, size_t others,
                                                        Weight weight, float* out) {
-    for (size_t x = 0; x < own.size(); x += kLanes) {
-        Floats sum{};
-        for (size_t y = 0; y < others; ++y)
-            sum += load(own.similarity + y * own.stride + x) * weight(y);
-        store(out + x, sum);
+    for (size_t x = 0; x < own.size(); x += simd::kMostLanes) {
+        Floats sums[kVectorsAtOnce] = {};
+        for (size_t y = 0; y < others; ++y) {
+            const float factor = weight(y);
+            for (size_t v = 0; v < kVectorsAtOnce; ++v)
+                sums[v] += load(own.similarity + y * own.stride + x + v * kLanes) * factor;
+        }
+        for (size_t v = 0; v < kVectorsAtOnce; ++v) store(out + x + v * kLanes, sums[v]);
     }
 }
 
@@ -73,16 +79,20 @@ FASTSIM_TARGET inline void choose_partners(const Matches& own, size_t others) {
 
 // For each word, the matched share of the text whose links cross its own.
 FASTSIM_TARGET inline void weigh_crossings(const Matches& own) {
-    Floats lane;
-    for (size_t k = 0; k < kLanes; ++k) lane[k] = k;
-    for (size_t x = 0; x < own.size(); x += kLanes) {
-        const Floats partner = load(own.partner + x);
-        Floats sum{}, distance = lane + static_cast<float>(x);
-        for (size_t k = 0; k < own.size(); ++k, distance -= 1) {
-            const float matched = own.reading->words[k].share * std::max(own.best[k], 0.0f);
-            sum += distance * (partner - own.partner[k]) < 0 ? Floats{} + matched : Floats{};
+    for (size_t x = 0; x < own.size(); x += simd::kMostLanes) {
+        Floats sums[kVectorsAtOnce] = {}, distances[kVectorsAtOnce];
+        for (size_t v = 0; v < kVectorsAtOnce; ++v)
+            distances[v] = lane_numbers() + static_cast<int>(x + v * kLanes) * 1.0f;
+        for (size_t k = 0; k < own.size(); ++k) {
+            const Floats matched =
+                own.reading->words[k].share * std::max(own.best[k], 0.0f) - Floats{};
+            for (size_t v = 0; v < kVectorsAtOnce; ++v) {
+                const Floats ahead = load(own.partner + x + v * kLanes) - own.partner[k];
+                sums[v] += distances[v] * ahead < 0 ? matched : Floats{};
+                distances[v] -= 1;
+            }
         }
-        store(own.crossed + x, sum);
+        for (size_t v = 0; v < kVectorsAtOnce; ++v) store(own.crossed + x + v * kLanes, sums[v]);
     }
 }
 

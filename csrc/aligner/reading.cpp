@@ -3,6 +3,7 @@
 #include <cmath>
 #include <cstddef>
 
+#include "simd/dot.hpp"
 #include "simd/lanes.hpp"
 
 namespace fastsim::aligner {
@@ -13,25 +14,32 @@ namespace {
 
 }  // namespace
 
+void UnitLayer::analyse(const Document& text, Data& found) const {
+    if (found.units.size() < 2 * text.tokens().size()) found.units.resize(2 * text.tokens().size());
+    found.size = weights_.segmenter.segment(text, found.units.data());
+    found.generic = 0;
+    for (const Unit& unit : Span<Unit>(found.units.data(), found.size)) {
+        for (size_t at = 0; at < weights_.records.columns; at += 64)
+            __builtin_prefetch(weights_.records.row(unit.record) + at);
+        if (!unit.is_generic()) continue;
+        weights_.segmenter.prefetch_blend(text, unit);
+        ++found.generic;
+    }
+}
+
 void ReadingLayer::analyse(const Document& text, Reading& reading) const {
-    if (reading.units.size() < 2 * text.tokens().size())
-        reading.units.resize(2 * text.tokens().size());
-    reading.size = weights.segmenter.segment(text, reading.units.data());
+    const UnitLayer::Data& found = text[units_];
+    reading.size = found.size;
+    reading.units = found.units.data();
     if (reading.words.size() < reading.size) {
         reading.words.resize(reading.size);
         reading.vectors.resize(reading.size);
     }
-    size_t generic = 0;
-    for (size_t i = 0; i < reading.size; ++i) {
-        const int8_t* record = weights.records.row(reading.units[i].record);
-        for (size_t at = 0; at < weights.records.columns; at += 64) __builtin_prefetch(record + at);
-        reading.vectors[i] = record;
-        generic += reading.units[i].is_generic();
-    }
-    reading.has_generic = generic > 0;
-    if (reading.blended.size() < generic * weights.dimensions) {
-        reading.blended.resize(generic * weights.dimensions);
-    }
+    for (size_t i = 0; i < reading.size; ++i)
+        reading.vectors[i] = weights.records.row(reading.units[i].record);
+    reading.has_generic = found.generic > 0;
+    if (reading.blended.size() < found.generic * weights.dimensions)
+        reading.blended.resize(found.generic * weights.dimensions);
     FASTSIM_DISPATCH(read_words)(weights, text, reading);
 }
 

@@ -11,14 +11,43 @@ namespace fastsim::aligner {
 struct Word {
     int16_t outlook[kOutlook];  // its traits, then the running state that it meets
     uint64_t signature;
-    float topic_share;  // its weight in the text's unit-length vector
-    float weight;       // in the alignment
-    float share;        // of the text's weight
+    float topic_share;    // its weight in the text's unit-length vector
+    float weight;         // in the alignment
+    float share;          // of the text's weight
+    uint32_t importance;  // the weight, squeezed into 0..kValueSteps
+};
+
+// Reading waits mostly on memory, so it has three layers: each fetches what the next one needs.
+class SlotLayer {
+  public:
+    struct Data {};
+
+    explicit SlotLayer(Plan& plan) : segmenter_(plan.resource<Weights>().segmenter) {}
+
+    void analyse(const Document& text, Data&) const { segmenter_.prefetch(text); }
+
+  private:
+    const Segmenter& segmenter_;
+};
+
+class UnitLayer {
+  public:
+    struct Data {
+        size_t size = 0, generic = 0;  // `units` may be longer
+        std::vector<Unit> units;
+    };
+
+    explicit UnitLayer(Plan& plan) : weights_(plan.resource<Weights>()) { plan.layer<SlotLayer>(); }
+
+    void analyse(const Document& text, Data& found) const;
+
+  private:
+    const Weights& weights_;
 };
 
 struct Reading {
     size_t size = 0;  // the vectors below may be longer
-    std::vector<Unit> units;
+    const Unit* units = nullptr;
     std::vector<Word> words;
     std::vector<const int8_t*> vectors;
     std::vector<int8_t> blended;  // the vectors of generic units
@@ -30,7 +59,8 @@ class ReadingLayer {
   public:
     using Data = Reading;
 
-    explicit ReadingLayer(Plan& plan) : weights(plan.resource<Weights>()) {}
+    explicit ReadingLayer(Plan& plan)
+        : weights(plan.resource<Weights>()), units_(plan.layer<UnitLayer>()) {}
 
     void analyse(const Document& text, Reading& reading) const;
 
@@ -38,6 +68,9 @@ class ReadingLayer {
     void text_vector(const Reading& reading, float* out) const;
 
     const Weights& weights;
+
+  private:
+    Layer<UnitLayer> units_;
 };
 
 }  // namespace fastsim::aligner

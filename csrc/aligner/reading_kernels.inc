@@ -24,6 +24,42 @@ FASTSIM_TARGET inline void sum_vectors(const Reading& reading, size_t dimensions
     }
 }
 
+// The length of what sum_vectors() gives. A text that is short enough for the rounding not to
+// matter is summed in int16, with the even and the odd dimensions apart.
+FASTSIM_TARGET inline float length_of_sum(const Reading& reading, size_t dimensions, float mass) {
+    constexpr size_t kShortText = 128;
+    if (reading.size > kShortText) {
+        float sum[kMostDimensions];
+        sum_vectors(reading, dimensions, sum);
+        return length_of(sum, dimensions);
+    }
+    const float scale = 32000 / mass;
+    uint32_t steps[kShortText];  // twice over
+    for (size_t i = 0; i < reading.size; ++i)
+        steps[i] = static_cast<uint32_t>(
+                       static_cast<int32_t>(reading.words[i].topic_share * scale + 0.5f)) *
+                   0x10001u;
+    constexpr size_t kBytes = sizeof(Halves), kVectors = 64 / kBytes;
+    Ints squares{};
+    for (size_t d = 0; d < dimensions; d += 64) {
+        Halves sums[2 * kVectors];
+        // Each product is rounded down.
+        for (Halves& sum : sums) sum = Halves{} + static_cast<uint16_t>(reading.size / 2);
+        for (size_t i = 0; i < reading.size; ++i) {
+            const Halves weight = Halves(Ints{} + static_cast<int32_t>(steps[i]));
+            for (size_t v = 0; v < kVectors; ++v) {
+                const Halves bytes = load<Halves>(reading.vectors[i] + d + v * kBytes);
+                sums[2 * v] += high_products(bytes << 8, weight);
+                sums[2 * v + 1] += high_products(bytes & 0xFF00, weight);
+            }
+        }
+        for (Halves sum : sums) squares = add_pair_products(squares, Ints(sum), Ints(sum));
+    }
+    uint32_t total = 0;
+    for (size_t lane = 0; lane < kLanes; ++lane) total += static_cast<uint32_t>(squares[lane]);
+    return std::sqrt(static_cast<float>(total) + 1) * 256 / scale;
+}
+
 // The noise is the word's hash as signs: the same word always gets the same vector, and two
 // different ones get nearly orthogonal ones.
 FASTSIM_TARGET inline void blend_vector(const Weights& weights, const Blend& blend,
@@ -49,7 +85,7 @@ FASTSIM_TARGET inline void blend_vector(const Weights& weights, const Blend& ble
     for (size_t d = 0; d < dimensions; ++d) {
         // The offset makes the conversion, which rounds towards zero, round to nearest.
         const int32_t rounded = static_cast<int32_t>(sum[d] * scale + 8192.5f) - 8192;
-        out[d] = static_cast<int8_t>(std::clamp(rounded, -127, 127));
+        out[d] = static_cast<int8_t>(std::clamp(rounded, -simd::kShortValue, simd::kShortValue));
     }
 }
 
@@ -92,7 +128,7 @@ FASTSIM_TARGET inline void run_state(const Weights& weights, Reading& reading) {
 FASTSIM_TARGET inline void read_words(const Weights& weights, const Text& text, Reading& reading) {
     run_state(weights, reading);
     int8_t* blended = reading.blended.data();
-    float mass = 0;
+    float mass = 0, topic_mass = 0;
     for (size_t i = 0; i < reading.size; ++i) {
         const Unit& unit = reading.units[i];
         Word& word = reading.words[i];
@@ -111,8 +147,9 @@ FASTSIM_TARGET inline void read_words(const Weights& weights, const Text& text, 
             return (steps + 1) * (1.0f / 8192) * boost * (1 + kPull * state[0]) *
                    (1 + kPull * state[kState / 2]);
         };
-        word.topic_share = weight(0);
+        topic_mass += word.topic_share = weight(0);
         mass += word.weight = weight(1);
+        word.importance = static_cast<int32_t>(word.weight / (word.weight + 1) * kValueSteps);
 
         if (unit.is_generic()) {
             blend_vector(weights, weights.segmenter.blend(text, unit), unit.identity, blended);
@@ -123,9 +160,8 @@ FASTSIM_TARGET inline void read_words(const Weights& weights, const Text& text, 
             if (unit.flags & Unit::kNumber) word.signature = 0;
         }
     }
-    float sum[kMostDimensions];
-    sum_vectors(reading, weights.dimensions, sum);
-    const float to_unit_length = weights.vector_length / length_of(sum, weights.dimensions);
+    const float to_unit_length =
+        weights.vector_length / length_of_sum(reading, weights.dimensions, topic_mass);
     const float to_share = 1 / mass;
     for (size_t i = 0; i < reading.size; ++i) {
         reading.words[i].topic_share *= to_unit_length;

@@ -16,6 +16,10 @@ constexpr size_t kShortestPart = 4, kLongestPart = 16, kLongestJoined = 32;
 bool is_digit(char c) { return c >= '0' && c <= '9'; }
 bool touch(const Token& a, const Token& b) { return a.end() == b.begin; }
 
+uint64_t hash_of_part(std::string_view word, size_t size, bool suffix) {
+    return hash_padded({word.data() + (suffix ? word.size() - size : 0), size});
+}
+
 uint32_t name_flag(const Token& token) {
     return token.is_capitalized() && token.begin > 1 ? uint32_t{Unit::kName} : 0;
 }
@@ -149,9 +153,12 @@ bool Segmenter::join_hyphenated(const Text& text, size_t hyphen, Unit& last) con
     return true;
 }
 
+void Segmenter::prefetch(const Text& text) const {
+    for (const Token& token : text.tokens()) vocabulary_.prefetch(token.hash);
+}
+
 size_t Segmenter::segment(const Text& text, Unit* units) const {
     const Span<Token> tokens = text.tokens();
-    for (const Token& token : tokens) vocabulary_.prefetch(token.hash);
     Unit* out = units;
     for (size_t i = 0; i < tokens.size();) {
         const Token& token = tokens[i];
@@ -182,6 +189,15 @@ size_t Segmenter::segment(const Text& text, Unit* units) const {
     return out - units;
 }
 
+void Segmenter::prefetch_blend(const Text& text, const Unit& unit) const {
+    if (unit.record != kAnyWord) return;
+    const std::string_view word = text.lower().substr(unit.begin, unit.end - unit.begin);
+    for (size_t size = kShortestPart; size < word.size() && size <= kLongestPart; ++size) {
+        for (const bool suffix : {false, true})
+            vocabulary_.prefetch(hash_of_part(word, size, suffix));
+    }
+}
+
 Blend Segmenter::blend(const Text& text, const Unit& unit) const {
     if (unit.record != kAnyWord) {
         return {{unit.record, 0}, {unit.record == kAnyNumber ? 1.0f : 0.0f, 0}, 1};
@@ -192,8 +208,7 @@ Blend Segmenter::blend(const Text& text, const Unit& unit) const {
     for (const bool suffix : {false, true}) {
         for (size_t size = std::min({left, word.size() - 1, kLongestPart}); size >= kShortestPart;
              --size) {
-            const int32_t record =
-                vocabulary_.find(hash_padded(word.substr(suffix ? word.size() - size : 0, size)));
+            const int32_t record = vocabulary_.find(hash_of_part(word, size, suffix));
             if (record == Vocabulary::kUnknown) continue;
             const float share = static_cast<float>(size) / static_cast<float>(word.size());
             blend.records[suffix] = record;

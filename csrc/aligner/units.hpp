@@ -40,8 +40,10 @@ class Segmenter {
 
     size_t size() const { return vocabulary_.size(); }
 
+    void prefetch(const Text& text) const;
     // Writes at least one unit and at most 2 * tokens; returns how many.
     size_t segment(const Text& text, Unit* out) const;
+    void prefetch_blend(const Text& text, const Unit& unit) const;
     Blend blend(const Text& text, const Unit& unit) const;
 
   private:

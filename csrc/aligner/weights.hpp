@@ -3,6 +3,7 @@
 #pragma once
 
 #include "aligner/units.hpp"
+#include "simd/dot.hpp"
 #include "storage/arrays.hpp"
 
 namespace fastsim::aligner {
@@ -43,7 +44,8 @@ struct Weights {
           name_boost(arrays.get<float>("name_boost", 2)) {
         check(dimensions > 0 && dimensions <= kMostDimensions && dimensions % 64 == 0,
               "its vectors have a bad size");
-        check(vector_length >= 1 && vector_length <= 4096, "its vectors have a bad length");
+        check(vector_length >= 1 && vector_length < simd::kShortLength,
+              "its vectors have a bad length");
         for (float value : start)
             check(value >= -1 && value <= 1, "its first state is out of range");
         for (float value : name_boost)

@@ -51,6 +51,13 @@ class Engine::Lease {
         return document;
     }
 
+    void add(std::string_view left, std::string_view right, size_t place, bool lenient) {
+        engine_.plan_.analyse(left, right, space_->left, space_->right, space_->scratch);
+        accept(space_->left.status(), place, Side::left, lenient);
+        accept(space_->right.status(), place, Side::right, lenient);
+        add(space_->left, space_->right, place);
+    }
+
     void add(const Document& a, const Document& b, size_t place) {
         const bool missing = a.status() != TextStatus::ok || b.status() != TextStatus::ok;
         const bool equal = a.normal() == b.normal();
@@ -116,9 +123,7 @@ void Engine::paired(Texts left, Texts right, Output out, const RunOptions& optio
                            __builtin_prefetch(&side[i + 2].front());
                            __builtin_prefetch(&side[i + 2].back());
                        }
-                       const Document& a = lease.analyse(left[i], i, Side::left, options.lenient);
-                       const Document& b = lease.analyse(right[i], i, Side::right, options.lenient);
-                       lease.add(a, b, i);
+                       lease.add(left[i], right[i], i, options.lenient);
                    }
                    lease.flush();
                });
@@ -189,9 +194,7 @@ void Engine::indexed(Texts texts, const int64_t* first, const int64_t* second, s
 float Engine::single(std::string_view left, std::string_view right, bool lenient) const {
     float score;
     Lease lease(*this, {&score}, nullptr);
-    const Document& a = lease.analyse(left, 0, Side::left, lenient);
-    const Document& b = lease.analyse(right, 0, Side::right, lenient);
-    lease.add(a, b, 0);
+    lease.add(left, right, 0, lenient);
     lease.flush();
     return score;
 }

@@ -23,16 +23,30 @@ Plan::Scratch Plan::make_scratch() const {
     return scratch;
 }
 
+inline void Plan::run_layer(size_t layer, Document& document, Scratch& scratch) const {
+    if (document.status_ != TextStatus::ok || layer >= layers_.size()) return;
+    const LayerEntry& entry = layers_[layer];
+    if (layer == document.layers_.size()) document.layers_.push_back(entry.make_data());
+    entry.analyse(entry.self.get(), document, scratch.layers[layer].get(),
+                  document.layers_[layer].get());
+}
+
 TextStatus Plan::analyse(std::string_view raw, Document& document, Scratch& scratch) const {
     document.status_ = document.assign(raw);
-    if (document.status_ != TextStatus::ok) return document.status_;
-    for (size_t i = 0; i < layers_.size(); ++i) {
-        const LayerEntry& layer = layers_[i];
-        if (i == document.layers_.size()) document.layers_.push_back(layer.make_data());
-        layer.analyse(layer.self.get(), document, scratch.layers[i].get(),
-                      document.layers_[i].get());
+    for (size_t layer = 0; layer < layers_.size(); ++layer) run_layer(layer, document, scratch);
+    return document.status_;
+}
+
+void Plan::analyse(std::string_view left, std::string_view right, Document& a, Document& b,
+                   Scratch& scratch) const {
+    a.status_ = a.assign(left);
+    run_layer(0, a, scratch);
+    b.status_ = b.assign(right);
+    run_layer(0, b, scratch);
+    for (size_t layer = 1; layer < layers_.size(); ++layer) {
+        run_layer(layer, a, scratch);
+        run_layer(layer, b, scratch);
     }
-    return TextStatus::ok;
 }
 
 std::map<std::string, int> group_versions() {

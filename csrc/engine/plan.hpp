@@ -53,6 +53,9 @@ class Plan {
     // These are safe on many threads, each with its own Scratch and Documents from this plan.
     Scratch make_scratch() const;
     TextStatus analyse(std::string_view raw, Document& document, Scratch& scratch) const;
+    // The two texts take turns, so what one layer prefetches arrives while the other text is read.
+    void analyse(std::string_view left, std::string_view right, Document& a, Document& b,
+                 Scratch& scratch) const;
     void compute(const Document& a, const Document& b, Scratch& scratch, float* row) const {
         for (size_t i = 0; i < groups_.size(); ++i) {
             const GroupEntry& group = groups_[i];
@@ -90,6 +93,8 @@ class Plan {
     // Its address stands for the type.
     template <class T>
     static inline char type_tag;
+
+    void run_layer(size_t layer, Document& document, Scratch& scratch) const;
 
     ResourceSource source_;
     std::map<std::string, double> options_;

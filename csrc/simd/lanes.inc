@@ -4,6 +4,7 @@ constexpr size_t kLanes = FASTSIM_LANES;
 using Floats = float __attribute__((vector_size(4 * kLanes)));
 using Ints = int32_t __attribute__((vector_size(4 * kLanes)));
 using Shorts = int16_t __attribute__((vector_size(2 * kLanes)));
+using Halves = uint16_t __attribute__((vector_size(4 * kLanes)));
 
 template <class Vector = Floats>
 FASTSIM_TARGET FASTSIM_INLINE Vector load(const void* at) {
@@ -25,6 +26,11 @@ FASTSIM_TARGET FASTSIM_INLINE Vector larger(Vector a, Vector b) {
 template <class Vector>
 FASTSIM_TARGET FASTSIM_INLINE Floats to_floats(Vector vector) {
     return __builtin_convertvector(vector, Floats);
+}
+
+FASTSIM_TARGET FASTSIM_INLINE Floats lane_numbers() {
+    static constexpr float kNumbers[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+    return load(kNumbers);
 }
 
 FASTSIM_TARGET FASTSIM_INLINE Floats load_int8(const int8_t* at) {
@@ -57,5 +63,19 @@ FASTSIM_TARGET FASTSIM_INLINE Ints add_pair_products(Ints sum, Ints a, Ints b) {
     const auto products = Unsigned(low) + Unsigned((a >> 16) * (b >> 16));
 #endif
     return Ints(Unsigned(sum) + Unsigned(products));
+#endif
+}
+
+// The upper halves of the products of int16 values.
+FASTSIM_TARGET FASTSIM_INLINE Halves high_products(Halves a, Halves b) {
+#if FASTSIM_LANES == 16
+    return Halves(_mm512_mulhi_epi16(__m512i(a), __m512i(b)));
+#elif FASTSIM_LANES == 8
+    return Halves(_mm256_mulhi_epi16(__m256i(a), __m256i(b)));
+#elif defined(FASTSIM_X86)
+    return Halves(_mm_mulhi_epi16(__m128i(a), __m128i(b)));
+#else
+    for (size_t k = 0; k < 2 * kLanes; ++k) a[k] = uint16_t(int16_t(a[k]) * int16_t(b[k]) >> 16);
+    return a;
 #endif
 }

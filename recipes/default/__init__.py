@@ -1,1 +1,1 @@
-"""The default model: `python -m recipes.default`, after `python -m recipes.teacher`."""
+"""The recipe of `default`: `python -m recipes.teacher`, then `python -m recipes.default`."""

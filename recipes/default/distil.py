@@ -1,8 +1,7 @@
-"""Trains the whole model on the teacher's labels. Needs only NumPy and PyTorch."""
+"""Trains the whole model on the teacher's labels."""
 
 from typing import Any
 
-import numpy as np
 import torch
 from numpy.typing import NDArray
 from torch.nn import functional
@@ -11,6 +10,7 @@ from recipes.default.batches import Arrays, Corpus
 from recipes.default.export import quantise_words
 from recipes.default.lexicon import Lexicon
 from recipes.default.network import CONFLICTS, Aligner
+from recipes.default.student import Student
 from recipes.default.train import Examples, Settings, train
 
 DEVICE = torch.device("cuda" if torch.cuda.is_available() else "cpu")
@@ -40,15 +40,10 @@ def new_model(data: Arrays, settings: Settings) -> tuple[Lexicon, Aligner]:
     return lexicon.to(DEVICE), Aligner(settings.hidden).to(DEVICE)
 
 
-def snapshot(lexicon: Lexicon, aligner: Aligner, data: Arrays) -> dict[str, NDArray[Any]]:
-    state = {name: value.cpu().numpy() for name, value in aligner.state_dict().items()}
-    return {"records": quantise_words(lexicon(), data["word_signatures"]), **state}
-
-
-def distil(data: Arrays, year: int, settings: Settings) -> dict[str, NDArray[Any]]:
+def distil(data: Arrays, year: int, settings: Settings) -> Student:
     """The model for one test year, from labels that know nothing of that year."""
     torch.set_float32_matmul_precision("high")
     lexicon, aligner = new_model(data, settings)
     corpus = Corpus(data, settings.dimensions, DEVICE)
     train(lexicon, aligner, corpus, taught_examples(data, year, ~data["dev"], DEVICE), settings)
-    return snapshot(lexicon, aligner, data)
+    return Student(quantise_words(lexicon(), data["word_signatures"]), aligner.cpu())

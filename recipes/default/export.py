@@ -12,6 +12,8 @@ from recipes.default.network import STATE, TRAITS, Aligner, Words
 VALUE_STEPS, WEIGHT_STEPS, WORD_WEIGHT_STEPS = 1024, 2048, 8192
 # The largest value kept, in standard deviations.
 VECTOR_RANGE = 4.5
+# What short_dot_matrix in csrc/simd/dot.hpp allows, less the most that rounding can add.
+SHORT_VALUE, SHORT_LENGTH = 63, 173
 
 
 def vector_length(dimensions: int) -> float:
@@ -52,9 +54,11 @@ def words_of(records: NDArray[np.int8]) -> Words:
 
 
 def aligner_arrays(records: NDArray[np.int8], aligner: Aligner) -> dict[str, NDArray[Any]]:
+    vectors = records[:, :-64] * (SHORT_LENGTH / vector_length(records.shape[1] - 64))
+    shortened = np.rint(vectors).clip(-SHORT_VALUE, SHORT_VALUE).astype(np.int8)
     arrays = {
-        "records": records,
-        "vector_length": np.array([vector_length(records.shape[1] - 64)], np.float32),
+        "records": np.hstack([shortened, records[:, -64:]]),
+        "vector_length": np.array([SHORT_LENGTH], np.float32),
         "start": _values(aligner.start.tanh()),
         "name_boost": _values(aligner.name_boost.exp()),
     }

@@ -32,9 +32,12 @@ class Lexicon(nn.Module):
         self.own_vector = nn.Parameter(torch.zeros(len(sources), dimensions))
         self.own_extras = nn.Parameter(torch.zeros(len(sources), EXTRAS))
 
-    def forward(self) -> Words:
-        vector, extras = self.shared(8 * self.sources).split([self.axes.shape[1], EXTRAS], 1)
+    def forward(self, dropout: float = 0.0, noise: float = 0.0) -> Words:
+        shared = self.shared(functional.dropout(8 * self.sources, dropout))
+        vector, extras = shared.split([self.axes.shape[1], EXTRAS], 1)
         vector = self.sources @ self.axes + vector / 16 + self.own_vector
+        extras = extras + noise * torch.randn_like(extras)
+        vector = functional.normalize(vector) + noise / 14 * torch.randn_like(vector)
         traits, value, gate, weights = (extras + self.own_extras).split(
             [TRAITS, STATE, STATE, 2], 1
         )

@@ -77,7 +77,7 @@ def similarities(vector: Tensor, units: Units) -> tuple[Tensor, Tensor]:
 class Aligner(nn.Module):
     """Matches each word with one of the other text, judges each match, and scores the whole."""
 
-    def __init__(self, hidden: int = 48) -> None:
+    def __init__(self, hidden: int = 48, head: int = 96) -> None:
         super().__init__()
         self.start = nn.Parameter(torch.zeros(STATE))
         self.name_boost = nn.Parameter(torch.zeros(2))
@@ -87,7 +87,7 @@ class Aligner(nn.Module):
             nn.Linear(hidden, 2 * POOLED),
         )
         self.head = nn.Sequential(
-            nn.Linear(COLUMNS, 96), nn.ReLU(), nn.Linear(96, 32), nn.ReLU(), nn.Linear(32, 1)
+            nn.Linear(COLUMNS, head), nn.ReLU(), nn.Linear(head, 32), nn.ReLU(), nn.Linear(32, 1)
         )
         # Starts as a blend of cosine and coverage, so that the vectors learn from the first step.
         self.direct = nn.Linear(COLUMNS, 1)

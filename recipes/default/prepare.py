@@ -1,4 +1,4 @@
-"""Encodes the teacher's pairs and the gold pairs, and gives each pair its targets."""
+"""Gives each of the teacher's pairs its targets, and encodes them."""
 
 import lzma
 from typing import Any
@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from recipes.default.batches import Arrays
 from recipes.default.encode import encode_texts, signatures
 from recipes.default.network import CONFLICTS
 from recipes.default.sources import starting_vectors
@@ -26,9 +27,21 @@ MIXED_KINDS = ["rewording_harmful", "look_alike"]
 UNKNOWN_WORD_SHARE = 0.03
 
 
-def prepare() -> dict[str, NDArray[Any]]:
-    parts = sorted(cache_dir("teacher").glob("texts*.xz"))
-    texts = [t for part in parts for t in lzma.decompress(part.read_bytes()).decode().split("\n")[:-1]]
+def prepare(texts: list[str], columns: Arrays) -> Arrays:
+    """Everything that distillation reads."""
+    words = vocabulary()
+    return {
+        **columns,
+        **encode_texts(words, texts),
+        **starting_vectors(words),
+        "word_signatures": signatures(words),
+    }
+
+
+def taught_pairs() -> tuple[list[str], Arrays]:
+    """The texts, and the columns of their pairs."""
+    packed = (cache_dir("teacher") / "texts.txt.xz").read_bytes()
+    texts = lzma.decompress(packed).decode().split("\n")[:-1]
     taught = dict(np.load(cache_dir("teacher") / "pairs.npz"))
     by_rule = ~np.isnan(taught["rule_target"])
     columns = {
@@ -45,14 +58,7 @@ def prepare() -> dict[str, NDArray[Any]]:
     for number, names in [*enumerate(kinds, 1), (-1, MIXED_KINDS)]:
         columns["conflict"][np.isin(taught["kind_names"], names)[taught["kind"]]] = number
     _add_unknown_words(texts, columns)
-
-    words = vocabulary()
-    return {
-        **columns,
-        **encode_texts(words, texts),
-        **starting_vectors(words),
-        "word_signatures": signatures(words),
-    }
+    return texts, columns
 
 
 def _add_unknown_words(texts: list[str], columns: dict[str, NDArray[Any]]) -> None:

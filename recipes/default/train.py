@@ -18,15 +18,18 @@ from recipes.default.network import Aligner, Words
 class Settings:
     dimensions: int = 192
     hidden: int = 48
-    steps: int = 12_000
+    steps: int = 15_000
     batch_units: int = 32_768
     network_rate: float = 4e-3
     shared_rate: float = 5e-4
-    vector_rate: float = 5e-4
-    extras_rate: float = 1e-2
-    vector_decay: float = 0.3
-    extras_decay: float = 0.03
+    vector_rate: float = 2e-4
+    extras_rate: float = 4e-3
+    # Left free, each word's own correction learns the training pairs by heart.
+    vector_decay: float = 10.0
+    extras_decay: float = 1.0
     conflict_loss: float = 0.3
+    dropout: float = 0.12
+    noise: float = 0.15
 
 
 class Examples(NamedTuple):
@@ -80,7 +83,8 @@ def train(
         def step() -> None:
             chosen = rows[torch.randint(len(rows), (settings.batch_units // width,), device=device)]
             batch = Examples(*(column[chosen] for column in examples))
-            table = lexicon() if isinstance(lexicon, Lexicon) else lexicon
+            is_learning = isinstance(lexicon, Lexicon)
+            table = lexicon(settings.dropout, settings.noise) if is_learning else lexicon
             outputs = aligner(*corpus.gather(table, batch.pairs.T.flatten(), width))
             loss = loss_of(*outputs, batch, settings.conflict_loss)
             optimiser.zero_grad()

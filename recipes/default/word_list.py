@@ -2,6 +2,7 @@
 
 import re
 import string
+from functools import cache
 
 import wordfreq
 
@@ -12,6 +13,7 @@ CLITICS = ["n't", "'s", "'re", "'ve", "'ll", "'d", "'m", "o'clock"]
 MARKS = [*string.punctuation, *"£€¥°–—…"]
 
 
+@cache
 def common_words() -> list[str]:
     """The commonest English words, most frequent first."""
     spelt_in_letters = re.compile(r"[a-zà-öø-ÿ]+")

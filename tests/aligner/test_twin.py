@@ -23,7 +23,7 @@ def expected():
 def test_features_equal_the_twin(simd):
     pairs, rows = expected()
     found = fastsim.load()._pipeline.features(*zip(*pairs, strict=True))
-    np.testing.assert_allclose(found[:, :8], rows[:, :8], atol=1e-3)
+    np.testing.assert_allclose(found[:, :8], rows[:, :8], atol=3e-3)
     # One step of the judge's fixed point, rounded the other way, moves a verdict this far.
     np.testing.assert_allclose(found, rows, atol=0.03)
 

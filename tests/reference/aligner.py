@@ -23,7 +23,7 @@ def vector_of(unit, arrays):
     bits = [hash_mix(int(unit["identity"]), d - d % 64) >> d % 64 & 1 for d in range(size)]
     noise = (2 * np.array(bits) - 1) * unit["noise"] * length / size**0.5
     blend = unit["shares"] @ vectors[unit["parts"]] + noise
-    return np.rint(blend * length / np.linalg.norm(blend)).clip(-127, 127) / length
+    return np.rint(blend * length / np.linalg.norm(blend)).clip(-63, 63) / length
 
 
 def read(text, arrays):
