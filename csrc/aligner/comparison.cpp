@@ -39,7 +39,7 @@ void lay_out(Comparison& work, const Reading& a, const Reading& b) {
         work.floats = std::vector<float>();
     grow(work.floats, floats);
     grow(work.dots, std::min(a.size, kStripRows) * b.size);
-    grow(work.judge_inputs, (a.size + b.size + kJudgedAtOnce) * kJudgeInputs);
+    grow(work.judge_inputs, a.size + b.size + kJudgedAtOnce);
     grow(work.verdicts, (a.size + b.size + kJudgedAtOnce) * kJudgeOutputs);
 
     float* next = work.floats.data();

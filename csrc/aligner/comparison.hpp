@@ -44,7 +44,7 @@ struct Comparison {
     Matches sides[2];
     std::vector<float> floats;
     std::vector<int32_t> dots, verdicts;
-    std::vector<int16_t> judge_inputs;
+    std::vector<JudgeInputs> judge_inputs;
 };
 
 }  // namespace fastsim::aligner

@@ -40,12 +40,13 @@ FASTSIM_TARGET inline void measure_matches(const Matches& own, size_t other_size
 // Writes the judge's inputs for each word: its measures, its outlook, and how far that lies from
 // its partner's.
 FASTSIM_TARGET inline Totals describe_matches(const Matches own, const Matches other,
-                                              int16_t* inputs) {
+                                              JudgeInputs* inputs) {
     constexpr uint32_t kOne = kValueSteps;
     const Word *words = own.reading->words.data(), *partners = other.reading->words.data();
     const Unit *units = own.reading->units, *partner_units = other.reading->units;
     Totals totals;
-    for (size_t x = 0, size = own.size(); x < size; ++x, inputs += kJudgeInputs) {
+    for (size_t x = 0, size = own.size(); x < size; ++x) {
+        int16_t* measures = inputs[x].measures;
         const size_t y = own.partner_of(x);
         const Word &word = words[x], &partner = partners[y];
         const uint32_t same = units[x].identity == partner_units[y].identity;
@@ -54,21 +55,22 @@ FASTSIM_TARGET inline Totals describe_matches(const Matches own, const Matches o
         uint32_t packed[kPackedMeasures];
         for (size_t k = 0; k < kPackedMeasures; ++k)
             packed[k] = load<uint32_t>(own.packed + k * own.stride + x);
-        store(inputs, packed[0] | same * kOne << 16);
-        store(inputs + 2, packed[1]);
-        store(inputs + 4, packed[2]);
-        store(inputs + 6, (other.partner_of(y) == x) * kOne | load<uint32_t>(other.packed + y)
-                                                                  << 16);
-        store(inputs + 8, packed[3]);
-        store(inputs + 10, packed[4]);
-        store(inputs + 12, word.importance | partner.importance << 16);
-        store(inputs + 14, (numbers & ~same) * kOne | name * kOne << 16);
-        using Outlook = int16_t __attribute__((vector_size(4 * kLanes)));
-        for (size_t k = 0; k < kOutlook; k += 2 * kLanes) {
+        store(measures, packed[0] | same * kOne << 16);
+        store(measures + 2, packed[1]);
+        store(measures + 4, packed[2]);
+        store(measures + 6, (other.partner_of(y) == x) * kOne | load<uint32_t>(other.packed + y)
+                                                                    << 16);
+        store(measures + 8, packed[3]);
+        store(measures + 10, packed[4]);
+        store(measures + 12, word.importance | partner.importance << 16);
+        store(measures + 14, (numbers & ~same) * kOne | name * kOne << 16);
+        using Outlook = uint8_t __attribute__((vector_size(std::min(4 * kLanes, kOutlook))));
+        for (size_t k = 0; k < kOutlook; k += sizeof(Outlook)) {
             const Outlook mine = load<Outlook>(word.outlook + k),
                           theirs = load<Outlook>(partner.outlook + k);
-            store(inputs + kMeasures + k, mine);
-            store(inputs + kMeasures + kOutlook + k, larger(mine - theirs, theirs - mine));
+            store(inputs[x].outlooks + k, mine);
+            store(inputs[x].outlooks + kOutlook + k,
+                  larger(mine, theirs) - (mine < theirs ? mine : theirs));
         }
         totals.topic += word.topic_share * own.to_other_text[x];
         totals.matched += word.share * own.best[x];
@@ -79,55 +81,72 @@ FASTSIM_TARGET inline Totals describe_matches(const Matches own, const Matches o
     return totals;
 }
 
-// kVectors vectors of a layer's outputs, from `first`, for kJudgedAtOnce words.
-template <size_t kVectors>
-FASTSIM_TARGET FASTSIM_INLINE void apply_tile(const JudgeLayer& layer, const int16_t* in,
-                                              size_t inputs, size_t first, int32_t* out) {
-    const size_t outputs = layer.bias.size();
-    Ints sums[kJudgedAtOnce][kVectors];
-#pragma GCC unroll 16
-    for (size_t k = 0; k < kJudgedAtOnce * kVectors; ++k) {
-        sums[k / kVectors][k % kVectors] = load<Ints>(&layer.bias[first + k % kVectors * kLanes]);
-    }
+// A tile is kJudgedAtOnce words by kTileVectors vectors of a layer's outputs.
+constexpr size_t kTileVectors = 2, kTile = kJudgedAtOnce * kTileVectors;
+
+// Adds the products of `count` int16 inputs, which lie `stride` bytes apart from word to word.
+FASTSIM_TARGET FASTSIM_INLINE void add_products(const JudgeLayer& layer, size_t first,
+                                                const void* inputs, size_t stride, size_t count,
+                                                Ints* sums) {
     const int16_t* weights = layer.weights.data() + 2 * first;
-#pragma GCC unroll 4
-    for (size_t i = 0; i < inputs; i += 2, weights += 2 * outputs) {
-#pragma GCC unroll 16
-        for (size_t k = 0; k < kJudgedAtOnce * kVectors; ++k) {
-            const size_t word = k / kVectors, v = k % kVectors;
-            const Ints pair = Ints{} + load<int32_t>(in + word * inputs + i);
-            sums[word][v] =
-                add_pair_products(sums[word][v], pair, load<Ints>(weights + 2 * v * kLanes));
+    for (size_t i = 0; i < count; i += 2, weights += 2 * layer.bias.size()) {
+#pragma GCC unroll 8
+        for (size_t k = 0; k < kTile; ++k) {
+            const Ints pair = Ints{} + load<int32_t>(static_cast<const char*>(inputs) +
+                                                     k / kTileVectors * stride + 2 * i);
+            sums[k] = add_pair_products(sums[k], pair,
+                                        load<Ints>(weights + k % kTileVectors * 2 * kLanes));
         }
     }
-#pragma GCC unroll 16
-    for (size_t k = 0; k < kJudgedAtOnce * kVectors; ++k) {
-        store(out + k / kVectors * outputs + first + k % kVectors * kLanes,
-              sums[k / kVectors][k % kVectors]);
+}
+
+FASTSIM_TARGET FASTSIM_INLINE void hidden_tile(const Weights& weights, size_t first,
+                                               const JudgeInputs* inputs,
+                                               int16_t (*out)[kMostHidden]) {
+    const OutlookLayer& layer = weights.outlooks;
+    const auto unit = [first](size_t k) { return first + k % kTileVectors * kLanes; };
+    Halves parts[kTile];
+    for (size_t k = 0; k < kTile; ++k) parts[k] = load<Halves>(&layer.start[2 * unit(k)]);
+    const int8_t* row = layer.weights.data();
+    for (size_t i = 0; i < 2 * kOutlook; i += 4, row += 4 * weights.hidden.bias.size()) {
+#pragma GCC unroll 8
+        for (size_t k = 0; k < kTile; ++k) {
+            const Ints four = Ints{} + load<int32_t>(inputs[k / kTileVectors].outlooks + i);
+            parts[k] = add_byte_products(parts[k], Halves(four), load<Halves>(row + 4 * unit(k)));
+        }
     }
+    Ints sums[kTile];
+    for (size_t k = 0; k < kTile; ++k) {
+        sums[k] = add_pair_products(load<Ints>(&weights.hidden.bias[unit(k)]), Ints(parts[k]),
+                                    load<Ints>(&layer.scale[2 * unit(k)]));
+    }
+    add_products(weights.hidden, first, inputs->measures, sizeof *inputs, kMeasures, sums);
+    static_assert(kWeightSteps == 1 << 11 && kTileVectors == 2);
+    for (size_t k = 0; k < kTile; k += 2)
+        store(out[k / 2] + first,
+              larger(narrowed(sums[k] >> 11, sums[k + 1] >> 11), SignedHalves{}));
 }
 
-FASTSIM_TARGET inline void apply_layer(const JudgeLayer& layer, const int16_t* in, size_t inputs,
-                                       int32_t* out) {
-    const size_t outputs = layer.bias.size();
-    size_t first = 0;
-    for (; first + 2 * kLanes <= outputs; first += 2 * kLanes)
-        apply_tile<2>(layer, in, inputs, first, out);
-    if (first < outputs) apply_tile<1>(layer, in, inputs, first, out);
-}
-
-FASTSIM_TARGET inline void run_judge(const Weights& weights, const int16_t* inputs, size_t words,
-                                     int32_t* verdicts) {
+// Inlined, its sums would not stay in registers.
+[[gnu::noinline]] FASTSIM_TARGET inline void run_judge(const Weights& weights,
+                                                       const JudgeInputs* inputs, size_t words,
+                                                       int32_t* verdicts) {
     const size_t width = weights.hidden.bias.size();
-    alignas(64) int32_t sums[kJudgedAtOnce * kMostHidden];
-    alignas(64) int16_t hidden[kJudgedAtOnce * kMostHidden];
+    alignas(64) int16_t hidden[kJudgedAtOnce][kMostHidden];
     for (size_t word = 0; word < words; word += kJudgedAtOnce) {
-        apply_layer(weights.hidden, inputs + word * kJudgeInputs, kJudgeInputs, sums);
-        for (size_t k = 0; k < kJudgedAtOnce * width; ++k) {
-            static_assert(kWeightSteps == 1 << 11);
-            hidden[k] = static_cast<int16_t>(std::clamp(sums[k] >> 11, 0, 32767));
+        for (size_t first = 0; first < width; first += kTileVectors * kLanes)
+            hidden_tile(weights, first, inputs + word, hidden);
+        for (size_t first = 0; first < kJudgeOutputs; first += kTileVectors * kLanes) {
+            Ints sums[kTile];
+            for (size_t k = 0; k < kTile; ++k)
+                sums[k] = load<Ints>(&weights.output.bias[first + k % kTileVectors * kLanes]);
+            add_products(weights.output, first, hidden, sizeof *hidden, width, sums);
+            for (size_t k = 0; k < kTile; ++k) {
+                store(verdicts + (word + k / kTileVectors) * kJudgeOutputs + first +
+                          k % kTileVectors * kLanes,
+                      sums[k]);
+            }
         }
-        apply_layer(weights.output, hidden, width, verdicts + word * kJudgeOutputs);
     }
 }
 
@@ -153,11 +172,11 @@ FASTSIM_TARGET inline void pool(const Matches& own, float* out) {
 
 FASTSIM_TARGET inline void judge_matches(const Weights& weights, Comparison& work, float* row) {
     const Matches &a = work.sides[0], &b = work.sides[1];
-    int16_t* inputs = work.judge_inputs.data();
+    JudgeInputs* inputs = work.judge_inputs.data();
     measure_matches(a, b.size());
     measure_matches(b, a.size());
     const Totals totals[] = {describe_matches(a, b, inputs),
-                             describe_matches(b, a, inputs + a.size() * kJudgeInputs)};
+                             describe_matches(b, a, inputs + a.size())};
     run_judge(weights, inputs, a.size() + b.size(), work.verdicts.data());
 
     float plain[2][3], pooled[2][kJudgeOutputs];

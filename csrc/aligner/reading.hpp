@@ -9,7 +9,8 @@
 namespace fastsim::aligner {
 
 struct Word {
-    int16_t outlook[kOutlook];  // its traits, then the running state that it meets
+    uint8_t outlook[kOutlook];  // its traits, then the running state that it meets; 64 is zero
+    int16_t pulls[2][2];        // the first two lanes of each half of that state
     uint64_t signature;
     float topic_share;    // its weight in the text's unit-length vector
     float weight;         // in the alignment

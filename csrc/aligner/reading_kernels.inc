@@ -89,38 +89,40 @@ FASTSIM_TARGET inline void blend_vector(const Weights& weights, const Blend& ble
     }
 }
 
-using HalfState = int16_t __attribute__((vector_size(kState)));
+using HalfState = baseline::Halves;
 
-// Eight bytes as int16.
-template <class Byte>
-FASTSIM_TARGET FASTSIM_INLINE HalfState widen(const int8_t* at) {
-    typedef Byte Bytes __attribute__((vector_size(kState / 2)));
-    return __builtin_convertvector(load<Bytes>(at), HalfState);
+// Eight bytes, each in the upper half of an int16.
+FASTSIM_TARGET FASTSIM_INLINE HalfState raised(const int8_t* at) {
+#if defined(FASTSIM_X86)
+    return HalfState(
+        _mm_unpacklo_epi8(__m128i{}, _mm_loadl_epi64(reinterpret_cast<const __m128i*>(at))));
+#else
+    using Bytes = uint8_t __attribute__((vector_size(8)));
+    return __builtin_convertvector(load<Bytes>(at), HalfState) << 8;
+#endif
 }
 
 // Gives each word the state that it meets, from the left in the first half of the lanes and
 // from the right in the second.
 FASTSIM_TARGET inline void run_state(const Weights& weights, Reading& reading) {
     constexpr size_t kHalf = kState / 2;
-    typedef float State __attribute__((vector_size(4 * kHalf)));
-    typedef int32_t Wide __attribute__((vector_size(4 * kHalf)));
-    State states[2];
-    std::memcpy(states, weights.start.data(), sizeof states);
-    for (State& state : states) state *= kValueSteps;
-    for (size_t step = 0; step < reading.size; ++step) {
+    using Signed = baseline::SignedHalves;
+    using Bytes = uint8_t __attribute__((vector_size(kHalf)));
+    HalfState states[2];
+    std::memcpy(states, weights.start, sizeof states);
+    Word* words = reading.words.data();
+    const int8_t* const* records = reading.vectors.data();
+    for (size_t step = 0, size = reading.size, offset = weights.dimensions; step < size; ++step) {
         for (size_t way = 0; way < 2; ++way) {
-            const size_t i = way ? reading.size - 1 - step : step;
-            const int8_t* half = reading.vectors[i] + weights.dimensions + way * kHalf;
-            const HalfState met =
-                __builtin_convertvector(__builtin_convertvector(states[way], Wide), HalfState);
-            store(reading.words[i].outlook + kTraits + way * kHalf, met);
-            const Wide value =
-                __builtin_convertvector(widen<int8_t>(half + offsetof(Profile, value)), Wide);
-            const Wide steps =
-                __builtin_convertvector(widen<uint8_t>(half + offsetof(Profile, gate)), Wide);
-            const State gate = __builtin_convertvector(steps, State) * (1.0f / 255);
-            states[way] =
-                states[way] * (1.0f - gate) + __builtin_convertvector(value * 8, State) * gate;
+            const size_t i = way ? size - 1 - step : step;
+            const int8_t* half = records[i] + offset + way * kHalf;
+            HalfState& state = states[way];
+            store(words[i].outlook + kTraits + way * kHalf,
+                  __builtin_convertvector((state + 0x4000) >> 8 & 127, Bytes));
+            std::memcpy(words[i].pulls[way], &state, sizeof words[i].pulls[way]);
+            const HalfState value = HalfState(Signed(raised(half + offsetof(Profile, value))) >> 1);
+            const HalfState gate = raised(half + offsetof(Profile, gate)) >> 1;
+            state += baseline::high_products(value - state, gate | gate >> 8) << 1;
         }
     }
 }
@@ -133,19 +135,16 @@ FASTSIM_TARGET inline void read_words(const Weights& weights, const Text& text, 
         const Unit& unit = reading.units[i];
         Word& word = reading.words[i];
         const int8_t* profile = reading.vectors[i] + weights.dimensions;
-        for (size_t k = 0; k < kTraits; k += 8)
-            store(word.outlook + k, widen<int8_t>(profile + k) * 8);
+        using Traits = uint8_t __attribute__((vector_size(kTraits)));
+        store(word.outlook, (load<Traits>(profile) ^ 0x80) >> 1);
         word.signature = load<uint64_t>(profile + offsetof(Profile, signature));
 
-        // The first two lanes of each half of the state scale the word's two weights.
         const auto weight = [&](size_t which) {
-            const int16_t* state = word.outlook + kTraits + which;
             uint16_t steps;
             std::memcpy(&steps, profile + offsetof(Profile, topic_weight) + 2 * which, 2);
-            const float boost = unit.flags & Unit::kName ? weights.name_boost[which] : 1.0f;
-            constexpr float kPull = 0.9f / kValueSteps;
-            return (steps + 1) * (1.0f / 8192) * boost * (1 + kPull * state[0]) *
-                   (1 + kPull * state[kState / 2]);
+            constexpr float kPull = 0.9f / kStateSteps;
+            return (steps + 1) * weights.boosts[(unit.flags & Unit::kName) != 0][which] *
+                   (1 + kPull * word.pulls[0][which]) * (1 + kPull * word.pulls[1][which]);
         };
         topic_mass += word.topic_share = weight(0);
         mass += word.weight = weight(1);

@@ -10,11 +10,11 @@ namespace fastsim::aligner {
 
 constexpr size_t kTraits = 16, kState = 16, kMeasures = 16, kPooled = 16;
 constexpr size_t kOutlook = kTraits + kState;  // what a word is, and what it stands among
-constexpr size_t kJudgeInputs = kMeasures + 2 * kOutlook, kJudgeOutputs = 2 * kPooled;
+constexpr size_t kJudgeOutputs = 2 * kPooled;
 constexpr size_t kMostDimensions = 512, kMostHidden = 128;
 
 // The judge works in fixed point: these many steps make 1.
-constexpr float kValueSteps = 1024, kWeightSteps = 2048;
+constexpr float kValueSteps = 1024, kWeightSteps = 2048, kStateSteps = 1 << 14;
 
 // Follows a word's vector, so that a record is a few whole cache lines.
 struct Profile {
@@ -26,6 +26,18 @@ struct Profile {
     uint32_t unused;
 };
 static_assert(sizeof(Profile) == 64);
+
+struct JudgeInputs {
+    int16_t measures[kMeasures];
+    uint8_t outlooks[2 * kOutlook];  // its own, then how far that lies from its partner's
+};
+
+// The hidden layer's weights of the outlooks. Bytes multiply twice as fast as int16, but their
+// sums are int16: so each unit has two sums, each with its own start and its own scale.
+struct OutlookLayer {
+    Span<int8_t> weights;        // [inputs / 4][outputs][4]
+    Span<int16_t> start, scale;  // [outputs][2]
+};
 
 struct JudgeLayer {
     Span<int16_t> weights;  // [inputs / 2][outputs][2]
@@ -39,21 +51,29 @@ struct Weights {
         : segmenter(arrays.get<uint8_t>("words")),
           records(arrays.matrix<int8_t>("records", segmenter.size())),
           dimensions(records.columns - sizeof(Profile)),
-          vector_length(arrays.scalar<float>("vector_length")),
-          start(arrays.get<float>("start", kState)),
-          name_boost(arrays.get<float>("name_boost", 2)) {
+          vector_length(arrays.scalar<float>("vector_length")) {
         check(dimensions > 0 && dimensions <= kMostDimensions && dimensions % 64 == 0,
               "its vectors have a bad size");
         check(vector_length >= 1 && vector_length < simd::kShortLength,
               "its vectors have a bad length");
-        for (float value : start)
+        for (size_t k = 0; k < kState; ++k) {
+            const float value = arrays.get<float>("start", kState)[k];
             check(value >= -1 && value <= 1, "its first state is out of range");
-        for (float value : name_boost)
-            check(value > 0.01f && value < 100, "a boost is out of range");
+            start[k] = static_cast<int16_t>(value * (kStateSteps - 1));
+        }
+        for (size_t k = 0; k < 2; ++k) {
+            const float boost = arrays.get<float>("name_boost", 2)[k];
+            check(boost > 0.01f && boost < 100, "a boost is out of range");
+            boosts[0][k] = 1.0f / 8192;
+            boosts[1][k] = boost / 8192;
+        }
         hidden.bias = arrays.get<int32_t>("hidden_bias");
         const size_t width = hidden.bias.size();
-        check(width > 0 && width <= kMostHidden && width % 16 == 0, "its judge has a bad size");
-        hidden.weights = arrays.get<int16_t>("hidden_weights", kJudgeInputs * width);
+        check(width > 0 && width <= kMostHidden && width % 32 == 0, "its judge has a bad size");
+        hidden.weights = arrays.get<int16_t>("hidden_weights", kMeasures * width);
+        outlooks = {arrays.get<int8_t>("outlook_weights", 2 * kOutlook * width),
+                    arrays.get<int16_t>("outlook_start", 2 * width),
+                    arrays.get<int16_t>("outlook_scale", 2 * width)};
         output = {arrays.get<int16_t>("output_weights", width * kJudgeOutputs),
                   arrays.get<int32_t>("output_bias", kJudgeOutputs)};
     }
@@ -62,7 +82,9 @@ struct Weights {
     MatrixView<int8_t> records;
     size_t dimensions;
     float vector_length;  // of every vector, in int8 steps
-    Span<float> start, name_boost;
+    int16_t start[kState];
+    float boosts[2][2];  // what a step of a word's two weights is worth, and of a name's
+    OutlookLayer outlooks;
     JudgeLayer hidden, output;
 };
 

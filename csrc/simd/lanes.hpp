@@ -1,6 +1,7 @@
 // What each_target.inc needs at file scope.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <cstring>
 

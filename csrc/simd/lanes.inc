@@ -3,7 +3,7 @@
 constexpr size_t kLanes = FASTSIM_LANES;
 using Floats = float __attribute__((vector_size(4 * kLanes)));
 using Ints = int32_t __attribute__((vector_size(4 * kLanes)));
-using Shorts = int16_t __attribute__((vector_size(2 * kLanes)));
+using SignedHalves = int16_t __attribute__((vector_size(4 * kLanes)));
 using Halves = uint16_t __attribute__((vector_size(4 * kLanes)));
 
 template <class Vector = Floats>
@@ -77,5 +77,36 @@ FASTSIM_TARGET FASTSIM_INLINE Halves high_products(Halves a, Halves b) {
 #else
     for (size_t k = 0; k < 2 * kLanes; ++k) a[k] = uint16_t(int16_t(a[k]) * int16_t(b[k]) >> 16);
     return a;
+#endif
+}
+
+// Each int16 lane holds two bytes, of 0..127 in `a` and signed in `b`: sum + a0 * b0 + a1 * b1,
+// wrapping on overflow.
+FASTSIM_TARGET FASTSIM_INLINE Halves add_byte_products(Halves sum, Halves a, Halves b) {
+#if FASTSIM_LANES == 16
+    return sum + Halves(_mm512_maddubs_epi16(__m512i(a), __m512i(b)));
+#elif FASTSIM_LANES == 8
+    return sum + Halves(_mm256_maddubs_epi16(__m256i(a), __m256i(b)));
+#else
+    using Signed = SignedHalves;
+    return sum + (a & 0xFF) * Halves(Signed(b << 8) >> 8) + (a >> 8) * Halves(Signed(b) >> 8);
+#endif
+}
+
+// The lanes of `low`, then of `high`, each clamped to int16.
+FASTSIM_TARGET FASTSIM_INLINE SignedHalves narrowed(Ints low, Ints high) {
+#if FASTSIM_LANES == 16
+    const __m512i packed = _mm512_packs_epi32(__m512i(low), __m512i(high));
+    return SignedHalves(
+        _mm512_maskz_permutexvar_epi64(0xFF, __m512i{0, 2, 4, 6, 1, 3, 5, 7}, packed));
+#elif FASTSIM_LANES == 8
+    return SignedHalves(
+        _mm256_permute4x64_epi64(_mm256_packs_epi32(__m256i(low), __m256i(high)), 0xD8));
+#else
+    SignedHalves result;
+    for (size_t k = 0; k < 2 * kLanes; ++k)
+        result[k] =
+            int16_t(std::clamp<int32_t>(k < kLanes ? low[k] : high[k - kLanes], -32768, 32767));
+    return result;
 #endif
 }

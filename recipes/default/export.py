@@ -7,9 +7,9 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor, nn
 
-from recipes.default.network import STATE, TRAITS, Aligner, Words
+from recipes.default.network import MEASURES, STATE, TRAITS, Aligner, Words
 
-VALUE_STEPS, WEIGHT_STEPS, WORD_WEIGHT_STEPS = 1024, 2048, 8192
+VALUE_STEPS, WEIGHT_STEPS, WORD_WEIGHT_STEPS, OUTLOOK_STEPS = 1024, 2048, 8192, 64
 # The largest value kept, in standard deviations.
 VECTOR_RANGE = 4.5
 # What short_dot_matrix in csrc/simd/dot.hpp allows, less the most that rounding can add.
@@ -62,14 +62,39 @@ def aligner_arrays(records: NDArray[np.int8], aligner: Aligner) -> dict[str, NDA
         "start": _values(aligner.start.tanh()),
         "name_boost": _values(aligner.name_boost.exp()),
     }
-    for name, layer in zip(("hidden", "output"), _linear_layers(aligner.judge), strict=True):
-        steps = np.rint(_values(layer.weight) * WEIGHT_STEPS)
+    hidden, output = _linear_layers(aligner.judge)
+    of_measures, of_outlooks = np.split(_values(hidden.weight), [MEASURES], axis=1)
+    outlook_arrays, offset = _outlook_layer(of_outlooks)
+    arrays |= outlook_arrays
+    for name, weights, bias in (
+        ("hidden", of_measures, _values(hidden.bias) + offset),
+        ("output", _values(output.weight), _values(output.bias)),
+    ):
+        steps = np.rint(weights * WEIGHT_STEPS)
         if np.abs(steps).max() > 32767:
             raise ValueError(f"a weight of the judge's {name} layer is too large for int16")
         arrays[f"{name}_weights"] = steps.reshape(len(steps), -1, 2).swapaxes(0, 1).astype(np.int16)
-        bias = np.rint(_values(layer.bias) * VALUE_STEPS * WEIGHT_STEPS)
-        arrays[f"{name}_bias"] = bias.astype(np.int32)
+        arrays[f"{name}_bias"] = np.rint(bias * VALUE_STEPS * WEIGHT_STEPS).astype(np.int32)
     return arrays
+
+
+def _outlook_layer(weights: NDArray[Any]) -> tuple[dict[str, NDArray[Any]], NDArray[Any]]:
+    """OutlookLayer's arrays, and what they leave for the bias. Its inputs are bytes of 0..127."""
+    grouped = weights.reshape(len(weights), -1, 2, 2)  # unit, four inputs, sum, input
+    # No input may take a sum beyond int16; rounding adds at most 16 to the 511 steps allowed.
+    sizes = np.abs(grouped)
+    step = np.maximum(sizes.sum((1, 3), keepdims=True) / 495, sizes.max((1, 3), keepdims=True) / 127)
+    sum_steps = VALUE_STEPS * WEIGHT_STEPS / OUTLOOK_STEPS
+    scale = np.ceil(step * sum_steps).clip(min=1)
+    steps = np.rint(grouped * sum_steps / scale)
+    arrays = {
+        "outlook_weights": steps.swapaxes(0, 1).astype(np.int8),
+        "outlook_start": (-OUTLOOK_STEPS * steps.sum((1, 3))).astype(np.int16),
+        "outlook_scale": scale[:, 0, :, 0].astype(np.int16),
+    }
+    own, apart = np.split((steps * scale / sum_steps).reshape(len(weights), -1), 2, axis=1)
+    # The start takes 1 from every input, and a word's own outlook was rounded down.
+    return arrays, apart.sum(1) + own.sum(1) * 0.4 / OUTLOOK_STEPS
 
 
 def head_arrays(aligner: Aligner) -> dict[str, NDArray[np.float32]]:

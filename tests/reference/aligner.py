@@ -29,14 +29,14 @@ def vector_of(unit, arrays):
 def read(text, arrays):
     units = _core.aligner_units(arrays["words"], as_batch(text))
     profiles = arrays["records"][units["record"], -64:]
-    traits, value = profiles[:, :16] / 128, profiles[:, 16:32] / 128
-    gate = profiles[:, 32:48].view(np.uint8) / 255
+    traits, value = profiles[:, :16] / 128, profiles[:, 16:32].astype(int) * 128
+    gate = profiles[:, 32:48].view(np.uint8).astype(int) * 257 // 2
     met = np.zeros((len(units), 16))
     for lanes, order in ((slice(0, 8), 1), (slice(8, 16), -1)):
-        state = arrays["start"][lanes]
+        state = (arrays["start"][lanes] * 16383).astype(int)
         for i in range(len(units))[::order]:
-            met[i, lanes] = np.trunc(state * 1024) / 1024
-            state = state + gate[i, lanes] * (value[i, lanes] - state)
+            met[i, lanes] = state / 16384
+            state = state + 2 * (gate[i, lanes] * (value[i, lanes] - state) >> 16)
     weights = (profiles[:, 56:60].copy().view("<u2") + 1.0) / 8192
     weights *= (1 + 0.9 * met[:, :2]) * (1 + 0.9 * met[:, 8:10])
     weights[units["flags"] & NAME > 0] *= arrays["name_boost"]
@@ -44,7 +44,7 @@ def read(text, arrays):
     return SimpleNamespace(
         units=units,
         vectors=vectors,
-        outlook=np.hstack([traits, met]),
+        outlook=np.floor(np.hstack([traits, met]) * 64) + 64,
         topic_share=weights[:, 0] / np.linalg.norm(weights[:, 0] @ vectors),
         weight=weights[:, 1],
         share=weights[:, 1] / weights[:, 1].sum(),
@@ -99,8 +99,11 @@ def judge_layer(steps, arrays, name):
 def summary(own, other, arrays):
     measured = np.array([measures(own, other, i) for i in range(len(own.units))], float)
     apart = np.abs(own.outlook - other.outlook[own.partner])
-    steps = np.trunc(np.hstack([measured, own.outlook, apart]) * 1024)
-    hidden = np.floor(judge_layer(steps, arrays, "hidden") / 2048).clip(0, 32767)
+    outlooks = np.hstack([own.outlook, apart]).reshape(len(apart), -1, 2, 2)
+    parts = np.einsum("wisk,iusk->wus", outlooks, arrays["outlook_weights"])
+    sums = ((parts + arrays["outlook_start"]) * arrays["outlook_scale"]).sum(2)
+    sums += judge_layer(np.trunc(measured * 1024), arrays, "hidden")
+    hidden = np.floor(sums / 2048).clip(0, 32767)
     verdicts = judge_layer(hidden, arrays, "output") / 2**21
     sizes = [min(own.weight.sum(), 32) ** 0.5 / 4, min(len(own.units), 128) ** 0.5 / 4]
     pooled = [*own.share @ np.maximum(verdicts[:, :16], 0), *verdicts[:, 16:].max(0)]
