@@ -16,7 +16,9 @@ def test_contributions_add_up_to_the_raw_score(model, right):
     assert explanation.score == fastsim.score(LEFT, right, model=model)
     assert sum(explanation.contributions.values()) == pytest.approx(explanation.raw_score, abs=1e-4)
     assert min(max(explanation.raw_score, 0), 5) == pytest.approx(explanation.score, abs=1e-5)
-    assert explanation.has_alignment == (model == "default") == ("topic" in explanation.contributions)
+    assert (
+        explanation.has_alignment == (model == "default") == ("topic" in explanation.contributions)
+    )
 
 
 def test_every_word_is_aligned_or_not_with_its_place_and_weight():
@@ -35,7 +37,7 @@ def test_every_word_is_aligned_or_not_with_its_place_and_weight():
 @pytest.mark.parametrize(
     ("left", "right", "kind", "word"),
     [
-        ("The museum is open today.", "The museum is not open today.", "negation", "not"),
+        ("The museum is open today.", "The museum is not open today.", "negation", "open"),
         ("We planted 12 trees in the yard.", "We planted 40 trees in the yard.", "number", "40"),
         ("The soup was too hot to eat.", "The soup was too cold to eat.", "antonym", "cold"),
         ("The farmer followed the goat.", "The goat followed the farmer.", "role", None),

@@ -20,6 +20,13 @@ uint64_t hash_of_part(std::string_view word, size_t size, bool suffix) {
     return hash_padded({word.data() + (suffix ? word.size() - size : 0), size});
 }
 
+// The stops, commas and quotes of other scripts. Any two texts in such a script share them.
+bool is_foreign_mark(std::string_view token) {
+    constexpr std::string_view kMarks =
+        "。、，．！？：；「」『』（）《》〈〉【】・।॥؟،؛۔։።፣។။«»‹›„¿¡";
+    return token.size() > 1 && kMarks.find(token) != std::string_view::npos;
+}
+
 uint32_t name_flag(const Token& token) {
     return token.is_capitalized() && token.begin > 1 ? uint32_t{Unit::kName} : 0;
 }
@@ -179,7 +186,11 @@ size_t Segmenter::segment(const Text& text, Unit* units) const {
             }
             if (std::exchange(i, next) != next) continue;
         }
-        *out++ = record < 0 ? unknown(text, token) : known(token, record);
+        if (record >= 0) {
+            *out++ = known(token, record);
+        } else if (token.is_word() || !is_foreign_mark(text.lower(token))) {
+            *out++ = unknown(text, token);
+        }
         ++i;
     }
     if (out == units) {

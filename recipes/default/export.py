@@ -83,7 +83,9 @@ def _outlook_layer(weights: NDArray[Any]) -> tuple[dict[str, NDArray[Any]], NDAr
     grouped = weights.reshape(len(weights), -1, 2, 2)  # unit, four inputs, sum, input
     # No input may take a sum beyond int16; rounding adds at most 16 to the 511 steps allowed.
     sizes = np.abs(grouped)
-    step = np.maximum(sizes.sum((1, 3), keepdims=True) / 495, sizes.max((1, 3), keepdims=True) / 127)
+    step = np.maximum(
+        sizes.sum((1, 3), keepdims=True) / 495, sizes.max((1, 3), keepdims=True) / 127
+    )
     sum_steps = VALUE_STEPS * WEIGHT_STEPS / OUTLOOK_STEPS
     scale = np.ceil(step * sum_steps).clip(min=1)
     steps = np.rint(grouped * sum_steps / scale)

@@ -4,6 +4,7 @@ import random
 import re
 import string
 from collections.abc import Iterator, Sequence
+from difflib import SequenceMatcher
 
 Pair = tuple[str, str, float]
 
@@ -36,6 +37,27 @@ def unknown_word_pairs(labelled: Sequence[Pair], count: int) -> Iterator[Pair]:
             left = left if rng.random() < 0.7 else _enciphered([left], rng)[0]
             left = left if rng.random() < 0.8 else " ".join(left.split()[: rng.randint(1, 3)])
             yield left, rng.choice([str.lower, str.upper, str.title])(left), 5.0
+
+
+def unknown_script_pairs(count: int) -> Iterator[Pair]:
+    """Texts in made-up languages. Unrelated ones still share common words, and often an ending."""
+    rng = random.Random(0)
+    for _ in range(count):
+        alphabet, size = rng.choice([*ALPHABETS, HAN, HAN, HAN]), rng.choice([100, 500, 2000])
+        letters = 1 if alphabet.start > 0x1000 else 5
+        ranks = range(size)
+        weights = [1 / (rank + 3) for rank in ranks]
+        length = rng.choice([1, 2, 3, 4, 5, 6, 8, 10, 12, 15, 20, 30, 60])
+        left, right = (rng.choices(ranks, weights, k=length + rng.randint(0, 3)) for _ in "ab")
+        score = 0.0
+        if rng.random() < 0.35:
+            edited = [rng.choice(right) if rng.random() < 0.15 else word for word in left]
+            right = edited + right[: rng.choice([0, 0, 1, 2])]
+            score = 5 * SequenceMatcher(None, left, right).ratio() ** 2
+        elif length > 3 and rng.random() < 0.5:
+            right += left[-rng.randint(1, 1 + length // 6) :]
+        spelt = {rank: "".join(map(chr, rng.choices(alphabet, k=letters))) for rank in left + right}
+        yield " ".join(map(spelt.__getitem__, left)), " ".join(map(spelt.__getitem__, right)), score
 
 
 def _nonsense_word(rng: random.Random) -> str:

@@ -123,6 +123,8 @@ def features(left, right, arrays):
 def net(row, arrays):
     values, layer = row, 0
     while f"layer{layer}/weights" in arrays:
-        values = np.maximum(values @ arrays[f"layer{layer}/weights"] + arrays[f"layer{layer}/bias"], 0)
+        values = np.maximum(
+            values @ arrays[f"layer{layer}/weights"] + arrays[f"layer{layer}/bias"], 0
+        )
         layer += 1
     return values @ arrays["output"] + row @ arrays["direct"] + arrays["bias"][0]
