@@ -61,6 +61,8 @@ template <size_t Actions, typename Weight>
 FASTSIM_INLINE std::array<int32_t, Actions> sum_weights(const Weight* weights,
                                                         const Features& features) {
     std::array<int32_t, Actions> scores{};
+    // Unrolled, each load starts as soon as its offset is hashed.
+#pragma GCC unroll 48
     for (const uint32_t offset : features) {
 #pragma GCC unroll 64
         for (size_t action = 0; action < Actions; ++action) {

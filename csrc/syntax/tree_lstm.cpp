@@ -1,8 +1,13 @@
 #include "syntax/tree_lstm.hpp"
 
 #include <cmath>
+#include <cstring>
 
 #include "simd/dot.hpp"
+
+#ifdef FASTSIM_X86
+#include <immintrin.h>
+#endif
 
 namespace fastsim {
 namespace {
@@ -29,11 +34,14 @@ MatrixView<int8_t> int8_rows(const Arrays& arrays, const std::string& name, size
     return matrix;
 }
 
-// A Padé approximant, within 0.002 of tanh. The clamp has no branch, so that loops vectorise.
+// A Padé approximant, within 0.002 of tanh. The clamp is on the bits: with a comparison of floats,
+// GCC doesn't vectorise the loops that call this.
 FASTSIM_INLINE float fast_tanh(float x) {
-    constexpr float kLimit = 3.6f;
-    const float size = std::abs(x);
-    x = std::copysign(std::min(size, kLimit), x);
+    constexpr int32_t kLimit = 0x40666666;  // 3.6
+    int32_t bits;
+    std::memcpy(&bits, &x, sizeof bits);
+    bits = std::min(bits & INT32_MAX, int32_t{kLimit}) | (bits & INT32_MIN);
+    std::memcpy(&x, &bits, sizeof x);
     const float square = x * x;
     return x * (945 + square * (105 + square)) / (945 + square * (420 + square * 15));
 }
@@ -57,15 +65,42 @@ FASTSIM_INLINE TreeLstm::State finish(Node& node) {
 }
 
 // The sum of the children's states enters the gates as the sum of their products.
-FASTSIM_INLINE void add_child(Node& __restrict parent, const Node& child, const int32_t* products,
-                              const float* scales) {
+FASTSIM_INLINE void add_child(Node& __restrict parent, const TreeLstm::State& cell,
+                              const int32_t* products, const float* scales) {
     for (size_t k = 0; k < kForget; ++k) parent.gates[k] += products[k] * scales[k];
     for (size_t k = 0; k < kWidth; ++k) {
         const size_t row = kForget + k;
-        parent.cell[k] +=
-            fast_sigmoid(parent.gates[row] + products[row] * scales[row]) * child.cell[k];
+        parent.cell[k] += fast_sigmoid(parent.gates[row] + products[row] * scales[row]) * cell[k];
     }
 }
+
+#ifdef FASTSIM_X86
+// Each lane sums one row. With vectors this short, dot_matrix spends half its time adding lanes.
+FASTSIM_TARGET_AVX2 void multiply_avx2(const int8_t* interleaved, const int8_t* vector,
+                                       int32_t* products) {
+    constexpr size_t kSums = 8, kLanes = 8, kGateRows = TreeLstm::kGateRows;
+    const __m256i ones = _mm256_set1_epi16(1);
+    for (size_t row = 0; row < kGateRows; row += kSums * kLanes) {
+        __m256i sums[kSums] = {};
+#pragma GCC unroll 1
+        for (size_t column = 0; column < kWidth; column += 4) {
+            int32_t four;
+            std::memcpy(&four, vector + column, sizeof four);
+            const __m256i signs = _mm256_set1_epi32(four), sizes = _mm256_abs_epi8(signs);
+            const auto* weights =
+                reinterpret_cast<const __m256i*>(interleaved + column * kGateRows + 4 * row);
+            for (size_t k = 0; k < kSums; ++k) {
+                const __m256i pairs =
+                    _mm256_maddubs_epi16(sizes, _mm256_sign_epi8(weights[k], signs));
+                sums[k] = _mm256_add_epi32(sums[k], _mm256_madd_epi16(pairs, ones));
+            }
+        }
+        for (size_t k = 0; k < kSums; ++k) {
+            _mm256_storeu_si256(reinterpret_cast<__m256i*>(products + row) + k, sums[k]);
+        }
+    }
+}
+#endif
 
 // Nodes of one height don't depend on each other, so they share one matrix product.
 void group_by_height(const syntax::Tree& tree, TreeLstm::Scratch& scratch) {
@@ -91,7 +126,45 @@ void group_by_height(const syntax::Tree& tree, TreeLstm::Scratch& scratch) {
 TreeLstm::Matrix::Matrix(const Arrays& arrays, const std::string& name)
     : scales(factors(arrays, name + "_scales", kGateRows)) {
     const MatrixView<int8_t> matrix = int8_rows(arrays, name, kGateRows);
-    for (size_t row = 0; row < kGateRows; ++row) rows[row] = matrix.row(row);
+    for (size_t row = 0; row < kGateRows; ++row) {
+        rows[row] = matrix.row(row);
+        for (size_t column = 0; column < kWidth; column += 4) {
+            std::copy_n(rows[row] + column, 4, &interleaved[column * kGateRows + 4 * row]);
+        }
+    }
+}
+
+void TreeLstm::Matrix::multiply(const int8_t* const* vectors, size_t count,
+                                int32_t* products) const {
+#ifdef FASTSIM_X86
+    if (simd::level() == simd::Level::avx2) {
+        for (size_t i = 0; i < count; ++i)
+            multiply_avx2(interleaved.data(), vectors[i], products + i * kGateRows);
+        return;
+    }
+#endif
+    simd::dot_matrix(vectors, count, rows.data(), kGateRows, kWidth, products);
+}
+
+FASTSIM_INLINE void TreeLstm::start(Node& __restrict node, const int32_t* products) const {
+    for (size_t k = 0; k < kGateRows; ++k) {
+        node.gates[k] = products[k] * from_word_.scales[k] * node.word_scale + biases_[k];
+    }
+    node.cell = {};
+}
+
+TreeLstm::Leaf TreeLstm::make_leaf(size_t word) const {
+    Leaf leaf;
+    Node node;
+    node.word_scale = vector_scales_[word];
+    const int8_t* vector = vectors_.row(word);
+    from_word_.multiply(&vector, 1, leaf.products.data());
+    start(node, leaf.products.data());
+    finish(node);
+    vector = node.vector.data();
+    from_child_.multiply(&vector, 1, leaf.products.data());
+    leaf.cell = node.cell;
+    return leaf;
 }
 
 TreeLstm::TreeLstm(const Arrays& arrays)
@@ -101,52 +174,57 @@ TreeLstm::TreeLstm(const Arrays& arrays)
       unknown_scale_(factors(arrays, "unknown_scale", 1)[0]),
       from_word_(arrays, "from_word"),
       from_child_(arrays, "from_child"),
-      biases_(factors(arrays, "biases", kGateRows)) {}
+      biases_(factors(arrays, "biases", kGateRows)) {
+    for (size_t word = 0; word < std::min(vocabulary_.size(), kReadyLeaves); ++word) {
+        leaves_.push_back(make_leaf(word));
+    }
+}
 
 void TreeLstm::multiply_words(Span<Token> tokens, Scratch& scratch) const {
     for (const Token& token : tokens) vocabulary_.prefetch(token.hash);
+    const int8_t** vector = scratch.vectors.data();
     for (size_t i = 0; i < tokens.size(); ++i) {
         Node& node = scratch.nodes[i];
+        node.leaf = nullptr;
         const int32_t id = vocabulary_.find(tokens[i].hash);
         if (id == Vocabulary::kUnknown) {
             // The bits of the hash: equal words get equal vectors, others nearly orthogonal ones.
             for (size_t k = 0; k < kWidth; ++k) node.vector[k] = tokens[i].hash >> k & 1 ? 1 : -1;
-            scratch.vectors[i] = node.vector.data();
+            *vector++ = node.vector.data();
             node.word_scale = unknown_scale_;
+        } else if (static_cast<size_t>(id) < leaves_.size() && scratch.heights[i] == 0 &&
+                   tokens.size() > 1) {
+            node.leaf = &leaves_[id];
         } else {
-            scratch.vectors[i] = vectors_.row(id);
-            __builtin_prefetch(scratch.vectors[i]);
+            __builtin_prefetch(*vector++ = vectors_.row(id));
             node.word_scale = vector_scales_[id];
         }
     }
-    simd::dot_matrix(scratch.vectors.data(), tokens.size(), from_word_.rows.data(), kGateRows,
-                     kWidth, scratch.products.data());
+    from_word_.multiply(scratch.vectors.data(), vector - scratch.vectors.data(),
+                        scratch.products.data());
 }
 
 FASTSIM_INLINE TreeLstm::State TreeLstm::propagate(const syntax::Tree& tree,
                                                    Scratch& scratch) const {
     Node* nodes = scratch.nodes.data();
     int32_t* products = scratch.products.data();
-    for (size_t i = 0; i < tree.heads.size(); ++i) {
-        const float word_scale = nodes[i].word_scale;
-        for (size_t k = 0; k < kGateRows; ++k) {
-            nodes[i].gates[k] =
-                products[i * kGateRows + k] * from_word_.scales[k] * word_scale + biases_[k];
-        }
-        nodes[i].cell = {};
+    for (size_t i = 0, done = 0; i < tree.heads.size(); ++i) {
+        if (!nodes[i].leaf) start(nodes[i], products + kGateRows * done++);
     }
     size_t begin = 0;
     for (const size_t end : scratch.level_ends) {
-        const int32_t* level = scratch.by_height.data() + begin;
-        const size_t count = end - begin;
-        for (size_t i = 0; i < count; ++i) {
-            finish(nodes[level[i]]);
-            scratch.vectors[i] = nodes[level[i]].vector.data();
+        const Span<int32_t> level(scratch.by_height.data() + begin, end - begin);
+        size_t count = 0, done = 0;
+        for (const int32_t i : level) {
+            if (nodes[i].leaf) continue;
+            finish(nodes[i]);
+            scratch.vectors[count++] = nodes[i].vector.data();
         }
-        simd::dot_matrix(scratch.vectors.data(), count, from_child_.rows.data(), kGateRows, kWidth,
-                         products);
-        for (size_t i = 0; i < count; ++i) {
-            add_child(nodes[tree.heads[level[i]]], nodes[level[i]], products + i * kGateRows,
+        from_child_.multiply(scratch.vectors.data(), count, products);
+        for (const int32_t i : level) {
+            const Leaf* leaf = nodes[i].leaf;
+            add_child(nodes[tree.heads[i]], leaf ? leaf->cell : nodes[i].cell,
+                      leaf ? leaf->products.data() : products + kGateRows * done++,
                       from_child_.scales.data());
         }
         begin = end;
@@ -168,8 +246,8 @@ TreeLstm::State TreeLstm::encode(Span<Token> tokens, const syntax::Tree& tree,
         scratch.vectors.resize(tokens.size());
         scratch.products.resize(tokens.size() * kGateRows);
     }
-    multiply_words(tokens, scratch);
     group_by_height(tree, scratch);
+    multiply_words(tokens, scratch);
 #ifdef FASTSIM_X86
     if (simd::has_avx2()) return propagate_avx2(tree, scratch);
 #endif

@@ -22,11 +22,18 @@ class TreeLstm {
 
     using State = std::array<float, kWidth>;
 
+    // All that a word without children gives its parent.
+    struct Leaf {
+        State cell;
+        std::array<int32_t, kGateRows> products;
+    };
+
     struct Node {
         std::array<float, kGateRows> gates;  // before their activations
         State cell;
         std::array<int8_t, kWidth> vector;  // of an unknown word, and later the hidden state
         float word_scale;
+        const Leaf* leaf;  // if set, the rest is unused
     };
 
     struct Scratch {
@@ -44,10 +51,19 @@ class TreeLstm {
     struct Matrix {
         Matrix(const Arrays& arrays, const std::string& name);
 
+        void multiply(const int8_t* const* vectors, size_t count, int32_t* products) const;
+
         std::array<const int8_t*, kGateRows> rows;
         Span<float> scales;
+        // For AVX2: the same weights as [column / 4][row][column % 4].
+        alignas(32) std::array<int8_t, kGateRows * kWidth> interleaved;
     };
 
+    // The first words are the commonest: nearly half of any text, and mostly leaves.
+    static constexpr size_t kReadyLeaves = 128;
+
+    Leaf make_leaf(size_t word) const;
+    void start(Node& node, const int32_t* products) const;
     void multiply_words(Span<Token> tokens, Scratch& scratch) const;
     State propagate(const syntax::Tree& tree, Scratch& scratch) const;
 #ifdef FASTSIM_X86
@@ -60,6 +76,7 @@ class TreeLstm {
     float unknown_scale_;
     Matrix from_word_, from_child_;
     Span<float> biases_;
+    std::vector<Leaf> leaves_;
 };
 
 }  // namespace fastsim
