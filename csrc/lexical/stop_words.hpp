@@ -6,15 +6,21 @@
 #include <vector>
 
 #include "engine/plan.hpp"
+#include "text/utf8.hpp"
 #include "text/vocabulary.hpp"
 
 namespace fastsim {
 
-// An ASCII mark, or one of Unicode's general or CJK punctuation. Emoji and symbols are not.
+// An ASCII mark, or another script's: the danda, the Arabic comma, the CJK and full-width marks.
+// Emoji and symbols such as the pound sign are not.
 inline bool is_punctuation(const Text& text, const Token& token) {
     if (token.is_word()) return false;
-    const std::string_view start = text.lower(token).substr(0, 2);
-    return token.size == 1 || start == "\xE2\x80" || start == "\xE3\x80";
+    if (token.size == 1) return true;
+    size_t at = 0;
+    const char32_t code = utf8::next(text.lower(token), at);
+    constexpr std::u32string_view kLatinMarks = U"\u00A1\u00AB\u00BB\u00BF";
+    return (code >= 0x370 && code < 0x2040) || (code >= 0x3000 && code < 0x3040) ||
+           (code >= 0xFF00 && code < 0xFF66) || kLatinMarks.find(code) != kLatinMarks.npos;
 }
 
 class StopWords {

@@ -16,6 +16,7 @@ PIECES = [
     *["the", "The", "of", "a", "is", "cat", "cats", "kitten", "car", "Automobile", "vehicles"],
     *["buys", "purchased", "don’t", "man's", "o'clock", "2,000.5", "12", "21", ",", ".", "—", "。"],
     *["unputdownable", "zorblaxian", "naïve", "Straße", "Москва", "東京", "😀", "€", "x" * 49],
+    *["।", "؟", "，", "¿", "£"],
 ]
 # The twin does not round a vector that is summed from pieces.
 TOLERANCE = {"dense": 5e-3, "count": 1e-5, "paraphrase": 1e-5, "topics": 1e-5}

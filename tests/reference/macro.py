@@ -8,12 +8,14 @@ import numpy as np
 from fastsim._storage import array_words
 from tests.reference.tokenizer import character_class, lower, tokenize
 
+PUNCTUATION_BLOCKS = [range(0x370, 0x2040), range(0x3000, 0x3040), range(0xFF00, 0xFF66)]
+
 
 def is_punctuation(token):
-    code = ord(token[0])
     if character_class(token[0]) in "LDH":
         return False
-    return len(token.encode()) == 1 or 0x2000 <= code < 0x2040 or 0x3000 <= code < 0x3040
+    in_blocks = any(ord(token[0]) in block for block in PUNCTUATION_BLOCKS)
+    return len(token.encode()) == 1 or in_blocks or token[0] in "¡«»¿"
 
 
 def compared_words(text, stop_words=()):

@@ -5,7 +5,6 @@ Tags, cosines, paraphrase scores and Jiang-Conrath come from the core; each has 
 
 import functools
 import itertools
-import string
 from collections import namedtuple
 
 import numpy as np
@@ -16,6 +15,7 @@ from fastsim._syntax import annotate
 from fastsim.kernels import jiang_conrath
 from tests.reference import kernels
 from tests.reference.lemmatizer import lemma
+from tests.reference.macro import is_punctuation
 from tests.reference.tokenizer import lower, tokenize
 
 PENN_TAGS = {
@@ -71,7 +71,7 @@ def words_of(text, stop_words):
         Word(token, lower(token), lemma(lower(token), tag), CLASS_OF.get(tag, "FW"))
         for token, tag in zip(tokenize(text), annotate([text])[0], strict=True)
     ]
-    words = [word for word in tokens if word.text not in {*string.punctuation, *"—…。"}]
+    words = [word for word in tokens if not is_punctuation(word.text)]
     skipped = rows_of(bundled_resource("stopwords")) if stop_words else ()
     return [word for word in words if word.text not in skipped] or words or tokens
 
