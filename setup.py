@@ -13,6 +13,8 @@ from setuptools.command.build_ext import build_ext
 if sys.platform == "win32":
     sys.exit("fastsim builds with GCC or Clang on Linux and macOS; on Windows, use WSL.")
 
+# GCC 13 takes an item of a temporary Span for a dangling reference; Clang has no such warning.
+STRICT = ["-Werror", "-Wno-unknown-warning-option", "-Wno-dangling-reference"]
 FLAGS = [
     "-std=c++17",
     "-O3",
@@ -26,7 +28,7 @@ FLAGS = [
     "-fno-wrapv",
     # Fusing a*b+c on some CPUs only would make scores differ between SIMD paths.
     "-ffp-contract=off",
-    *(["-Werror"] if os.environ.get("FASTSIM_WERROR") else []),
+    *(STRICT if os.environ.get("FASTSIM_WERROR") else []),
 ]
 # The generated bindings are long, and no inner loop lives in them.
 BINDING_FLAGS = ["-O1", "-fwrapv"]

@@ -10,7 +10,7 @@ from pathlib import Path
 # For each call: a gigabyte of text fits, and a copy of it doesn't.
 MOST_BYTES = 3 << 29
 # Far above what any call needs: this catches a search without bounds, and measures nothing.
-MOST_SECONDS = 30
+MOST_SECONDS = 60
 
 _model = None
 

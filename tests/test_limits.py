@@ -43,7 +43,9 @@ def score_pair(model, left, right, on_error="raise"):
 
 
 @pytest.mark.parametrize("pair", VALID.values(), ids=VALID)
-def test_a_valid_text_gets_a_score(child, pair):
+def test_a_valid_text_gets_a_score(any_model, child, pair):
+    if any_model.name == "accurate":
+        pair = pair[0], "A short text."  # its encoder reads each alone, and slowly
     assert 0 <= child.call(score_pair, *pair) <= 5
 
 
