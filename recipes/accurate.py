@@ -67,16 +67,22 @@ def training_pairs(unseen_scores: Path) -> dict[str, Pairs]:
 
 
 def fit(sources: list[Pairs], veto: float) -> Blend:
-    """Least squares with an offset for each source, since each is labelled on its own scale."""
+    """Least squares with an offset for each source, since each is labelled on its own scale.
+
+    The scores keep the mean and the spread of `default`'s, so that its thresholds carry over.
+    """
 
     def blend_of(values: Floats) -> Blend:
         return Blend(tuple(np.cumsum(values[1:]).tolist()), float(values[0]), veto)
 
     def errors(values: Floats) -> Floats:
-        each = [blend_of(values).apply(*pairs.inputs).clip(0, 5) - pairs.gold for pairs in sources]
-        common = np.mean([part.mean() for part in each])
-        return np.concatenate([(part - part.mean() + common) / len(part) ** 0.5 for part in each])
+        scores = [blend_of(values).apply(*pairs.inputs).clip(0, 5) for pairs in sources]
+        each = [own - pairs.gold for own, pairs in zip(scores, sources, strict=True)]
+        pooled = np.concatenate(scores)
+        drift = np.array([pooled.mean() - default.mean(), pooled.std() - default.std()])
+        return np.concatenate([*((e - e.mean()) / len(e) ** 0.5 for e in each), 100 * drift])
 
+    default = np.concatenate([pairs.inputs[0] for pairs in sources])
     # The weight, the lowest level, and the rise to each further one.
     rises = len(KNOTS) - 1
     start, lowest = [0.5, 0.0, *[5 / rises] * rises], [0.0, -1.0, *[0.0] * rises]
