@@ -48,6 +48,12 @@ def test_conflicts_are_named(left, right, kind, word):
     assert conflict.kind == kind and word in (None, conflict.right.text)
 
 
+def test_a_conflict_inside_a_rewording_is_named():
+    left = "The ferry takes 2,000 cars a day to the island."
+    right = "Each day the boat carries two hundred cars to the island."
+    assert [conflict.kind for conflict in fastsim.explain(left, right).conflicts] == ["number"]
+
+
 def test_a_rewording_has_no_conflict():
     assert fastsim.explain(LEFT, RIGHT).conflicts == []
 

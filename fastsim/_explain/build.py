@@ -17,6 +17,8 @@ _SOURCES = ("same word", "same number", "word vectors", "word parts", "spelling"
 _CONFLICTS = ("negation", "number", "antonym", "role")
 # The model gives every word a partner. These decide which of them are shown as aligned.
 _LEAST_IF_MUTUAL, _LEAST_IF_SHARED = 0.35, 0.6
+# A probability of 0.2. The detectors learned from small edits, and are shy in a reworded text.
+_LEAST_CONFLICT_LOGIT = math.log(0.2 / 0.8)
 
 
 def explain(left: str, right: str, *, model: ModelLike = "default") -> Explanation:
@@ -64,16 +66,21 @@ def _read_trace(texts: tuple[str, str], trace: NDArray[np.void]) -> dict[str, An
             shown = 1.0 if source.startswith("same") else min(float(similarity), 1.0)
             links[i, j] = Link(words[i], words[j], shown, source)
     linked = {at for pair in links for at in pair}
+    mutual = {at for at in linked if partners[partners[at]] == at}
+    unaligned = [at for at in range(len(words)) if at not in linked]
 
     conflicts = []
     for kind, logits in zip(_CONFLICTS, trace["conflicts"].T, strict=True):
         at = int(logits.argmax())
-        if logits[at] > 0:
-            has_partner = at in linked or kind in ("number", "antonym")
-            pair = words[at], words[partners[at]] if has_partner else None
+        if logits[at] > _LEAST_CONFLICT_LOGIT:
+            other = partners[at] if at in linked else None
+            if kind in ("number", "antonym") and at not in mutual:
+                # Opposites lie far apart, so its partner may be any word. Ask the detector.
+                rivals = [i for i in unaligned if is_left[i] != is_left[at]]
+                other = max(rivals, key=logits.__getitem__, default=other)
+            pair = words[at], None if other is None else words[other]
             probability = 1 / (1 + math.exp(-logits[at]))
             conflicts.append(Conflict(kind, probability, *(pair if is_left[at] else pair[::-1])))
-    unaligned = [at for at in range(len(words)) if at not in linked]
     return {
         "alignment": [links[pair] for pair in sorted(links)],
         "unaligned_left": [words[at] for at in unaligned if is_left[at]],

@@ -63,12 +63,14 @@ def aligner_arrays(records: NDArray[np.int8], aligner: Aligner) -> dict[str, NDA
         "name_boost": _values(aligner.name_boost.exp()),
     }
     hidden, output = _linear_layers(aligner.judge)
-    of_measures, of_outlooks = np.split(_values(hidden.weight), [MEASURES], axis=1)
+    idle = (0, -len(hidden.bias) % 32)  # the core takes hidden units 32 at a time
+    hidden_weights = np.pad(_values(hidden.weight), (idle, (0, 0)))
+    of_measures, of_outlooks = np.split(hidden_weights, [MEASURES], axis=1)
     outlook_arrays, offset = _outlook_layer(of_outlooks)
     arrays |= outlook_arrays
     for name, weights, bias in (
-        ("hidden", of_measures, _values(hidden.bias) + offset),
-        ("output", _values(output.weight), _values(output.bias)),
+        ("hidden", of_measures, np.pad(_values(hidden.bias), idle) + offset),
+        ("output", np.pad(_values(output.weight), ((0, 0), idle)), _values(output.bias)),
     ):
         steps = np.rint(weights * WEIGHT_STEPS)
         if np.abs(steps).max() > 32767:

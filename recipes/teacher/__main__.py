@@ -1,7 +1,5 @@
 """Runs each stage whose result is missing from the cache, then writes the labelled pairs."""
 
-import json
-
 import torch
 from transformers import AutoModelForCausalLM, AutoTokenizer
 
@@ -15,11 +13,10 @@ from recipes.teacher.encoders import DEVICE
 from recipes.teacher.files import work
 from recipes.teacher.generate import LANGUAGE_MODEL, write_families
 from recipes.teacher.gold import FOLDS
-from recipes.teacher.lexicon import build_lexicon
 from recipes.teacher.sampler import Sampler
 from recipes.teacher.sources import seeds
 
-FAMILIES = 500_000
+FAMILIES = 390_000
 # Needs about 30 GB of GPU memory.
 BATCH_SIZE = 8192
 
@@ -36,8 +33,6 @@ def generate() -> None:
 
 
 def main() -> None:
-    if not work("lexicon.json").exists():
-        work("lexicon.json").write_text(json.dumps(build_lexicon()))
     for year in TEST_YEARS:
         for fold in (None, *range(len(FOLDS))):
             if not work(f"unseen-{year}-{fold}.json").exists():

@@ -1,5 +1,6 @@
 """Substitution tables for the edit rules, keyed by "word|TAG" and already inflected."""
 
+import json
 from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
@@ -8,6 +9,7 @@ import lemminflect
 from nltk.corpus import wordnet
 
 from recipes.paths import data_dir
+from recipes.teacher.files import work
 from recipes.teacher.sources import common_words
 from recipes.teacher.tagged import WORD_SETS, groups
 
@@ -18,6 +20,12 @@ TAGS = {
     "r": ("RB",),
 }
 UNIVERSAL = {"n": "NOUN", "v": "VERB", "a": "ADJ", "r": "ADV"}
+
+
+def cached_lexicon() -> dict[str, Any]:
+    if not work("lexicon.json").exists():
+        work("lexicon.json").write_text(json.dumps(build_lexicon()))
+    return json.loads(work("lexicon.json").read_text())
 
 
 def build_lexicon() -> dict[str, Any]:

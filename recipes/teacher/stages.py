@@ -17,6 +17,7 @@ from recipes.teacher.encoders import DEVICE, Tokens, cosines, embed
 from recipes.teacher.files import read_lines, work
 from recipes.teacher.generate import Family
 from recipes.teacher.gold import FOLDS, gold_subsets, subset_key
+from recipes.teacher.lexicon import cached_lexicon
 
 CROSS_ENCODER = "cross-encoder/nli-deberta-v3-base"
 BI_ENCODER = "sentence-transformers/all-mpnet-base-v2"
@@ -57,7 +58,7 @@ def gather() -> None:
     rows = read_lines("families.tsv")
     families = [Family(*row.replace("’", "'").split("\t")) for row in rows]
     families = list({family.text: family for family in families if family.text}.values())
-    texts, columns = build_pairs(families, json.loads(work("lexicon.json").read_text()), BI_ENCODER)
+    texts, columns = build_pairs(families, cached_lexicon(), BI_ENCODER)
     work("texts.txt").write_text("".join(text + "\n" for text in texts), "utf-8")
     np.savez(work("unlabelled.npz"), **columns)
 
