@@ -12,6 +12,7 @@ namespace {
 constexpr size_t kStripRows = 64;                    // of dot products, taken at a time
 constexpr size_t kJudgedAtOnce = 4;                  // words
 constexpr size_t kWordArrays = 8 + kPackedMeasures;  // in Matches
+constexpr size_t kZeroRows = 5;                      // two above a matrix, and three below
 constexpr size_t kKeptFloats = 1 << 22;
 constexpr float kLongest = 128;  // lengths count up to here, the longest that training saw
 
@@ -32,13 +33,13 @@ void run(const Weights& weights, Comparison& work) { FASTSIM_DISPATCH(match_word
 // Points the arrays of both sides into the scratch.
 void lay_out(Comparison& work, const Reading& a, const Reading& b) {
     const size_t stride_a = simd::padded(a.size + 1), stride_b = simd::padded(b.size + 1);
-    const size_t matrices = (b.size + 4) * stride_a + (a.size + 4) * stride_b;
+    const size_t matrices = (b.size + kZeroRows) * stride_a + (a.size + kZeroRows) * stride_b;
     const size_t floats = matrices + kWordArrays * (stride_a + stride_b);
     // Give back what one huge pair took.
     if (work.floats.size() > kKeptFloats && floats <= kKeptFloats)
         work.floats = std::vector<float>();
     grow(work.floats, floats);
-    grow(work.dots, std::min(a.size, kStripRows) * b.size);
+    grow(work.dots, std::min(a.size, kStripRows) * b.size + simd::kMostLanes);
     grow(work.judge_inputs, a.size + b.size + kJudgedAtOnce);
     grow(work.verdicts, (a.size + b.size + kJudgedAtOnce) * kJudgeOutputs);
 
@@ -50,7 +51,7 @@ void lay_out(Comparison& work, const Reading& a, const Reading& b) {
         side.reading = second ? &b : &a;
         side.stride = second ? stride_b : stride_a;
         side.similarity = next + 2 * side.stride;
-        next += ((second ? a : b).size + 4) * side.stride;
+        next += ((second ? a : b).size + kZeroRows) * side.stride;
         for (float** array :
              {&side.partner, &side.best, &side.before, &side.after, &side.to_other_text,
               &side.leftover, &side.crossed, &side.unmatched}) {

@@ -89,6 +89,7 @@ FASTSIM_TARGET FASTSIM_INLINE void add_products(const JudgeLayer& layer, size_t 
                                                 const void* inputs, size_t stride, size_t count,
                                                 Ints* sums) {
     const int16_t* weights = layer.weights.data() + 2 * first;
+#pragma GCC unroll 1
     for (size_t i = 0; i < count; i += 2, weights += 2 * layer.bias.size()) {
 #pragma GCC unroll 8
         for (size_t k = 0; k < kTile; ++k) {
@@ -108,6 +109,7 @@ FASTSIM_TARGET FASTSIM_INLINE void hidden_tile(const Weights& weights, size_t fi
     Halves parts[kTile];
     for (size_t k = 0; k < kTile; ++k) parts[k] = load<Halves>(&layer.start[2 * unit(k)]);
     const int8_t* row = layer.weights.data();
+#pragma GCC unroll 1
     for (size_t i = 0; i < 2 * kOutlook; i += 4, row += 4 * weights.hidden.bias.size()) {
 #pragma GCC unroll 8
         for (size_t k = 0; k < kTile; ++k) {
@@ -127,7 +129,7 @@ FASTSIM_TARGET FASTSIM_INLINE void hidden_tile(const Weights& weights, size_t fi
               larger(narrowed(sums[k] >> 11, sums[k + 1] >> 11), SignedHalves{}));
 }
 
-// Inlined, its sums would not stay in registers.
+// If this is inlined or its loops are unrolled, the sums no longer stay in registers.
 [[gnu::noinline]] FASTSIM_TARGET inline void run_judge(const Weights& weights,
                                                        const JudgeInputs* inputs, size_t words,
                                                        int32_t* verdicts) {

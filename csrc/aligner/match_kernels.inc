@@ -3,6 +3,21 @@
 // A short loop costs most where it ends, so the cheap ones take a sentence in one pass.
 constexpr size_t kVectorsAtOnce = simd::kMostLanes / kLanes;
 
+// Four by four. At a matrix's edge it copies zeros onto zeros.
+FASTSIM_TARGET FASTSIM_INLINE void transpose_block(const float* from, size_t from_stride, float* to,
+                                                   size_t to_stride) {
+    using Four = baseline::Floats;
+    Four in[4];
+    for (size_t k = 0; k < 4; ++k) in[k] = load<Four>(from + k * from_stride);
+#if defined(FASTSIM_X86)
+    _MM_TRANSPOSE4_PS(in[0], in[1], in[2], in[3]);
+    for (size_t k = 0; k < 4; ++k) store(to + k * to_stride, in[k]);
+#else
+    for (size_t k = 0; k < 4; ++k)
+        store(to + k * to_stride, Four{in[0][k], in[1][k], in[2][k], in[3][k]});
+#endif
+}
+
 FASTSIM_TARGET inline void fill_cosines(const Weights& weights, Comparison& work) {
     const Matches a = work.sides[0], b = work.sides[1];
     const size_t rows = a.size(), columns = b.size();
@@ -11,11 +26,17 @@ FASTSIM_TARGET inline void fill_cosines(const Weights& weights, Comparison& work
         const size_t last = std::min(first + kStripRows, rows);
         simd::short_dot_matrix(&a.reading->vectors[first], last - first, b.reading->vectors.data(),
                                columns, weights.dimensions, work.dots.data());
-        const int32_t* dot = work.dots.data();
-        for (size_t x = first; x < last; ++x) {
-            for (size_t y = 0; y < columns; ++y) {
-                a.similarity[y * a.stride + x] = b.similarity[x * b.stride + y] = *dot++ * scale;
+        for (size_t y = 0; y < columns; y += kLanes) {
+            const Floats factor = lane_numbers() < float(columns - y) ? Floats{} + scale : Floats{};
+            for (size_t x = first; x < last; ++x) {
+                const Ints dots = load<Ints>(&work.dots[(x - first) * columns + y]);
+                store(b.similarity + x * b.stride + y, to_floats(dots) * factor);
             }
+        }
+        for (size_t y = 0; y < columns; y += 4) {
+            for (size_t x = first; x < last; x += 4)
+                transpose_block(b.similarity + x * b.stride + y, b.stride,
+                                a.similarity + y * a.stride + x, a.stride);
         }
     }
 }
