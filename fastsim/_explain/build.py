@@ -17,8 +17,8 @@ _SOURCES = ("same word", "same number", "word vectors", "word parts", "spelling"
 _CONFLICTS = ("negation", "number", "antonym", "role")
 # The model gives every word a partner. These decide which of them are shown as aligned.
 _LEAST_IF_MUTUAL, _LEAST_IF_SHARED = 0.35, 0.6
-# A probability of 0.2. The detectors learned from small edits, and are shy in a reworded text.
-_LEAST_CONFLICT_LOGIT = math.log(0.2 / 0.8)
+# The detectors learned mostly from small edits, and are shy in a reworded text.
+_LEAST_CONFLICT_LOGIT = math.log(0.25 / 0.75)
 
 
 def explain(left: str, right: str, *, model: ModelLike = "default") -> Explanation:
