@@ -9,7 +9,6 @@ from numpy.typing import ArrayLike
 from torch import Tensor
 
 from recipes.default.batches import Arrays, Corpus
-from recipes.default.conflicts import with_found_conflicts
 from recipes.default.distil import taught_examples
 from recipes.default.encode import encode_texts
 from recipes.default.export import words_of
@@ -33,7 +32,6 @@ def fit_to_gold(
     rows = np.random.default_rng(0).choice(np.flatnonzero(~columns["dev"]), TAUGHT_PAIRS)
     taught = taught_examples(columns, year, rows, CPU)
     chosen = [texts[number] for number in taught.pairs.flatten().tolist()]
-    taught = with_found_conflicts(taught, chosen[::2], chosen[1::2])
     foreign = list(unknown_script_pairs(FOREIGN_PAIRS))
     chosen += [text for left, right, _ in foreign for text in (left, right)]
     chosen += [text for subset in subsets for pair in subset.pairs for text in pair]

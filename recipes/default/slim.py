@@ -7,7 +7,6 @@ import torch
 from torch import Tensor, nn
 
 from recipes.default.batches import Arrays, Corpus
-from recipes.default.conflicts import with_found_conflicts
 from recipes.default.distil import taught_examples
 from recipes.default.encode import encode_texts
 from recipes.default.export import words_of
@@ -26,7 +25,6 @@ def slimmed(student: Student, texts: list[str], columns: Arrays, year: int) -> S
     rows = np.random.default_rng(1).choice(np.flatnonzero(~columns["dev"]), PAIRS, replace=False)
     taught = taught_examples(columns, year, rows, CPU)
     chosen = [texts[number] for number in taught.pairs.flatten().tolist()]
-    taught = with_found_conflicts(taught, chosen[::2], chosen[1::2])
     words, aligner = words_of(student.records), copy.deepcopy(student.aligner)
     corpus = Corpus(encode_texts(vocabulary(), chosen), words.vector.shape[1], CPU)
     # The wide model's scores carry less of what no model of this kind can learn.
