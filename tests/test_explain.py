@@ -1,6 +1,8 @@
+import enum
 import json
 from xml.etree import ElementTree
 
+import numpy as np
 import pytest
 
 import fastsim
@@ -59,7 +61,7 @@ def test_a_rewording_has_no_conflict():
 
 
 def test_user_text_is_escaped():
-    hostile = '<script>alert("x")</script> & \x1b[2J\0 </svg>'
+    hostile = '<script>alert("x")</script> & \x1b[2J\0 \uffff </svg>'
     explanation = fastsim.explain(hostile, "a <b> script")
     for markup in (explanation.to_html(), explanation._repr_html_()):
         assert "<script" not in markup and "<b>" not in markup and markup.count("</svg>") == 1
@@ -73,6 +75,18 @@ def test_missing_text_has_no_score_and_a_batch_is_refused():
     assert json.loads(explanation.to_json())["score"] is None and "blank" in explanation.to_html()
     with pytest.raises(TypeError, match="left"):
         fastsim.explain(["a"], ["b"])
+
+
+def test_a_subclass_of_str_is_read_as_its_text():
+    label = enum.Enum("Label", {"BOAT": RIGHT}, type=str).BOAT
+    assert fastsim.explain(np.array([LEFT])[0], label) == fastsim.explain(LEFT, RIGHT)
+
+
+def test_the_keys_of_the_json_are_kept():
+    found = fastsim.explain("We planted 12 trees.", "We planted 40 trees.").to_dict()
+    assert list(found["alignment"][0]) == ["left", "right", "similarity", "source"]
+    assert list(found["conflicts"][0]) == ["kind", "probability", "left", "right"]
+    assert list(found["conflicts"][0]["left"]) == ["text", "start", "end", "weight"]
 
 
 def test_the_command_writes_each_format(tmp_path, capfd):

@@ -29,11 +29,12 @@ def explain(left: str, right: str, *, model: ModelLike = "default") -> Explanati
     for name, text in (("left", left), ("right", right)):
         if not is_single(text):
             raise TypeError(f"{name}: explain takes one str, got {type(text).__name__}")
+    # An exact str, whatever a subclass such as an enum would print.
+    left, right = (str.__str__(text) if isinstance(text, str) else "" for text in (left, right))
     scorer = resolve_model(model)
     score = scorer.score(left, right)
     if math.isnan(score):
-        shown = [text if isinstance(text, str) else "" for text in (left, right)]
-        return Explanation(shown[0], shown[1], scorer.signature, score, score)
+        return Explanation(left, right, scorer.signature, score, score)
 
     firsts, seconds = as_batch([left, left, right]), as_batch([right, left, right])
     columns, rows, states = scorer._features(firsts, seconds)

@@ -6,13 +6,14 @@ import unicodedata
 from fastsim._explain.explanation import Conflict, Explanation, Link, Word
 
 _ANSI = {"same": 32, "similar": 36, "unaligned": 33, "conflict": 31}
-_TEXT_DIRECTION = frozenset("\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069")
+# Those that turn the direction of text, and two that XML forbids.
+_UNSAFE = frozenset("\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069\ufffe\uffff")
 
 
 def visible(text: str) -> str:
-    """The text with each character that could steer a display written as an escape."""
+    """The text with each character that could steer or break a display written as an escape."""
     return "".join(
-        ascii(c)[1:-1] if unicodedata.category(c) in ("Cc", "Cs") or c in _TEXT_DIRECTION else c
+        ascii(c)[1:-1] if unicodedata.category(c) in ("Cc", "Cs") or c in _UNSAFE else c
         for c in text
     )
 
