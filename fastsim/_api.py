@@ -1,8 +1,10 @@
 """Scoring without holding a model."""
 
+import functools
 import itertools
+import numbers
 from collections.abc import Iterable, Iterator
-from typing import Any, overload
+from typing import Any, TypeAlias, overload
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -10,9 +12,12 @@ from numpy.typing import ArrayLike, NDArray
 from fastsim._catalog import ModelLike, resolve_model
 from fastsim._errors import TextError
 from fastsim._model import Model
+from fastsim._native._core import TextBatch
 from fastsim._pipeline import OnError, is_lenient
 from fastsim._runtime import resolve_workers
-from fastsim._texts import Texts, as_batch, split_pairs
+from fastsim._texts import Texts, as_aligned_batches, as_batch, split_pairs
+
+_Batches: TypeAlias = Iterator[tuple[TextBatch, TextBatch]]
 
 
 @overload
@@ -86,32 +91,48 @@ def iter_scores(
     on_error: OnError = "raise",
     batch_size: int = 4096,
 ) -> Iterator[float]:
-    """Yield a score for each (left, right) of `pairs`, which may be endless.
+    """Yield a score for each (left, right) of `pairs`, which may be endless, or be a table.
 
     It reads at most `batch_size` pairs ahead. Batches start at one pair and double, so the first
-    score comes at once. Before a bad pair raises, every score ahead of it is yielded.
+    score comes at once. Before a bad pair raises, every score ahead of it is yielded. Only the
+    types in a table are checked up front.
     """
-    if batch_size < 1:
-        raise ValueError(f"batch_size must be 1 or more, got {batch_size}")
+    if not isinstance(batch_size, numbers.Integral) or batch_size < 1:
+        raise ValueError(f"batch_size must be a whole number from 1, got {batch_size!r}")
     is_lenient(on_error)
     if len(getattr(pairs, "shape", ())) == 2:
-        left, right = split_pairs(pairs)
-        pairs = zip(iter(as_batch(left, "left")), iter(as_batch(right, "right")), strict=True)  # type: ignore[call-overload]
-    return _scores(
-        iter(pairs), resolve_model(model), resolve_workers(workers), on_error, batch_size
-    )
+        batches = _table_batches(*as_aligned_batches(*split_pairs(pairs)), batch_size)
+    else:
+        batches = _stream_batches(iter(pairs), batch_size)
+    return _scores(batches, resolve_model(model), resolve_workers(workers), on_error)
 
 
-def _scores(
-    pairs: Iterator[Any], model: Model, workers: int, on_error: OnError, batch_size: int
-) -> Iterator[float]:
-    def scored(batch: list[Any], start: int) -> list[float]:
-        left, right = split_pairs(batch, start)
-        sides = as_batch(left, "left", start), as_batch(right, "right", start)
+def _scores(batches: _Batches, model: Model, workers: int, on_error: OnError) -> Iterator[float]:
+    score = functools.partial(model.score, workers=workers, on_error=on_error)
+    start = 0
+    for left, right in batches:
         try:
-            return model.score(*sides, workers=workers, on_error=on_error).tolist()
+            scores = score(left, right)
         except TextError as error:
+            ahead = np.arange(error.position)
+            yield from score(left.take(ahead), right.take(ahead)).tolist()
             raise TextError(error.reason, start + error.position, error.side) from None
+        yield from scores.tolist()
+        start += len(left)
+
+
+def _table_batches(left: TextBatch, right: TextBatch, size: int) -> _Batches:
+    for start in range(0, len(left), size):
+        rows = np.arange(start, min(start + size, len(left)))
+        yield left.take(rows), right.take(rows)
+
+
+def _stream_batches(pairs: Iterator[Any], largest: int) -> _Batches:
+    """Whatever fails, the stream or a pair in it, the pairs ahead come first."""
+
+    def sides(batch: list[Any], start: int) -> tuple[TextBatch, TextBatch]:
+        left, right = split_pairs(batch, start)
+        return as_batch(left, "left", start), as_batch(right, "right", start)
 
     start, size = 0, 1
     while True:
@@ -122,12 +143,12 @@ def _scores(
         except Exception as error:
             failure = error
         try:
-            scores: Iterable[float] = scored(batch, start)
+            parts: Iterable[tuple[TextBatch, TextBatch]] = [sides(batch, start)]
         except (TypeError, ValueError):
-            scores = (scored([pair], at)[0] for at, pair in enumerate(batch, start))
-        yield from scores
+            parts = (sides([pair], at) for at, pair in enumerate(batch, start))
+        yield from parts
         if failure:
             raise failure
         if len(batch) < size:
             return
-        start, size = start + size, min(2 * size, batch_size)
+        start, size = start + size, min(2 * size, largest)

@@ -132,3 +132,19 @@ def test_iter_scores_yields_everything_before_a_bad_pair(bad):
     with pytest.raises((TypeError, ValueError), match="position 5"):
         seen.extend(fastsim.iter_scores([("a", "a")] * 5 + [bad, ("b", "b")]))
     assert seen == [5] * 5
+
+
+def test_iter_scores_refuses_a_table_s_text_in_its_place():
+    texts = pa.array([b"a"] * 5 + [b"caf\xe9", b"a"]).view(pa.string())
+    table, seen = pa.table({"left": ["a"] * 6 + ["a " * 5000], "right": texts}), []
+    with pytest.raises(fastsim.TextError, match="right text at position 5 is not valid UTF-8"):
+        seen.extend(fastsim.iter_scores(table, batch_size=4))
+    assert seen == [5] * 5
+    scores = list(fastsim.iter_scores(table, on_error="nan"))
+    np.testing.assert_array_equal(scores, [5] * 5 + [np.nan] * 2)
+
+
+@pytest.mark.parametrize("batch_size", [0, 1.5, None])
+def test_iter_scores_checks_its_batch_size_at_once(batch_size):
+    with pytest.raises(ValueError, match="batch_size must be a whole number"):
+        fastsim.iter_scores([], batch_size=batch_size)
