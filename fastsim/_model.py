@@ -69,7 +69,9 @@ class Model:
     ) -> float | NDArray[np.float32]:
         """Score `left[i]` against `right[i]`; see `fastsim.score`."""
         lenient = is_lenient(on_error)
-        if type(left) is str and type(right) is str and workers in (None, 1):
+        if type(left) is str and type(right) is str:
+            if workers is not None:
+                resolve_workers(workers)
             return self._engine.single(left, right, lenient)
         threads = resolve_workers(workers)
         if is_single(left) or is_single(right):

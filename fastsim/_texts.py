@@ -1,7 +1,7 @@
 """Turns whatever holds a user's texts into a batch for the core."""
 
 import sys
-from collections.abc import Iterable, Mapping, Set
+from collections.abc import Iterable, KeysView, Mapping, Set
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -37,7 +37,7 @@ def as_batch(texts: Texts, name: str = "texts", first_position: int = 0) -> Text
                 f"got {type(item).__name__}"
             )
 
-    if isinstance(texts, list | tuple):
+    if isinstance(texts, list | tuple | KeysView):
         return TextBatch.from_objects(tuple(texts), check_missing)
     if isinstance(texts, TextBatch):
         return texts

@@ -15,6 +15,7 @@ EXPECTED = np.float32([fastsim.score(a, b) for a, b in zip(LEFT, RIGHT, strict=T
 CONTAINERS = {
     "tuple": tuple,
     "iterator": iter,
+    "keys": lambda texts: dict.fromkeys(texts).keys(),
     "numpy": lambda texts: np.array(texts, object),
     "numpy unicode": lambda texts: np.array([text or "" for text in texts]),
     "pandas": lambda texts: pd.Series(texts, index=range(len(texts), 0, -1), dtype=object),
@@ -92,7 +93,7 @@ def test_invalid_utf8_in_arrow_is_refused():
     assert np.isnan(fastsim.score(broken, "fine", on_error="nan")).tolist() == [False, True, True]
 
 
-@pytest.mark.parametrize("options", [{"workers": 0}, {"workers": 1.5}, {"on_error": "skip"}])
+@pytest.mark.parametrize("options", [{"workers": 0}, {"workers": 1.0}, {"on_error": "skip"}])
 def test_bad_options_are_named(options):
     with pytest.raises((TypeError, ValueError), match=next(iter(options))):
         fastsim.score("a", "b", **options)
