@@ -88,3 +88,22 @@ def test_wrong_names_and_wrong_files_are_told_apart(tmp_path):
     assert Resource.load(tmp_path / "dense.fsr").arrays["empty"].shape == (0, 3)
     with pytest.raises(fastsim.ModelFileError, match="holds 'resource'"):
         fastsim.load(tmp_path / "dense.fsr")
+
+
+def test_a_number_is_no_path():
+    with pytest.raises(TypeError, match="not int"):
+        fastsim.load("default").save(10**6)
+    with pytest.raises(TypeError, match="not int"):
+        Resource.load(10**6)
+
+
+def test_a_resource_can_not_change_under_a_model():
+    values = np.arange(3)
+    view = values.view()
+    view.flags.writeable = False
+    resource = Resource("mine", {"view": view, "swapped": values.astype(">i4")})
+    values[0] = 9
+    assert resource.arrays["view"].tolist() == [0, 1, 2]
+    assert resource.arrays["swapped"].tobytes() == np.int32([0, 1, 2]).tobytes()
+    with pytest.raises(TypeError):
+        resource.arrays["view"] = values

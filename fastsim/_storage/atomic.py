@@ -10,6 +10,7 @@ from typing import BinaryIO
 @contextlib.contextmanager
 def atomic_write(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
     """Write beside `path`, and move the result over it only if the block succeeds."""
+    path = os.fspath(path)  # or a number would be taken for an open file
     if os.path.exists(path) and not os.path.isfile(path):
         # A pipe or a device can't be replaced; a folder fails here with the usual error.
         with open(path, "wb") as stream:
@@ -27,7 +28,7 @@ def atomic_write(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
         os.replace(temporary, target)
     except OSError as error:
         if error.filename == temporary:
-            error.filename = os.fspath(path)
+            error.filename = path
         raise
     finally:
         with contextlib.suppress(OSError):

@@ -56,16 +56,16 @@ def write_container(path: PathLike, container: Container) -> None:
 
 def read_container(path: PathLike, holds: str) -> Container:
     """Map a file into memory. Its arrays are read-only views of the mapping."""
-    with open(path, "rb") as file:
+    with open(os.fspath(path), "rb") as file:
         mappable = os.fstat(file.fileno()).st_size > 0
         data = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) if mappable else b""
     try:
-        return parse_container(memoryview(data), holds)
+        return _parse(memoryview(data), holds)
     except ModelFileError as error:
         raise ModelFileError(f"{os.fspath(path)}: {error}") from None
 
 
-def parse_container(data: memoryview, holds: str) -> Container:
+def _parse(data: memoryview, holds: str) -> Container:
     if len(data) < HEADER.size or data[: len(MAGIC)] != MAGIC:
         raise ModelFileError(f"not a fastsim {holds} file")
     _, version, checksum, file_size, manifest_size = HEADER.unpack_from(data)

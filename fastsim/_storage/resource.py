@@ -3,6 +3,7 @@
 import functools
 import os
 from collections.abc import Iterable, Mapping
+from types import MappingProxyType
 from typing import Any
 
 import numpy as np
@@ -21,7 +22,8 @@ class Resource:
         self, kind: str, arrays: Mapping[str, ArrayLike], meta: Mapping[str, Any] | None = None
     ) -> None:
         self.kind = kind
-        self.arrays = {name: _frozen(array) for name, array in arrays.items()}
+        # A model keeps pointers into the arrays, so none may be replaced.
+        self.arrays = MappingProxyType({name: _frozen(array) for name, array in arrays.items()})
         self.meta = dict(meta or {})
 
     def save(self, path: PathLike) -> None:
@@ -47,7 +49,7 @@ class Resource:
         return digest.hexdigest()[:16]
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Resource, (self.kind, self.arrays, self.meta)
+        return Resource, (self.kind, dict(self.arrays), self.meta)
 
     def __deepcopy__(self, memo: object) -> "Resource":
         # scikit-learn's clone copies every parameter, and these arrays never change.
@@ -80,7 +82,12 @@ def array_words(array: NDArray[np.uint8]) -> list[str]:
 def _frozen(values: ArrayLike) -> NDArray[Any]:
     """The core checks arrays once and then trusts them, so one that could change is copied."""
     array = np.asarray(values)
-    if array.flags.writeable or not (array.flags.c_contiguous and array.flags.aligned):
-        array = array.copy(order="C")
+    is_plain = array.flags.c_contiguous and array.flags.aligned and array.dtype.isnative
+    if _can_change(array) or not is_plain:
+        array = array.astype(array.dtype.newbyteorder("="), order="C")
         array.flags.writeable = False
     return array
+
+
+def _can_change(array: object) -> bool:
+    return isinstance(array, np.ndarray) and (array.flags.writeable or _can_change(array.base))
