@@ -15,6 +15,11 @@ from fastsim._storage import (
 )
 from fastsim._version import __version__
 
+_KEYS = {
+    *("written_by", "tokenizer", "groups", "options", "functions", "resources", "bundled"),
+    *("regressor", "encoder", "meta"),
+}
+
 
 def write_model(
     path: PathLike,
@@ -96,16 +101,18 @@ def unpack_model(
         regressor = section("regressor/", **manifest["regressor"])
     except (ValueError, TypeError, KeyError, AttributeError, OverflowError) as error:
         raise ModelFileError(f"damaged: its manifest is not valid ({error!r})") from None
-    _check_versions(tokenizer, versions)
+    _check_needs(tokenizer, versions, manifest.keys() - _KEYS)
     _check_functions(wanted, functions)
     return Pipeline(versions, options, resources, functions, shared), regressor, meta
 
 
-def _check_versions(tokenizer: object, groups: Mapping[str, object]) -> None:
+def _check_needs(tokenizer: object, groups: Mapping[str, object], unknown_keys: set[str]) -> None:
     known = _core.group_versions()
     needs = [f"feature group {g!r} version {v}" for g, v in groups.items() if known.get(g, 0) != v]
     if tokenizer != _core.TOKENIZER_VERSION:
         needs.append(f"tokeniser version {tokenizer}")
+    # Passing over a later release's addition would give other scores in silence.
+    needs += map(repr, sorted(unknown_keys))
     if needs:
         raise ModelFileError(f"it needs {needs[0]}, which this release lacks; upgrade fastsim")
 

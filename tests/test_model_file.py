@@ -41,6 +41,7 @@ def test_a_newer_format_says_so(tmp_path, original):
     [
         (lambda c: c.meta.update(tokenizer=9), "tokeniser version 9"),
         (lambda c: c.meta.update(groups=[["default", 9]]), "'default' version 9"),
+        (lambda c: c.meta.update(calibration=[1]), "needs 'calibration', .* upgrade"),
         (lambda c: c.meta.update(groups=7), "manifest"),
         (lambda c: c.meta.update(bundled={}), "'aligner' resource is missing"),
         (lambda c: c.meta.update(written_by="0.0", bundled={"aligner": "0"}), "another 'aligner'"),
