@@ -50,7 +50,7 @@ class Pipeline:
         for group in self.groups:
             if group not in known:
                 raise ValueError(f"unknown feature group {group!r}; choose from {', '.join(known)}")
-        given = {kind: _as_resource(kind, value) for kind, value in (resources or {}).items()}
+        given = {kind: as_resource(kind, value) for kind, value in (resources or {}).items()}
         addresses = {slot: function._address for slot, function in self.functions.items()}
         self.plan = _core.Plan(
             self.groups, self.options, addresses, lambda kind: given.get(kind) or fallback(kind)
@@ -71,7 +71,7 @@ class Pipeline:
         return Pipeline, (self.groups, self.options, self.resources, self.functions)
 
 
-def _as_resource(kind: str, value: Resource | PathLike) -> Resource:
+def as_resource(kind: str, value: Resource | PathLike) -> Resource:
     resource = value if isinstance(value, Resource) else Resource.load(value)
     if resource.kind != kind:
         raise ValueError(f"expected a {kind!r} resource, got a {resource.kind!r} one")

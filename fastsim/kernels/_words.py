@@ -1,29 +1,29 @@
 """The lemmatiser, and WordNet similarity."""
 
 import functools
-
-import numpy as np
-from numpy.typing import NDArray
+from typing import Any
 
 from fastsim._native import _core
-from fastsim._pipeline import _as_resource
+from fastsim._pipeline import as_resource
 from fastsim._runtime import resolve_workers
 from fastsim._storage import PathLike, Resource, bundled_resource
-from fastsim._texts import Texts, as_aligned_batches
+from fastsim._texts import Texts, as_aligned_batches, is_single
 
 # Loading expands the tables, so the last two are kept.
 _lemmatizer = functools.lru_cache(maxsize=2)(_core.Lemmatizer)
 _wordnet = functools.lru_cache(maxsize=2)(_core.WordNet)
 
 
-def lemmatize(words: Texts, tags: Texts, *, lemmas: Resource | PathLike | None = None) -> list[str]:
+def lemmatize(words: Texts, tags: Texts, *, lemmas: Resource | PathLike | None = None) -> Any:
     """The lower-cased base form of each word, given its Penn Treebank tag, such as `NNS`.
 
-    A word whose tag marks no inflection is only lower-cased. A missing word gives "".
-    `lemmas` is a resource to use instead of the bundled one.
+    One word and one tag give a str, and collections a list. A word whose tag marks no inflection
+    is only lower-cased. A missing word gives "". `lemmas` is a resource to use instead of the
+    bundled one.
     """
     batches = as_aligned_batches(words, tags, ("words", "tags"))
-    return _lemmatizer(_resource("lemmas", lemmas)).lemmas(*batches)
+    found = _lemmatizer(_resource("lemmas", lemmas)).lemmas(*batches)
+    return found[0] if is_single(words) and is_single(tags) else found
 
 
 def jiang_conrath(
@@ -32,16 +32,18 @@ def jiang_conrath(
     *,
     wordnet: Resource | PathLike | None = None,
     workers: int | None = None,
-) -> NDArray[np.float32]:
+) -> Any:
     """The Jiang-Conrath similarity of each pair of single words, from 0 to 1.
 
     It is the best of NLTK's `jcn_similarity` over the words' noun and verb `synsets`, capped at 1:
-    0 for a word that has none, and NaN for a missing one. `wordnet` is a resource to use instead
-    of the bundled one.
+    0 for a word that has none, and NaN for a missing one. Two words give a float, and collections
+    a float32 array. `wordnet` is a resource to use instead of the bundled one.
     """
     batches = as_aligned_batches(left, right)
-    return _wordnet(_resource("wordnet", wordnet)).similarities(*batches, resolve_workers(workers))
+    kernel = _wordnet(_resource("wordnet", wordnet))
+    values = kernel.similarities(*batches, resolve_workers(workers))
+    return values.item() if is_single(left) and is_single(right) else values
 
 
 def _resource(kind: str, given: Resource | PathLike | None) -> Resource:
-    return bundled_resource(kind) if given is None else _as_resource(kind, given)
+    return bundled_resource(kind) if given is None else as_resource(kind, given)

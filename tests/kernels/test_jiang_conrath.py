@@ -79,6 +79,11 @@ def ring(size):
 
 
 def test_cycles_end_and_depth_is_bounded():
-    assert jiang_conrath("a", "b", wordnet=ring(5)) == [1]
+    assert jiang_conrath("a", "b", wordnet=ring(5)) == 1
     with pytest.raises(fastsim.ModelFileError, match="too deep"):
         jiang_conrath("a", "b", wordnet=ring(10_000))
+
+
+def test_two_words_give_a_float():
+    value = jiang_conrath("car", "automobile")
+    assert type(value) is float and value == 1

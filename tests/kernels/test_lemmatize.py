@@ -74,3 +74,8 @@ def test_a_lemma_outside_the_dictionary_is_refused():
     far = np.full_like(arrays["irregular_lemmas"], 10**9)
     with pytest.raises(fastsim.ModelFileError, match="outside"):
         lemmatize("a", "DT", lemmas=Resource("lemmas", {**arrays, "irregular_lemmas": far}))
+
+
+def test_one_word_gives_a_str():
+    assert lemmatize("Geese", "NNS") == "goose"
+    assert lemmatize("saw", ["VBD", "NN"]) == ["see", "saw"]

@@ -1,6 +1,7 @@
 import random
 import unicodedata
 
+import numpy as np
 import pytest
 
 from fastsim import TextError
@@ -70,3 +71,9 @@ def test_missing_texts_have_no_tokens_and_surrogates_are_refused():
     assert [len(tokens) for tokens in tokenize([None, " \t", "one"])] == [0, 0, 1]
     with pytest.raises(TextError, match="position 1 holds a lone surrogate"):
         tokenize(["fine", "bad \ud800"])
+
+
+def test_a_ragged_result_takes_slices_and_numpy_integers():
+    tokens = tokenize([f"{n} ." for n in range(200)])
+    assert [item["text"][0] for item in tokens[5:0:-2]] == ["5", "3", "1"]
+    assert tokens[np.int8(-1)]["text"].tolist() == ["199", "."]
