@@ -18,7 +18,7 @@ _CONFLICTS = ("negation", "number", "antonym", "role")
 # The model gives every word a partner. These decide which of them are shown as aligned.
 _LEAST_IF_MUTUAL, _LEAST_IF_SHARED = 0.35, 0.6
 # The detectors learned mostly from small edits, and are shy in a reworded text.
-_LEAST_CONFLICT_LOGIT = math.log(0.25 / 0.75)
+_LEAST_CONFLICT_LOGIT = math.log(0.2 / 0.8)
 
 
 def explain(left: str, right: str, *, model: ModelLike = "default") -> Explanation:
