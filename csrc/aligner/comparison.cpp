@@ -3,13 +3,11 @@
 #include <cmath>
 #include <iterator>
 
-#include "simd/dot.hpp"
 #include "simd/lanes.hpp"
 
 namespace fastsim::aligner {
 namespace {
 
-constexpr size_t kStripRows = 64;                    // of dot products, taken at a time
 constexpr size_t kJudgedAtOnce = 4;                  // words
 constexpr size_t kWordArrays = 8 + kPackedMeasures;  // in Matches
 constexpr size_t kZeroRows = 5;                      // two above a matrix, and three below
@@ -17,14 +15,14 @@ constexpr size_t kKeptFloats = 1 << 22;
 constexpr float kLongest = 128;  // lengths count up to here, the longest that training saw
 
 template <class T>
-void grow(std::vector<T>& buffer, size_t size) {
+void grow(simd::Aligned<T>& buffer, size_t size) {
     if (buffer.size() < size) buffer.resize(size);
 }
 
 namespace matching {
 #define FASTSIM_KERNELS "aligner/match_kernels.inc"
 #include "simd/each_target.inc"
-void run(const Weights& weights, Comparison& work) { FASTSIM_DISPATCH(match_words)(weights, work); }
+void run(const Matches* sides) { FASTSIM_DISPATCH(match_words)(sides); }
 }  // namespace matching
 
 #define FASTSIM_KERNELS "aligner/judge_kernels.inc"
@@ -37,9 +35,8 @@ void lay_out(Comparison& work, const Reading& a, const Reading& b) {
     const size_t floats = matrices + kWordArrays * (stride_a + stride_b);
     // Give back what one huge pair took.
     if (work.floats.size() > kKeptFloats && floats <= kKeptFloats)
-        work.floats = std::vector<float>();
+        work.floats = simd::Aligned<float>();
     grow(work.floats, floats);
-    grow(work.dots, std::min(a.size, kStripRows) * b.size + simd::kMostLanes);
     grow(work.judge_inputs, a.size + b.size + kJudgedAtOnce);
     grow(work.verdicts, (a.size + b.size + kJudgedAtOnce) * kJudgeOutputs);
 
@@ -64,11 +61,18 @@ void lay_out(Comparison& work, const Reading& a, const Reading& b) {
     }
 }
 
+// The padding lands in the zeros around the matrix.
+simd::CosineSide cosine_side(const Reading& text, const Matches& other) {
+    return {text.vectors.data(), text.tiled_size(), other.similarity, other.stride};
+}
+
 }  // namespace
 
 void Comparison::compare(const Weights& weights, const Reading& a, const Reading& b, float* row) {
     lay_out(*this, a, b);
-    matching::run(weights, *this);
+    simd::short_cosines(cosine_side(a, sides[1]), cosine_side(b, sides[0]), weights.dimensions,
+                        1 / (weights.vector_length * weights.vector_length));
+    matching::run(sides);
     FASTSIM_DISPATCH(judge_matches)(weights, *this, row);
 }
 

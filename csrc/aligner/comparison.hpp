@@ -42,9 +42,9 @@ struct Comparison {
     void compare(const Weights& weights, const Reading& a, const Reading& b, float* row);
 
     Matches sides[2];
-    std::vector<float> floats;
-    std::vector<int32_t> dots, verdicts;
-    std::vector<JudgeInputs> judge_inputs;
+    simd::Aligned<float> floats;
+    simd::Aligned<int32_t> verdicts;
+    simd::Aligned<JudgeInputs> judge_inputs;
 };
 
 }  // namespace fastsim::aligner

@@ -3,44 +3,6 @@
 // A short loop costs most where it ends, so the cheap ones take a sentence in one pass.
 constexpr size_t kVectorsAtOnce = simd::kMostLanes / kLanes;
 
-// Four by four. At a matrix's edge it copies zeros onto zeros.
-FASTSIM_TARGET FASTSIM_INLINE void transpose_block(const float* from, size_t from_stride, float* to,
-                                                   size_t to_stride) {
-    using Four = baseline::Floats;
-    Four in[4];
-    for (size_t k = 0; k < 4; ++k) in[k] = load<Four>(from + k * from_stride);
-#if defined(FASTSIM_X86)
-    _MM_TRANSPOSE4_PS(in[0], in[1], in[2], in[3]);
-    for (size_t k = 0; k < 4; ++k) store(to + k * to_stride, in[k]);
-#else
-    for (size_t k = 0; k < 4; ++k)
-        store(to + k * to_stride, Four{in[0][k], in[1][k], in[2][k], in[3][k]});
-#endif
-}
-
-FASTSIM_TARGET inline void fill_cosines(const Weights& weights, Comparison& work) {
-    const Matches a = work.sides[0], b = work.sides[1];
-    const size_t rows = a.size(), columns = b.size();
-    const float scale = 1 / (weights.vector_length * weights.vector_length);
-    for (size_t first = 0; first < rows; first += kStripRows) {
-        const size_t last = std::min(first + kStripRows, rows);
-        simd::short_dot_matrix(&a.reading->vectors[first], last - first, b.reading->vectors.data(),
-                               columns, weights.dimensions, work.dots.data());
-        for (size_t y = 0; y < columns; y += kLanes) {
-            const Floats factor = lane_numbers() < float(columns - y) ? Floats{} + scale : Floats{};
-            for (size_t x = first; x < last; ++x) {
-                const Ints dots = load<Ints>(&work.dots[(x - first) * columns + y]);
-                store(b.similarity + x * b.stride + y, to_floats(dots) * factor);
-            }
-        }
-        for (size_t y = 0; y < columns; y += 4) {
-            for (size_t x = first; x < last; x += 4)
-                transpose_block(b.similarity + x * b.stride + y, b.stride,
-                                a.similarity + y * a.stride + x, a.stride);
-        }
-    }
-}
-
 // For each word of `own`, its similarities to the other text's words, summed with `weight(y)`.
 template <class Weight>
 FASTSIM_TARGET FASTSIM_INLINE void weighted_similarity(const Matches& own, size_t others,
@@ -129,9 +91,7 @@ FASTSIM_TARGET inline void compare_with_leftovers(const Matches& own, const Matc
         own, other.size(), [&](size_t y) { return other.unmatched[y] * scale; }, own.leftover);
 }
 
-FASTSIM_TARGET inline void match_words(const Weights& weights, Comparison& work) {
-    fill_cosines(weights, work);
-    const Matches* sides = work.sides;
+FASTSIM_TARGET inline void match_words(const Matches* sides) {
     for (int s : {0, 1}) {
         const Word* theirs = sides[!s].reading->words.data();
         weighted_similarity(

@@ -3,11 +3,12 @@
 #include <cmath>
 #include <cstddef>
 
-#include "simd/dot.hpp"
 #include "simd/lanes.hpp"
 
 namespace fastsim::aligner {
 namespace {
+
+alignas(64) constexpr int8_t kZeros[kMostDimensions] = {};
 
 #define FASTSIM_KERNELS "aligner/reading_kernels.inc"
 #include "simd/each_target.inc"
@@ -33,10 +34,11 @@ void ReadingLayer::analyse(const Document& text, Reading& reading) const {
     reading.units = found.units.data();
     if (reading.words.size() < reading.size) {
         reading.words.resize(reading.size);
-        reading.vectors.resize(reading.size);
+        reading.vectors.resize(reading.size + simd::kCosineTile - 1);
     }
     for (size_t i = 0; i < reading.size; ++i)
         reading.vectors[i] = weights.records.row(reading.units[i].record);
+    std::fill_n(&reading.vectors[reading.size], simd::kCosineTile - 1, kZeros);
     reading.has_generic = found.generic > 0;
     if (reading.blended.size() < found.generic * weights.dimensions)
         reading.blended.resize(found.generic * weights.dimensions);

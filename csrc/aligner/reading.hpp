@@ -5,6 +5,7 @@
 
 #include "aligner/weights.hpp"
 #include "engine/plan.hpp"
+#include "simd/aligned.hpp"
 
 namespace fastsim::aligner {
 
@@ -49,11 +50,15 @@ class UnitLayer {
 struct Reading {
     size_t size = 0;  // the vectors below may be longer
     const Unit* units = nullptr;
-    std::vector<Word> words;
-    std::vector<const int8_t*> vectors;
-    std::vector<int8_t> blended;  // the vectors of generic units
-    float mass = 0;               // the sum of the words' weights
+    simd::Aligned<Word> words;
+    std::vector<const int8_t*> vectors;  // then zeros, up to tiled_size()
+    simd::Aligned<int8_t> blended;       // the vectors of generic units
+    float mass = 0;                      // the sum of the words' weights
     bool has_generic = false;
+
+    size_t tiled_size() const {
+        return (size + simd::kCosineTile - 1) / simd::kCosineTile * simd::kCosineTile;
+    }
 };
 
 class ReadingLayer {

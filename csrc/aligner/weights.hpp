@@ -3,7 +3,7 @@
 #pragma once
 
 #include "aligner/units.hpp"
-#include "simd/dot.hpp"
+#include "simd/short_cosines.hpp"
 #include "storage/arrays.hpp"
 
 namespace fastsim::aligner {
@@ -11,7 +11,7 @@ namespace fastsim::aligner {
 constexpr size_t kTraits = 16, kState = 16, kMeasures = 16, kPooled = 16;
 constexpr size_t kOutlook = kTraits + kState;  // what a word is, and what it stands among
 constexpr size_t kJudgeOutputs = 2 * kPooled;
-constexpr size_t kMostDimensions = 512, kMostHidden = 128;
+constexpr size_t kMostDimensions = simd::kMostShortDim, kMostHidden = 128;
 
 // The judge works in fixed point: these many steps make 1.
 constexpr float kValueSteps = 1024, kWeightSteps = 2048, kStateSteps = 1 << 14;

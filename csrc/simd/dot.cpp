@@ -117,60 +117,6 @@ FASTSIM_TARGET_AVX2 size_t set_avx2(const Product p, size_t dim) {
     return dim;
 }
 
-// The sum of each of eight registers, modulo 2^16.
-FASTSIM_TARGET_AVX2 FASTSIM_INLINE __m128i sum_shorts(const __m256i* sums) {
-    __m256i twos[4], fours[2];
-    for (size_t k = 0; k < 4; ++k) {
-        twos[k] = _mm256_add_epi16(_mm256_unpacklo_epi16(sums[2 * k], sums[2 * k + 1]),
-                                   _mm256_unpackhi_epi16(sums[2 * k], sums[2 * k + 1]));
-    }
-    for (size_t k = 0; k < 2; ++k) {
-        fours[k] = _mm256_add_epi16(_mm256_unpacklo_epi32(twos[2 * k], twos[2 * k + 1]),
-                                    _mm256_unpackhi_epi32(twos[2 * k], twos[2 * k + 1]));
-    }
-    const __m256i eights = _mm256_add_epi16(_mm256_unpacklo_epi64(fours[0], fours[1]),
-                                            _mm256_unpackhi_epi64(fours[0], fours[1]));
-    return _mm_add_epi16(_mm256_castsi256_si128(eights), _mm256_extracti128_si256(eights, 1));
-}
-
-// a.b = (a + 64).b - 64.b. The sums may wrap on the way, since each result fits in int16.
-template <size_t kFixedDim>
-FASTSIM_TARGET_AVX2 void set_short_avx2(const Product p, size_t dim) {
-    if (kFixedDim) dim = kFixedDim;  // lets the loops be unrolled
-    constexpr size_t kRows = 2;
-    const __m256i bias = _mm256_set1_epi8(64);
-    for (size_t col = 0; col < p.cols; col += kTileCols) {
-        const auto b = tile_side<kTileCols>(p.b, col, p.cols);
-        __m256i excesses[kRows * kTileCols] = {};
-        for (size_t k = 0; k < dim; k += 32) {
-            for (size_t c = 0; c < kTileCols; ++c) {
-                excesses[c + kTileCols] = excesses[c] =
-                    _mm256_add_epi16(excesses[c], _mm256_maddubs_epi16(bias, load32(b[c] + k)));
-            }
-        }
-        const __m128i excess = sum_shorts(excesses);
-        for (size_t row = 0; row < p.rows; row += kRows) {
-            const auto a = tile_side<kRows>(p.a, row, p.rows);
-            __m256i sums[kRows * kTileCols] = {};
-#pragma GCC unroll 6
-            for (size_t k = 0; k < dim; k += 32) {
-                for (size_t r = 0; r < kRows; ++r) {
-                    const __m256i left = _mm256_add_epi8(load32(a[r] + k), bias);
-                    for (size_t c = 0; c < kTileCols; ++c) {
-                        __m256i& sum = sums[r * kTileCols + c];
-                        sum = _mm256_add_epi16(sum, _mm256_maddubs_epi16(left, load32(b[c] + k)));
-                        asm("" : "+x"(sum));  // or GCC reorders the sums, and spills
-                    }
-                }
-            }
-            alignas(32) int32_t tile[kRows * kTileCols];
-            _mm256_store_si256(reinterpret_cast<__m256i*>(tile),
-                               _mm256_cvtepi16_epi32(_mm_sub_epi16(sum_shorts(sums), excess)));
-            store_tile<kRows>(p, row, col, tile);
-        }
-    }
-}
-
 // Each quarter holds, for each of four registers, the sum of that quarter.
 FASTSIM_TARGET_AVX512 FASTSIM_INLINE __m512i sum_quarters(const __m512i* sums) {
     const __m512i first = _mm512_add_epi32(_mm512_unpacklo_epi32(sums[0], sums[1]),
@@ -286,15 +232,6 @@ void dot_matrix(const int8_t* const* a, size_t rows, const int8_t* const* b, siz
     const Product product{a, rows, b, cols, out};
     const size_t done = set_leading(product, dim);
     if (done < dim) add_portable(product, done, dim);
-}
-
-void short_dot_matrix(const int8_t* const* a, size_t rows, const int8_t* const* b, size_t cols,
-                      size_t dim, int32_t* out) {
-#if defined(FASTSIM_X86)
-    if (level() == Level::avx2)
-        return (dim == 192 ? set_short_avx2<192> : set_short_avx2<0>)({a, rows, b, cols, out}, dim);
-#endif
-    dot_matrix(a, rows, b, cols, dim, out);
 }
 
 }  // namespace fastsim::simd

@@ -18,11 +18,4 @@ inline constexpr size_t kDotAlignment = 64;
 void dot_matrix(const int8_t* const* a, size_t rows, const int8_t* const* b, size_t cols,
                 size_t dim, int32_t* out);
 
-constexpr int32_t kShortValue = 63, kShortLength = 181;
-
-// The same, and faster without AVX-512. Precondition: no value is beyond kShortValue either way,
-// no vector is longer than kShortLength, and 32 divides `dim`.
-void short_dot_matrix(const int8_t* const* a, size_t rows, const int8_t* const* b, size_t cols,
-                      size_t dim, int32_t* out);
-
 }  // namespace fastsim::simd
