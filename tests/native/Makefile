@@ -16,7 +16,8 @@ FLAGS.arm := -O1 -static
 RUNNER.arm := qemu-aarch64
 
 COMPILE := $(COMPILER.$(VARIANT)) $(FLAGS.$(VARIANT)) -std=c++17 -Wall -Wextra -Werror -pthread \
-	-Wno-unknown-warning-option -Wno-dangling-reference -fno-math-errno -ffp-contract=off
+	-Wno-unknown-warning-option -Wno-dangling-reference -Wno-pass-failed \
+	-fno-math-errno -ffp-contract=off
 CORE := $(patsubst %.cpp,$(OUT)/%.o,$(shell find csrc -name '*.cpp'))
 
 FUZZ_FLAGS.tokenizer := -dict=$(CURDIR)/$(HERE)/text.dict -max_len=1024 -len_control=10
