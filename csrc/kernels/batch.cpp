@@ -25,7 +25,7 @@ void refuse_missing(Texts texts, const std::string& side) {
     }
 }
 
-class Utf8Levenshtein {
+class alignas(64) Utf8Levenshtein {
   public:
     struct Result {
         size_t distance, length_a, length_b;
@@ -41,10 +41,34 @@ class Utf8Levenshtein {
         return {levenshtein_.distance(both_[0], both_[1]), both_[0].size(), both_[1].size()};
     }
 
+    std::function<void()>& poll() { return levenshtein_.poll; }
+
   private:
     Levenshtein levenshtein_;
     WordList both_;
 };
+
+// Calls body(kernel, begin, end) for each chunk. The texts may have any length, so the kernel
+// itself looks for Ctrl-C.
+template <class Kernel, class Body>
+void run_polling(const std::vector<size_t>& bounds, const RunOptions& options, Body body) {
+    std::vector<Kernel> kernels(std::min(options.workers, bounds.size() - 1));
+    run_chunks(bounds, options, [&](Worker& worker, size_t begin, size_t end) {
+        Kernel& kernel = kernels[worker.index()];
+        kernel.poll() = [&worker] { worker.poll(); };
+        body(kernel, begin, end);
+    });
+}
+
+// Calls body(kernel, i) for each pair.
+template <class Body>
+void for_each_pair(Texts left, Texts right, const RunOptions& options, Body body) {
+    const auto bytes_of = [&](size_t i) { return left[i].size() + right[i].size(); };
+    const std::vector<size_t> bounds = chunk_bounds(left.size(), bytes_of);
+    run_polling<Utf8Levenshtein>(bounds, options, [&](auto& kernel, size_t begin, size_t end) {
+        for (size_t i = begin; i < end; ++i) body(kernel, i);
+    });
+}
 
 // Calls fill(kernel, some rows, all columns, the place of those rows in the result).
 template <class Fill>
@@ -67,11 +91,10 @@ void for_each_band(Texts left, Texts right, const RunOptions& options, Fill fill
             cells = 0;
         }
     }
-    std::vector<LevenshteinMatrix> kernels(std::min(options.workers, bounds.size() - 1));
-    run_chunks(bounds, options, [&](Worker& worker, size_t begin, size_t end) {
+    run_polling<LevenshteinMatrix>(bounds, options, [&](auto& kernel, size_t begin, size_t end) {
         WordList rows;
         for (size_t row = begin; row < end; ++row) rows.add(left[row]);
-        fill(kernels[worker.index()], rows, columns, begin * columns.size());
+        fill(kernel, rows, columns, begin * columns.size());
     });
 }
 
@@ -119,20 +142,18 @@ void for_each_alignment(const int32_t* columns, const int64_t* offsets, size_t c
 void levenshtein_batch(Texts left, Texts right, const RunOptions& options, int32_t* out) {
     refuse_missing(left, "left");
     refuse_missing(right, "right");
-    parallel_for_pairs<Utf8Levenshtein>(
-        left, right, options, [&](Utf8Levenshtein& kernel, size_t i) {
-            out[i] = static_cast<int32_t>(kernel.compare(left[i], right[i]).distance);
-        });
+    for_each_pair(left, right, options, [&](Utf8Levenshtein& kernel, size_t i) {
+        out[i] = static_cast<int32_t>(kernel.compare(left[i], right[i]).distance);
+    });
 }
 
 void levenshtein_batch(Texts left, Texts right, const RunOptions& options, float* out) {
-    parallel_for_pairs<Utf8Levenshtein>(
-        left, right, options, [&](Utf8Levenshtein& kernel, size_t i) {
-            out[i] = kNaN;
-            if (!left[i].data() || !right[i].data()) return;
-            const auto [distance, length_a, length_b] = kernel.compare(left[i], right[i]);
-            out[i] = adjusted_similarity(distance, length_a, length_b);
-        });
+    for_each_pair(left, right, options, [&](Utf8Levenshtein& kernel, size_t i) {
+        out[i] = kNaN;
+        if (!left[i].data() || !right[i].data()) return;
+        const auto [distance, length_a, length_b] = kernel.compare(left[i], right[i]);
+        out[i] = adjusted_similarity(distance, length_a, length_b);
+    });
 }
 
 void levenshtein_crossed(Texts left, Texts right, const RunOptions& options, int32_t* out) {

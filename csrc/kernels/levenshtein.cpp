@@ -77,6 +77,10 @@ size_t Levenshtein::distance(const Char* a, size_t length_a, const Char* b, size
         const size_t height = std::min(kHeight, length_b - row);
         total += height <= 64 ? sweep_strip<1, true>(b + row, height, a, length_a)
                               : sweep_strip<kStripWords, true>(b + row, height, a, length_a);
+        if (poll && (columns_since_poll_ += length_a) >= kColumnsBetweenPolls) {
+            columns_since_poll_ = 0;
+            poll();
+        }
     }
     return total;
 }

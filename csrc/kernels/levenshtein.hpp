@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <cstdint>
+#include <functional>
 #include <string_view>
 #include <vector>
 
@@ -26,9 +27,13 @@ class Levenshtein {
     // Each byte is a character, so this is for ASCII, not for UTF-8 in general.
     size_t distance_of_bytes(std::string_view a, std::string_view b);
 
+    // If set, it is called every few milliseconds of work on long texts, and may throw.
+    std::function<void()> poll;
+
   private:
     // The pattern is taken in strips of this many 64-bit words.
     static constexpr size_t kStripWords = 2;
+    static constexpr size_t kColumnsBetweenPolls = size_t{1} << 20;
 
     template <typename Char>
     size_t distance(const Char* a, size_t length_a, const Char* b, size_t length_b);
@@ -38,6 +43,7 @@ class Levenshtein {
 
     MatchMasks<std::array<uint64_t, kStripWords>, 64 * kStripWords> masks_;
     std::vector<uint8_t> carries_;
+    size_t columns_since_poll_ = 0;
 };
 
 }  // namespace fastsim

@@ -20,6 +20,9 @@ class LevenshteinMatrix {
     // Likewise, the adjusted similarity (l - d) / l.
     void similarities(const WordList& a, const WordList& b, float* out);
 
+    // As Levenshtein::poll.
+    std::function<void()>& poll() { return one_pair_.poll; }
+
     // A mask for each word of a batch. The bytes are seen as lanes of 16 or of 64 bits.
     struct alignas(32) LaneBytes {
         uint8_t bytes[32];

@@ -1,4 +1,6 @@
 import random
+import subprocess
+import sys
 
 import numpy as np
 import pyarrow as pa
@@ -96,3 +98,20 @@ def test_a_missing_text_has_no_distance_and_a_nan_similarity():
 def test_a_matrix_too_big_for_memory_is_refused():
     with pytest.raises(MemoryError, match="1,000,000 x 1,000,000"):
         levenshtein_matrix(["a"] * 10**6, ["b"] * 10**6)
+
+
+@pytest.mark.parametrize("kernel", ["levenshtein", "levenshtein_similarity", "levenshtein_matrix"])
+def test_ctrl_c_stops_one_long_pair(kernel):
+    """The pair would take hours, so only an interrupt can end the child before its CPU limit."""
+    script = f"""
+import resource, signal, fastsim.kernels
+resource.setrlimit(resource.RLIMIT_CPU, (60, 60))
+left, right = "ab" * 10**7, "cd" * 10**7
+signal.signal(signal.SIGPROF, signal.default_int_handler)
+try:
+    signal.setitimer(signal.ITIMER_PROF, 0.5)
+    fastsim.kernels.{kernel}(left, right)
+except KeyboardInterrupt:
+    print("stopped")
+"""
+    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "stopped\n"
