@@ -15,6 +15,8 @@ from tests.reference.micro import CLASS_OF
 
 Predictions = list[list[int]]
 Measure = Callable[[list[Example], Predictions, list[str]], float]
+#: A task, the name of a source, its sentences, and what to measure.
+Row = tuple[str, str, list[treebanks.Sentence], Measure]
 
 
 def accuracy(gold: list[Example], predicted: Predictions, _: list[str]) -> float:
@@ -60,18 +62,25 @@ def _segments(labels: list[int], names: list[str]) -> Iterator[tuple[int, int, s
             yield start, end, "MEASURE" if kind.endswith("_QUANTITY") else kind
 
 
-def print_task_table() -> None:
-    held_out, ewt = list(treebanks.teacher_labelled(held_out=True)), list(treebanks.ud_ewt("test"))
-    rows: list[tuple[str, str, list[treebanks.Sentence], Measure]] = [
+def held_out_rows() -> list[Row]:
+    """The public test sets; and the teacher's held-out sentences, once it has labelled them."""
+    ewt = list(treebanks.ud_ewt("test"))
+    rows: list[Row] = [
         ("tagger", "UD EWT test", ewt, accuracy),
         ("tagger", "UD EWT test", ewt, accuracy_of_19),
-        ("tagger", "teacher-labelled", held_out, accuracy),
         ("chunker", "CoNLL-2000 test", list(treebanks.conll2000("test")), segment_f1),
         ("recogniser", "IE-ER 1999", list(treebanks.ieer()), name_f1),
-        ("recogniser", "teacher-labelled", held_out, segment_f1),
         ("parser", "UD EWT test", ewt, attachment),
-        ("parser", "teacher-labelled", held_out, attachment),
     ]
+    if treebanks.teacher_files():
+        labelled = list(treebanks.teacher_labelled(held_out=True))
+        measures = {"tagger": accuracy, "recogniser": segment_f1, "parser": attachment}
+        rows += [(task, "model-labelled", labelled, measure) for task, measure in measures.items()]
+    return rows
+
+
+def print_task_table() -> None:
+    rows = held_out_rows()
     print("| Model | Held-out text | Measure |", " | ".join(CASINGS), "|")
     print("|---" * (3 + len(CASINGS)) + "|")
     for task, source, sentences, measure in rows:

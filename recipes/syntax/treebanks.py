@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 from nltk import corpus
@@ -33,8 +34,12 @@ class Sentence:
     labels: dict[str, list[Any]]
 
 
+def teacher_files() -> list[Path]:
+    return sorted(cache_dir("syntax", "labelled").glob("*.jsonl"))
+
+
 def teacher_labelled(*, held_out: bool) -> Iterator[Sentence]:
-    paths = sorted(cache_dir("syntax", "labelled").glob("*.jsonl"))
+    paths = teacher_files()
     if not paths:
         raise FileNotFoundError("no labelled text: run `python -m recipes.syntax.teacher` first")
     lines = [line for path in paths for line in path.read_text("utf-8").splitlines()]

@@ -1,3 +1,5 @@
+import json
+
 import numpy as np
 import pytest
 
@@ -56,3 +58,17 @@ def test_the_compiled_tree_lstm_equals_the_one_that_is_trained():
 def test_accuracy_on_ud_ewt(data_dir, task, measure, least):
     gold, model = examples(treebanks.ud_ewt("test"), task), annotator(task)
     assert measure(gold, [model.labels(example.text) for example in gold], []) > least
+
+
+def test_the_teachers_rows_are_evaluated_only_once_it_has_run(monkeypatch, tmp_path):
+    monkeypatch.setenv("FASTSIM_RECIPE_CACHE", str(tmp_path))
+    for corpus in ("ud_ewt", "conll2000", "ieer"):
+        monkeypatch.setattr(treebanks, corpus, lambda *_: [])
+    public = evaluate.held_out_rows()
+    assert {row[1] for row in public} == {"UD EWT test", "CoNLL-2000 test", "IE-ER 1999"}
+
+    record = {"words": ["Go"], "tags": ["VB"], "heads": [0], "relations": ["ROOT"], "entities": []}
+    (tmp_path / "syntax" / "labelled" / "000.jsonl").write_text(json.dumps(record))
+    added = evaluate.held_out_rows()[len(public) :]
+    assert [row[0] for row in added] == ["tagger", "recogniser", "parser"]
+    assert all(row[2][0].words == ["Go"] for row in added)
