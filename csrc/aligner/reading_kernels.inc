@@ -24,37 +24,43 @@ FASTSIM_TARGET inline void sum_vectors(const Reading& reading, size_t dimensions
     }
 }
 
+// Sums kSpan dimensions from `first` in int16, the even and the odd ones apart, and adds the squares.
+template <size_t kSpan>
+FASTSIM_TARGET FASTSIM_INLINE Ints add_squared_sums(Ints squares, const Reading& reading,
+                                                    size_t first, float scale) {
+    constexpr size_t kBytes = sizeof(Halves), kVectors = kSpan / kBytes;
+    Halves sums[2 * kVectors];
+    // Each product is rounded down.
+    for (Halves& sum : sums) sum = Halves{} + static_cast<uint16_t>(reading.size / 2);
+    for (size_t i = 0; i < reading.size; ++i) {
+        const auto steps = static_cast<int32_t>(reading.words[i].topic_share * scale + 0.5f);
+        const Halves weight = Halves{} + static_cast<uint16_t>(steps);
+#pragma GCC unroll 12
+        for (size_t v = 0; v < kVectors; ++v) {
+            const Halves bytes = load<Halves>(reading.vectors[i] + first + v * kBytes);
+            sums[2 * v] += high_products(bytes << 8, weight);
+            sums[2 * v + 1] += high_products(bytes & 0xFF00, weight);
+        }
+    }
+    for (Halves sum : sums) squares = add_pair_products(squares, Ints(sum), Ints(sum));
+    return squares;
+}
+
 // The length of what sum_vectors() gives. A text that is short enough for the rounding not to
-// matter is summed in int16, with the even and the odd dimensions apart.
+// matter is summed in int16.
 FASTSIM_TARGET inline float length_of_sum(const Reading& reading, size_t dimensions, float mass) {
-    constexpr size_t kShortText = 128;
+    constexpr size_t kShortText = 128, kWideSpan = kLanes > 4 ? 192 : 64;
     if (reading.size > kShortText) {
         float sum[kMostDimensions];
         sum_vectors(reading, dimensions, sum);
         return length_of(sum, dimensions);
     }
     const float scale = 32000 / mass;
-    uint32_t steps[kShortText];  // twice over
-    for (size_t i = 0; i < reading.size; ++i)
-        steps[i] = static_cast<uint32_t>(
-                       static_cast<int32_t>(reading.words[i].topic_share * scale + 0.5f)) *
-                   0x10001u;
-    constexpr size_t kBytes = sizeof(Halves), kVectors = 64 / kBytes;
     Ints squares{};
-    for (size_t d = 0; d < dimensions; d += 64) {
-        Halves sums[2 * kVectors];
-        // Each product is rounded down.
-        for (Halves& sum : sums) sum = Halves{} + static_cast<uint16_t>(reading.size / 2);
-        for (size_t i = 0; i < reading.size; ++i) {
-            const Halves weight = Halves(Ints{} + static_cast<int32_t>(steps[i]));
-            for (size_t v = 0; v < kVectors; ++v) {
-                const Halves bytes = load<Halves>(reading.vectors[i] + d + v * kBytes);
-                sums[2 * v] += high_products(bytes << 8, weight);
-                sums[2 * v + 1] += high_products(bytes & 0xFF00, weight);
-            }
-        }
-        for (Halves sum : sums) squares = add_pair_products(squares, Ints(sum), Ints(sum));
-    }
+    size_t d = 0;
+    for (; d + kWideSpan <= dimensions; d += kWideSpan)
+        squares = add_squared_sums<kWideSpan>(squares, reading, d, scale);
+    for (; d < dimensions; d += 64) squares = add_squared_sums<64>(squares, reading, d, scale);
     uint32_t total = 0;
     for (size_t lane = 0; lane < kLanes; ++lane) total += static_cast<uint32_t>(squares[lane]);
     return std::sqrt(static_cast<float>(total) + 1) * 256 / scale;

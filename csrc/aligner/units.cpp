@@ -178,7 +178,7 @@ size_t Segmenter::segment(const Text& text, Unit* units) const {
             if (role == Role::number) {
                 next = add_number(text, i, out);
             } else if (role == Role::letter) {
-                next = add_acronym(text, i, out);
+                if (text.lower().data()[token.end()] == '.') next = add_acronym(text, i, out);
             } else if (role == Role::hyphen) {
                 next += out != units && join_hyphenated(text, i, out[-1]) ? 2 : 1;
             } else if (role == Role::silent || i + 1 == tokens.size()) {
