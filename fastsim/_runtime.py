@@ -1,6 +1,5 @@
 """What this process may use: cores, memory and SIMD instructions."""
 
-import contextlib
 import functools
 import math
 import operator
@@ -60,6 +59,12 @@ def _read_fields(path: str) -> list[str]:
         return []
 
 
+def _read_count(path: str, key: str) -> int:
+    """The number that follows `key` in a file, or 0."""
+    fields = _read_fields(path)
+    return int(fields[fields.index(key) + 1]) if key in fields else 0
+
+
 def _cgroup_folders(controller: str) -> Iterator[str]:
     """This process's control group and those above it, under cgroup v2 or v1."""
     for line in _read_fields("/proc/self/cgroup"):
@@ -88,14 +93,15 @@ def _available_memory() -> float:
 
     page = os.sysconf("SC_PAGE_SIZE")
     limits = [page * os.sysconf("SC_PHYS_PAGES")]
-    fields = _read_fields("/proc/meminfo")
-    with contextlib.suppress(ValueError):
-        limits.append(int(fields[fields.index("MemAvailable:") + 1]) * 1024)
+    if kilobytes := _read_count("/proc/meminfo", "MemAvailable:"):
+        limits.append(kilobytes * 1024)
     for folder in _cgroup_folders("memory"):
-        for name in ("memory.max", "memory.limit_in_bytes"):
-            limits += [int(f) for f in _read_fields(f"{folder}/{name}") if f.isdecimal()]
+        # Cached files give way, so only anonymous memory counts as used.
+        for name, key in (("memory.max", "anon"), ("memory.limit_in_bytes", "total_rss")):
+            used = _read_count(f"{folder}/memory.stat", key)
+            limits += [int(f) - used for f in _read_fields(f"{folder}/{name}") if f.isdecimal()]
     address_space = resource.getrlimit(resource.RLIMIT_AS)[0]
     if address_space != resource.RLIM_INFINITY:
         mapped = _read_fields("/proc/self/statm") or ["0"]
         limits.append(address_space - int(mapped[0]) * page)
-    return min(limits)
+    return max(0, min(limits))

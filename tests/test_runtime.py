@@ -45,3 +45,15 @@ def test_workers_follow_affinity_and_the_cgroup_quota(monkeypatch, tmp_path, fil
     monkeypatch.setattr(_runtime, "_cgroup_folders", lambda _: [tmp_path])
     monkeypatch.setattr(_runtime, "_cpu_quota", _runtime._cpu_quota.__wrapped__)
     assert _runtime.default_workers() == workers
+
+
+@pytest.mark.parametrize(
+    ("limit", "used"), [("memory.max", "anon"), ("memory.limit_in_bytes", "total_rss")]
+)
+def test_a_result_must_fit_in_what_the_cgroup_has_left(monkeypatch, tmp_path, limit, used):
+    (tmp_path / limit).write_text("1000000000\n")
+    (tmp_path / "memory.stat").write_text(f"file 50000000\n{used} 900000000\n")
+    monkeypatch.setattr(_runtime, "_cgroup_folders", lambda _: [tmp_path])
+    _runtime.check_fits(100_000_000, "this", "try less")
+    with pytest.raises(MemoryError, match=r"take 0\.2 GB, and 0\.1 GB of memory is available"):
+        _runtime.check_fits(200_000_000, "this", "try less")
