@@ -35,8 +35,8 @@ _LAZY = {
 }
 
 __all__ = [
-    "Index",
     "Explanation",
+    "Index",
     "Model",
     "ModelFileError",
     "SimilarityRegressor",
@@ -61,7 +61,7 @@ __all__ = [
 ]
 
 
-def __getattr__(name: str) -> Any:
+def _import_lazily(name: str) -> Any:
     if name not in _LAZY:
         raise AttributeError(f"module 'fastsim' has no attribute {name!r}")
     module = importlib.import_module(_LAZY[name])
@@ -71,3 +71,7 @@ def __getattr__(name: str) -> Any:
 
 def __dir__() -> list[str]:
     return __all__
+
+
+if not TYPE_CHECKING:  # or a checker would accept any misspelt name
+    __getattr__ = _import_lazily

@@ -1,6 +1,5 @@
 """Scoring without holding a model."""
 
-import functools
 import itertools
 import numbers
 from collections.abc import Iterable, Iterator
@@ -22,8 +21,8 @@ _Batches: TypeAlias = Iterator[tuple[TextBatch, TextBatch]]
 
 @overload
 def score(  # type: ignore[overload-overlap]
-    left: str,
-    right: str,
+    left: str | None,
+    right: str | None,
     *,
     model: ModelLike = ...,
     workers: int | None = ...,
@@ -108,16 +107,18 @@ def iter_scores(
 
 
 def _scores(batches: _Batches, model: Model, workers: int, on_error: OnError) -> Iterator[float]:
-    score = functools.partial(model.score, workers=workers, on_error=on_error)
+    def score(left: TextBatch, right: TextBatch) -> list[float]:
+        return model.score(left, right, workers=workers, on_error=on_error).tolist()
+
     start = 0
     for left, right in batches:
         try:
             scores = score(left, right)
         except TextError as error:
             ahead = np.arange(error.position)
-            yield from score(left.take(ahead), right.take(ahead)).tolist()
+            yield from score(left.take(ahead), right.take(ahead))
             raise TextError(error.reason, start + error.position, error.side) from None
-        yield from scores.tolist()
+        yield from scores
         start += len(left)
 
 

@@ -58,7 +58,12 @@ class Model:
 
     @overload
     def score(  # type: ignore[overload-overlap]
-        self, left: str, right: str, *, workers: int | None = ..., on_error: OnError = ...
+        self,
+        left: str | None,
+        right: str | None,
+        *,
+        workers: int | None = ...,
+        on_error: OnError = ...,
     ) -> float: ...
     @overload
     def score(

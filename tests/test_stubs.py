@@ -1,8 +1,10 @@
-"""The extension's stub says what its Cython source says."""
+"""The extension's stub says what its Cython source says, and a user's checker sees right types."""
 
 import ast
 import re
 from pathlib import Path
+
+import pytest
 
 from fastsim._native import _core
 
@@ -38,3 +40,14 @@ def test_the_module_has_the_names_of_its_stub():
     nodes = [node for node in STUB.body if not isinstance(node, ast.Import | ast.ImportFrom)]
     names = {node.target.id if isinstance(node, ast.AnnAssign) else node.name for node in nodes}
     assert names == {name for name in vars(_core) if not name.startswith("_")} - {"np"}
+
+
+def test_a_checker_knows_the_scores_and_the_names(monkeypatch):
+    checker = pytest.importorskip("mypy.api", reason="needs mypy, from the 'lint' extra")
+    monkeypatch.chdir(NATIVE.parents[1])
+    program = """import fastsim
+one: float = fastsim.score(None, "a")
+size: int = fastsim.score(["a"], "b").size
+fastsim.explian("a", "b")"""
+    report = checker.run(["--follow-imports=silent", "--config-file=", "-c", program])[0]
+    assert re.findall(r":(\d+): error", report) == ["4"] and '"explian"' in report

@@ -21,7 +21,7 @@ _LEAST_IF_MUTUAL, _LEAST_IF_SHARED = 0.35, 0.6
 _LEAST_CONFLICT_LOGIT = math.log(0.2 / 0.8)
 
 
-def explain(left: str, right: str, *, model: ModelLike = "default") -> Explanation:
+def explain(left: str | None, right: str | None, *, model: ModelLike = "default") -> Explanation:
     """Show why a pair gets its score: aligned words, conflicts, and each feature's part.
 
     The baseline among the contributions is what the model gives when nothing differs.

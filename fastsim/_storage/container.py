@@ -35,7 +35,8 @@ class Container(NamedTuple):
 
 
 def write_container(path: PathLike, container: Container) -> None:
-    places, parts, size = {}, [], 0
+    parts: list[bytes | memoryview] = []
+    places, size = {}, 0
     for name, array in container.arrays.items():
         if array.dtype.str not in DTYPES:
             raise TypeError(f"array {name!r} holds {array.dtype}, which can't be saved")
