@@ -5,6 +5,7 @@ from __future__ import annotations
 import argparse
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -17,10 +18,12 @@ from fastsim._search.corpus import Ids, can_be_scored
 from fastsim._search.search import METHODS, Search
 from fastsim._texts import as_batch
 from fastsim.cli import _flags
-from fastsim.cli._files import files_in_use, open_input, reporter
+from fastsim.cli._files import files_in_use, open_input, read_options, reporter
 from fastsim.cli._messages import UsageError
 from fastsim.cli._progress import progress
 from fastsim.io._arrays import from_numpy
+from fastsim.io._formats import are_plain_lines
+from fastsim.io._paths import STDIN, expand, is_index
 from fastsim.io._reader import with_faults
 
 # Output is written this many rows at a time, since each row holds copies of its texts.
@@ -73,6 +76,29 @@ class TextFile:
         self.is_passed_on = np.ones(len(batch), bool)
         if args.on_error == "skip":
             self.is_passed_on[list(self.batch.bad)] = False
+
+
+def read_other(
+    stack: ExitStack,
+    args: argparse.Namespace,
+    path: str,
+    flag: str,
+    column: str | None,
+    usual_column: str | None = None,
+) -> TextFile:
+    """The input beside FILE. `column` is the value of `flag`; `usual_column` stands in for it."""
+    overrides: dict[str, Any] = {"columns": column or usual_column, "columns_flag": flag}
+    if not column and _is_list_beside_table(args, path):
+        # These flags describe the table, and would cost the list its first lines.
+        overrides |= {"columns": None, "header": None, "skip_lines": 0}
+    return TextFile(stack, args, [path], **overrides)
+
+
+def _is_list_beside_table(args: argparse.Namespace, path: str) -> bool:
+    options, first = read_options(args), expand(args.inputs or [STDIN], [])[0]
+    if is_index(first) or are_plain_lines([first], options):
+        return False
+    return are_plain_lines(expand([path], [])[:1], replace(options, skip_lines=0))
 
 
 def _refusals(texts: pa.Array, workers: int) -> dict[int, str]:

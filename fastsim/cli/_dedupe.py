@@ -21,10 +21,11 @@ from fastsim.cli._corpus import (
     load_index,
     open_search,
     pieces,
+    read_other,
     score_limit,
     texts_at,
 )
-from fastsim.cli._files import open_output, reporter
+from fastsim.cli._files import open_output, protect, reporter
 from fastsim.cli._messages import UsageError, counted
 from fastsim.cli._scoring import load_model
 from fastsim.io._paths import STDIN, is_index
@@ -51,13 +52,14 @@ def run(args: argparse.Namespace) -> None:
         raise UsageError("--against-column needs --against")
     if args.against == STDIN and args.inputs in ([], [STDIN]):
         raise UsageError("only one of FILE and --against can be stdin")
+    protect(args, [args.against] if args.against else [])
     with ExitStack() as stack:
         other = load_index(args, args.against) if is_index(args.against or "") else None
         model = load_model(args, args.model or "default") if other is None else other.model
         file = TextFile(stack, args)
         if args.against and other is None:
-            column = args.against_column or args.columns
-            other = TextFile(stack, args, [args.against], columns=column).texts
+            columns = args.against_column, args.columns
+            other = read_other(stack, args, args.against, "--against-column", *columns).texts
         if args.groups and args.group_name in map(str.strip, file.reader.names):
             raise UsageError(
                 f"there is a column {args.group_name!r} already; "

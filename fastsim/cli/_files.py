@@ -15,7 +15,7 @@ from fastsim.cli._messages import UsageError, counted, say
 from fastsim.io._batch import Batch
 from fastsim.io._destination import STDOUT, check_destination, is_plain_file
 from fastsim.io._gold_sets import read_gold_sets, semeval_partner
-from fastsim.io._options import ReadOptions, WriteOptions
+from fastsim.io._options import Caution, ReadOptions, WriteOptions
 from fastsim.io._output import open_writer, output_format
 from fastsim.io._paths import REJECTS_SUFFIX, STDIN, expand, is_index
 from fastsim.io._reader import Reader
@@ -24,8 +24,13 @@ from fastsim.io._writer import Writer
 
 
 def reporter(args: argparse.Namespace) -> Callable[[str], None]:
-    """`say`, unless the user asked for quiet."""
-    return (lambda message: None) if getattr(args, "quiet", False) else say
+    """`say`; under --quiet, only for cautions."""
+
+    def report(message: str) -> None:
+        if isinstance(message, Caution) or not getattr(args, "quiet", False):
+            say(message)
+
+    return report
 
 
 def read_options(args: argparse.Namespace, **overrides: Any) -> ReadOptions:
@@ -92,9 +97,13 @@ def _inputs(args: argparse.Namespace, given: Sequence[str] | None) -> Sequence[s
     inputs = inputs or [STDIN]
     for path in filter(is_index, inputs):
         raise UsageError(f"{path} is an index, which only `search` and `dedupe --against` look in")
-    # Remembered so that no output of this run replaces any of its inputs.
-    args.files_in_use = [*files_in_use(args), *expand(inputs, [])]
+    protect(args, inputs)
     return inputs
+
+
+def protect(args: argparse.Namespace, inputs: Sequence[str]) -> None:
+    """From now on, no output of this run may replace these files, folders or globs."""
+    args.files_in_use = [*files_in_use(args), *expand(inputs, [])]
 
 
 def files_in_use(args: argparse.Namespace) -> list[str]:

@@ -15,7 +15,7 @@ from fastsim.cli import _flags
 from fastsim.cli._files import open_input, open_output, reporter
 from fastsim.cli._messages import UsageError, counted, say
 from fastsim.cli._progress import progress
-from fastsim.cli._scoring import load_model, score_batch, with_refusals
+from fastsim.cli._scoring import DECIMALS, as_printed, load_model, score_batch, with_refusals
 from fastsim.io._batch import MAX_BATCH_ROWS, Batch
 from fastsim.io._destination import check_destination, is_plain_file
 from fastsim.io._journal import Journal, describe_files
@@ -23,7 +23,6 @@ from fastsim.io._overlap import reading_ahead, writing_behind
 from fastsim.io._paths import format_of
 from fastsim.io._reader import Reader
 
-_DECIMALS = 4
 # Progress and the journal move once a batch, which should take seconds at most.
 _SLOW_MODEL_BATCH_ROWS = {"accurate": 1024}
 
@@ -97,9 +96,9 @@ def _check_flags(args: argparse.Namespace) -> None:
 
 def _output_options(args: argparse.Namespace) -> dict[str, object]:
     if not args.scores_only:
-        return {"decimals": _DECIMALS}
+        return {"decimals": DECIMALS}
     format = args.output_format or format_of(args.output) or "tsv"
-    return {"decimals": _DECIMALS, "header": False, "format": format, "safe_csv": False}
+    return {"decimals": DECIMALS, "header": False, "format": format, "safe_csv": False}
 
 
 def _open_journal(args: argparse.Namespace, reader: Reader, model: fastsim.Model) -> Journal | None:
@@ -129,8 +128,8 @@ def _scores(
 
 
 def _within_limits(scores: NDArray[np.float32], args: argparse.Namespace) -> NDArray[np.bool_]:
-    """Scores are compared as they are printed. A row with no score passes no limit."""
-    printed = scores.astype(np.float64).round(_DECIMALS)
+    """A row with no score passes no limit."""
+    printed = as_printed(scores)
     kept = np.ones(len(scores), bool)
     if args.min_score is not None:
         kept &= printed >= args.min_score

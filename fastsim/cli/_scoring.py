@@ -15,6 +15,8 @@ from fastsim.io._arrays import from_numpy, true_positions
 from fastsim.io._batch import Batch
 from fastsim.io._reader import with_faults
 
+DECIMALS = 4
+
 
 def load_model(args: argparse.Namespace, name: str | None = None) -> fastsim.Model:
     model = fastsim.load(name or args.model)
@@ -25,6 +27,11 @@ def load_model(args: argparse.Namespace, name: str | None = None) -> fastsim.Mod
 def score_batch(model: fastsim.Model, batch: Batch, workers: int | None) -> NDArray[np.float32]:
     """NaN for blank and refused texts alike; `with_refusals` tells them apart."""
     return np.asarray(model.score(*batch.texts, workers=workers, on_error="nan"))
+
+
+def as_printed(scores: NDArray[np.float32]) -> NDArray[np.float64]:
+    """What limits are compared with, so that a row shown as 4.0000 passes --min-score 4."""
+    return scores.astype(np.float64).round(DECIMALS)
 
 
 def with_refusals(model: Any, batch: Batch, scores: NDArray[np.float32]) -> Batch:

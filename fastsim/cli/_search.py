@@ -21,12 +21,13 @@ from fastsim.cli._corpus import (
     load_index,
     open_search,
     pieces,
+    read_other,
     score_limit,
     texts_at,
 )
-from fastsim.cli._files import files_in_use, open_output, reporter
+from fastsim.cli._files import files_in_use, open_output, protect, reporter
 from fastsim.cli._messages import UsageError, counted
-from fastsim.cli._scoring import load_model
+from fastsim.cli._scoring import as_printed, load_model
 from fastsim.io._destination import STDOUT, check_destination
 from fastsim.io._paths import INDEX_SUFFIX, STDIN, is_index
 from fastsim.io._writer import Writer
@@ -52,10 +53,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     _check_flags(args)
+    protect(args, args.inputs or [STDIN])
     with ExitStack() as stack:
         queries, reader = pa.array(args.query or [], pa.large_string()), None
         if args.queries:
-            file = TextFile(stack, args, [args.queries], columns=args.query_column)
+            file = read_other(stack, args, args.queries, "--query-column", args.query_column)
             queries, reader = file.texts, file.reader
         if len(args.inputs) == 1 and is_index(args.inputs[0]):
             corpus = load_index(args, args.inputs[0])
@@ -109,7 +111,7 @@ def _write(
     scores: Scores,
     min_score: float,
 ) -> None:
-    for asked, ranks in pieces(*np.nonzero(scores >= min_score)):
+    for asked, ranks in pieces(*np.nonzero(as_printed(scores) >= min_score)):
         rows = indices[asked, ranks]
         columns = {
             "query_row": asked + 1,

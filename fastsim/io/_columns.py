@@ -115,14 +115,16 @@ def choose_columns(head: Head, options: ReadOptions) -> Choice:
     if options.columns:
         texts = [head.find(wanted) for wanted in options.columns]
     else:
-        texts = _find_texts(head, profiles, free, options.text_count)
+        texts = _find_texts(head, profiles, free, options)
     if options.needs_gold and gold is None:
         gold = _find_gold(head, profiles, [at for at in free if at not in texts])
     return Choice(tuple(texts), gold, group)
 
 
-def _find_texts(head: Head, profiles: list[Profile], free: list[int], count: int) -> list[int]:
-    names = head.names
+def _find_texts(
+    head: Head, profiles: list[Profile], free: list[int], options: ReadOptions
+) -> list[int]:
+    names, count = head.names, options.text_count
     if len(free) < count:
         first = head.names if head.has_header or not head.rows else head.rows[0]
         if re.search(r"[,;|]\S", first[0]):
@@ -162,7 +164,7 @@ def _find_texts(head: Head, profiles: list[Profile], free: list[int], count: int
     example = "A,B" if count == 2 else "NAME"
     raise FileError(
         f"{head.file}: can't tell which text to use; it has {head.listing()}; "
-        f"choose with --columns {example} (names, or numbers from 1)"
+        f"choose with {options.columns_flag} {example} (names, or numbers from 1)"
     )
 
 

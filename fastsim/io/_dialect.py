@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 
-from fastsim.io._options import Dialect, FileError, ReadOptions
+from fastsim.io._options import Caution, Dialect, FileError, ReadOptions
 from fastsim.io._paths import suffix_of
 from fastsim.io._records import TextFile
 
@@ -24,7 +24,8 @@ def find_dialect(
 ) -> Dialect:
     quoted = format == "csv" if options.quoted is None else options.quoted
     if options.quoted is None and not quoted and _QUOTED_TSV.search(file.sample):
-        notes.append(f"{name}: quotes are read as text; if they enclose cells, use --quoting csv")
+        advice = "if they enclose cells, use --quoting csv"
+        notes.append(Caution(f"{name}: quotes are read as text; {advice}"))
     if options.delimiter:
         return Dialect(options.delimiter, quoted)
     if hint := EXCEL_HINT.match(file.sample):

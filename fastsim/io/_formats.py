@@ -2,6 +2,10 @@
 
 from __future__ import annotations
 
+import os
+from collections.abc import Iterable
+from dataclasses import replace
+
 from fastsim.io._delimited import DelimitedSource
 from fastsim.io._options import FileError, ReadOptions
 from fastsim.io._paths import format_of, suffix_of
@@ -26,6 +30,19 @@ def open_source(path: str, options: ReadOptions, notes: list[str]) -> Source:
     except BaseException:
         stream.close()
         raise
+
+
+def are_plain_lines(paths: Iterable[str], options: ReadOptions) -> bool:
+    """Whether all are files of one text a line. A pipe can't be looked into, so it is not."""
+    options = replace(options, text_count=1, needs_gold=False, columns=None, header=False)
+    for path in paths:
+        if not os.path.isfile(path):
+            return False
+        source = open_source(path, options, [])
+        source.close()
+        if not isinstance(source, DelimitedSource) or source.dialect.delimiter is not None:
+            return False
+    return True
 
 
 def _source_of(stream: Stream, options: ReadOptions, notes: list[str]) -> Source:

@@ -11,13 +11,21 @@ class FileError(ValueError):
     """A file can't be read or written as asked. The message is one line and names the place."""
 
 
+class Caution(str):
+    """A note that rows were left out, or may be misread. It is shown even under --quiet."""
+
+
 @dataclass(frozen=True, kw_only=True)
 class ReadOptions:
-    """Each `None` is found from the file. Columns are names, or numbers from 1."""
+    """Each `None` is found from the file. Columns are names, or numbers from 1.
+
+    `columns_flag` is the flag that errors name for choosing `columns`.
+    """
 
     text_count: int = 2
     needs_gold: bool = False
     columns: tuple[str, ...] | None = None
+    columns_flag: str = "--columns"
     gold: str | None = None
     group: str | None = None
     header: bool | None = None

@@ -17,9 +17,9 @@ from fastsim.io._batch import MAX_BATCH_ROWS, BadRow, Batch, concatenate_batches
 from fastsim.io._cells import as_text
 from fastsim.io._columns import Choice, Head, choose_columns, made_up_names
 from fastsim.io._delimited import DelimitedSource
-from fastsim.io._formats import open_source
+from fastsim.io._formats import are_plain_lines, open_source
 from fastsim.io._gold import parse_gold
-from fastsim.io._options import Dialect, FileError, ReadOptions
+from fastsim.io._options import Caution, Dialect, FileError, ReadOptions
 from fastsim.io._parallel import ParallelSource
 from fastsim.io._paths import STDIN, expand
 from fastsim.io._rejects import Rejects
@@ -67,21 +67,13 @@ class Reader:
     def _open_first(self, *, are_named_files: bool) -> Source:
         options = self.options
         may_be_parallel = are_named_files and options.text_count == len(self.paths) == 2
-        if options.parallel or (may_be_parallel and all(map(self._is_plain_lines, self.paths))):
+        if options.parallel or (may_be_parallel and are_plain_lines(self.paths, options)):
             return self._open_parallel()
         while True:
             source = open_source(self._waiting.pop(0), options, self._notes)
             if source.head.names or not self._waiting:
                 return source
             source.close()
-
-    def _is_plain_lines(self, path: str) -> bool:
-        if not os.path.isfile(path):
-            return False
-        options = replace(self.options, text_count=1, needs_gold=False, columns=None, header=False)
-        source = open_source(path, options, [])
-        source.close()
-        return isinstance(source, DelimitedSource) and source.dialect.delimiter is None
 
     def _open_parallel(self) -> Source:
         if len(self.paths) != self.options.text_count + self.options.needs_gold:
@@ -104,6 +96,10 @@ class Reader:
             self._head = self._source.head = replace(self._head, names=names)
         elif not isinstance(self._source, ParallelSource):
             return choose_columns(self._head, self.options)
+        elif self.options.columns:
+            texts = tuple(map(self._head.find, self.options.columns))
+            others = (at for at in range(len(self._head.names)) if at not in texts)
+            return Choice(texts, next(others) if needs_gold else None)
         return Choice(tuple(range(count)), count if needs_gold else None)
 
     def _description(self) -> str:
@@ -113,7 +109,7 @@ class Reader:
         parts = [source.format]
         if isinstance(source, DelimitedSource):
             if source.dialect.delimiter is None:
-                return f"{head.file}: one text a line"
+                return f"{head.file}: one text a line" + ", under a header" * head.has_header
             if source.dialect.delimiter != {"tsv": "\t", "csv": ","}[source.format]:
                 parts.append(f"split at {source.dialect.delimiter!r}")
         if source.format not in ("jsonl", "parquet"):
@@ -140,7 +136,8 @@ class Reader:
                     yield self._with_chosen_columns(piece)
             if blank := self._source.blank_rows:
                 rows = f"{blank} blank row{'s' * (blank > 1)}"
-                self._report(f"{self._source.head.file}: left out {rows} (see --keep-blank-rows)")
+                file = self._source.head.file
+                self._report(Caution(f"{file}: left out {rows} (see --keep-blank-rows)"))
             if not self._open_next():
                 return
             order = _column_order(self._head, self._source.head)
@@ -183,7 +180,7 @@ class Reader:
         if not _arrays.is_text(column.type):
             raise FileError(
                 f"{self._source.head.file}: {self._head.label(at)} holds {column.type}, not text; "
-                "choose others with --columns"
+                f"choose with {self.options.columns_flag}"
             )
         return _arrays.unchunked(column).cast(_arrays.TEXT)
 

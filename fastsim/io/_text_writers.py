@@ -65,8 +65,14 @@ class DelimitedWriter(_TextWriter):
                 rounded = self._rounded(column) or _cells.as_text(column)
                 cells.append(rounded.fill_null(literal("nan")))
             else:
-                cells.append(self._escaped(_cells.as_text(column), batch))
+                cells.append(self._escaped(self._flattened(_cells.as_text(column)), batch))
         self._emit(*cells[:-1], concatenate(cells[-1], "\n"), between=self._delimiter)
+
+    def _flattened(self, texts: pa.Array) -> pa.Array:
+        """An added text is only an echo of a numbered row, so it may lose its line breaks."""
+        if self._dialect.quoted or self._options.safe_csv or not _cells.present(texts, "\t\r\n"):
+            return texts
+        return pc.replace_substring_regex(texts, r"[\t\r\n]+", " ")
 
     def _escaped(self, texts: pa.Array, batch: Batch | None) -> pa.Array:
         texts = texts.fill_null(literal(""))

@@ -112,3 +112,56 @@ def test_a_saved_index_gives_what_its_file_does(run):
 def test_mistakes_get_one_line_and_harm_nothing(run, command, message):
     assert message in run(*command.split()).error
     assert Path("tickets.csv").read_text() == TICKETS
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        ("dedupe", "bad.csv", "--against", "tickets.csv"),
+        ("search", "tickets.csv", "--queries", "bad.csv"),
+    ],
+)
+def test_rejects_never_replace_the_input_that_is_read_second(run, command):
+    Path("bad.csv").write_text(TICKETS + "013,one,cell,too many\n")
+    outcome = run(*command, "--on-error", "skip", "--rejects", "tickets.csv")
+    assert "would replace a file in use" in outcome.error
+    assert Path("tickets.csv").read_text() == TICKETS
+
+
+def test_flags_for_a_table_cost_the_list_beside_it_no_line(run):
+    Path("titled.csv").write_text("Open tickets\n" + TICKETS)
+    flags = "titled.csv", "--header", "--skip-lines", "1", "--column", "text"
+    found = run("search", *flags, "--queries", "asked.txt", "-k", "1")
+    assert column(found, "query", "\t") == Path("asked.txt").read_text().splitlines()
+    groups = run("dedupe", *flags, "--against", "asked.txt", "--groups")
+    assert column(groups, "group") == ["", "", "", "", "2", ""]
+
+
+def test_a_list_has_a_header_if_its_own_flag_names_one(run):
+    Path("named.txt").write_text("question\nWhere is my parcel?\n")
+    found = run("search", "tickets.csv", "--queries", "named.txt", "--query-column", "question")
+    assert set(column(found, "query", "\t")) == {"Where is my parcel?"}
+
+
+def test_doubt_about_a_second_input_names_its_own_flag(run):
+    Path("two.csv").write_text("text1,text2\nA dog barks loudly.,A cat naps there.\n")
+    assert "--against-column" in run("dedupe", "tickets.csv", "--against", "two.csv").error
+    assert "--query-column" in run("search", "tickets.csv", "--queries", "two.csv").error
+
+
+def test_a_match_with_line_breaks_is_shown_on_one_line_of_tsv(run):
+    Path("long.csv").write_text('id,text\n1,"My parcel\r\nis\tlate."\n')
+    command = "search", "long.csv", "--query", "Where is my parcel?"
+    assert column(run(*command), "text", "\t") == ["My parcel is late."]
+    assert (
+        json.loads(run(*command, "--output-format", "jsonl").out)["text"]
+        == "My parcel\r\nis\tlate."
+    )
+
+
+def test_min_score_is_compared_with_the_printed_score(run):
+    command = "search", "tickets.csv", "--queries", "asked.txt"
+    scores = column(run(*command), "score", "\t")
+    for limit in set(scores):
+        kept = column(run(*command, "--min-score", limit), "score", "\t")
+        assert kept == [score for score in scores if float(score) >= float(limit)]

@@ -140,3 +140,13 @@ def test_info(run):
     facts = json.loads(run("info", "--json").out)
     assert facts["version"] == fastsim.__version__ and facts["threads"] >= 1
     assert all(word in run("info").out for word in (facts["simd"], "threads", "hybrid"))
+
+
+def test_quiet_still_tells_of_lost_rows_and_doubtful_quotes(run):
+    Path("q.tsv").write_text(
+        'text1\ttext2\n"Say ""no"" now."\tRefuse it.\n\nIt rains.\tIt pours.\n'
+    )
+    assert run("score", "q.tsv", "-q", "--scores-only").err.splitlines() == [
+        "fastsim: q.tsv: quotes are read as text; if they enclose cells, use --quoting csv",
+        "fastsim: q.tsv: left out 1 blank row (see --keep-blank-rows)",
+    ]

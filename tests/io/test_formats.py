@@ -170,3 +170,11 @@ def test_parallel_files_stay_in_step(read, small_chunks):
 @pytest.mark.parametrize("name", ["a.tsv", "a.csv", "a.jsonl"])
 def test_an_empty_file_has_no_rows(read, name):
     assert read(name, "", needs_gold=True).texts == []
+
+
+def test_columns_choose_the_sides_of_parallel_files(read):
+    Path("a.txt").write_text("A cat naps.\n")
+    Path("b.txt").write_text("A dog barks.\n")
+    assert read(["a.txt", "b.txt"], columns=("2", "1")).texts == [("A dog barks.", "A cat naps.")]
+    with pytest.raises(FileError, match="no column 'title'"):
+        read(["a.txt", "b.txt"], columns=("title", "1"))
