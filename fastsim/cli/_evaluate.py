@@ -22,6 +22,7 @@ from fastsim.cli._scoring import load_model, score_batch, with_refusals
 from fastsim.io._batch import Batch
 from fastsim.io._destination import STDOUT, check_destination, open_destination
 from fastsim.io._options import FileError
+from fastsim.io._paths import compression_of, format_of, suffix_of
 from fastsim.io._rejects import Rejects
 
 _RESAMPLES = 1000
@@ -61,6 +62,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
+    _check_output_name(args)
     plot_format = args.plot and _plot_format(args.plot)
     names = args.model or ["default"]
     models = [load_model(args, name) for name in names]
@@ -82,12 +84,18 @@ def run(args: argparse.Namespace) -> None:
         with open_destination(args.plot) as file:
             plot.save(figure, file, plot_format)
         say(f"wrote {args.plot}")
-    if args.json or args.output.endswith(".json"):
+    if args.json or suffix_of(args.output) == ".json":
         text = json.dumps(as_json(results), indent=2, ensure_ascii=False)
     else:
         text = "\n".join(as_table(results))
     with open_destination(args.output) as file:
         file.write(f"{text}\n".encode(errors="backslashreplace"))
+
+
+def _check_output_name(args: argparse.Namespace) -> None:
+    is_table = format_of(args.output) and suffix_of(args.output) not in (".txt", ".json")
+    if is_table or compression_of(args.output):
+        raise UsageError(f"-o writes plain text or .json, and {args.output!r} names neither")
 
 
 def _plot_format(path: str) -> str:

@@ -23,9 +23,15 @@ def _plain(value: Any) -> str:
 
 
 def _dumped(column: pa.Array) -> pa.Array:
-    return from_strings(
-        [json.dumps(value, ensure_ascii=False, default=_plain) for value in column.to_pylist()]
-    )
+    return from_strings([_json(value) for value in column.to_pylist()])
+
+
+def _json(value: Any) -> str:
+    try:
+        return json.dumps(value, ensure_ascii=False, default=_plain, allow_nan=False)
+    except ValueError:  # JSON has no NaN or infinity.
+        finite = json.loads(json.dumps(value, default=_plain), parse_constant=lambda name: None)
+        return json.dumps(finite, ensure_ascii=False)
 
 
 def as_text(column: pa.Array) -> pa.Array:

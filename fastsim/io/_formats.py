@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from fastsim.io._delimited import DelimitedSource
 from fastsim.io._options import FileError, ReadOptions
-from fastsim.io._paths import format_of, suffix_of
+from fastsim.io._paths import Partition, format_of, suffix_of
 from fastsim.io._records import TextFile
 from fastsim.io._source import Source
 from fastsim.io._stream import Stream
@@ -23,10 +23,12 @@ _UNREAD_MAGIC = {
 }
 
 
-def open_source(path: str, options: ReadOptions, notes: list[str]) -> Source:
+def open_source(
+    path: str, options: ReadOptions, notes: list[str], partition: Partition | None = None
+) -> Source:
     stream = Stream(path)
     try:
-        return _source_of(stream, options, notes)
+        return _source_of(stream, options, notes, partition or {})
     except BaseException:
         stream.close()
         raise
@@ -45,7 +47,9 @@ def are_plain_lines(paths: Iterable[str], options: ReadOptions) -> bool:
     return True
 
 
-def _source_of(stream: Stream, options: ReadOptions, notes: list[str]) -> Source:
+def _source_of(
+    stream: Stream, options: ReadOptions, notes: list[str], partition: Partition
+) -> Source:
     for magic, what in _UNREAD_MAGIC.items():
         if stream.start.startswith(magic):
             raise FileError(f"{stream.name}: this is {what}")
@@ -55,7 +59,7 @@ def _source_of(stream: Stream, options: ReadOptions, notes: list[str]) -> Source
     if format == "parquet":
         from fastsim.io._parquet import ParquetSource
 
-        return ParquetSource(stream)
+        return ParquetSource(stream, partition)
     if format == "xlsx":
         from fastsim.io._xlsx import XlsxSource
 

@@ -13,8 +13,9 @@ from numpy.typing import NDArray
 
 from fastsim.io._batch import Batch
 from fastsim.io._columns import is_number
-from fastsim.io._formats import open_source
+from fastsim.io._formats import are_plain_lines, open_source
 from fastsim.io._gold import parse_gold
+from fastsim.io._names import is_known_name
 from fastsim.io._options import FileError, ReadOptions
 from fastsim.io._paths import STDIN, compression_of, expand
 from fastsim.io._reader import Reader
@@ -33,8 +34,10 @@ def read_gold_sets(
 ) -> dict[str, Batch]:
     """One batch for each file, by a short name. Rows with no gold score are left out."""
     options = replace(options, needs_gold=True)
-    if options.parallel:
-        found = [(inputs[0], _read(inputs, options, rejects, report))]
+    if options.gold and _are_sides(inputs, options) and _holds_only_numbers(options.gold):
+        inputs, options = [*inputs, options.gold], replace(options, gold=None, parallel=True)
+    if options.parallel or (_are_sides(inputs[:-1], options) and _holds_only_numbers(inputs[-1])):
+        found = [(inputs[0], _read(inputs, replace(options, parallel=True), rejects, report))]
     else:
         found = []
         for texts, labels in _sources(inputs, options, report):
@@ -53,6 +56,13 @@ def read_gold_sets(
         if unlabelled := len(batch) - len(sets[name]):
             report(f"{name}: left out {unlabelled:,} of {len(batch):,} rows with no gold score")
     return sets
+
+
+def _are_sides(paths: Sequence[str], options: ReadOptions) -> bool:
+    """Whether these are two files of one text a line."""
+    if len(paths) != 2 or any(map(_holds_only_numbers, paths)):
+        return False
+    return options.parallel or are_plain_lines(paths, options)
 
 
 def _read(
@@ -138,9 +148,10 @@ def _read_labels(path: str, options: ReadOptions) -> NDArray[np.float64]:
     as_lines = ReadOptions(text_count=1, header=False, keep_blank_rows=True, format="tsv")
     lines = _read([path], replace(as_lines, encoding=options.encoding), None, lambda message: None)
     gold, faults = parse_gold(lines.texts[0])
-    for at, reason in faults.items():
+    has_header = 0 in faults and is_known_name(lines.texts[0][0].as_py())
+    for at, reason in list(faults.items())[has_header:]:
         raise FileError(f"{lines.place(at)}: {reason}")
-    return gold
+    return gold[int(has_header) :]
 
 
 def _short_names(paths: list[str]) -> list[str]:

@@ -76,7 +76,8 @@ def _find_header(
         )
     if wanted or options.header:
         return first if _are_names(rows[first]) else 0
-    if verdict is None:
+    # With too few columns, that is the error to report.
+    if verdict is None and width >= options.text_count:
         shown = ", ".join(repr(cell[:30]) for cell in rows[first][:4])
         raise FileError(
             f"{origin.place(lines[first])}: can't tell whether this is a header ({shown}); "
@@ -145,9 +146,19 @@ def _verdict(row: Row, body: Sequence[Row]) -> bool | None:
     known = [cell for cell in texts if _names.is_known_name(cell)]
     if len(known) == len(texts) or len(known) >= 2:
         return True
+    if _names.twins(texts, range(len(texts))) and not _has_twins(body):
+        if _names.names_pair(texts) or (over_sentences and all(len(t.split()) == 1 for t in texts)):
+            return True
+        if not over_sentences and body and all(map(_names.stem_of, texts)):
+            return None
     if not over_sentences:
         return None if known or all("_" in cell for cell in texts) else False
     return _verdict_by_shape(over_sentences, [p for p in profiles if p.is_sentences])
+
+
+def _has_twins(body: Sequence[Row]) -> bool:
+    """Data such as "vitamin A" and "vitamin B" looks like a header on every row."""
+    return 2 * sum(bool(_names.twins(row, range(len(row)))) for row in body) > len(body)
 
 
 def _verdict_by_shape(cells: Row, profiles: Sequence[Profile]) -> bool | None:

@@ -13,6 +13,9 @@ _TEXT_WORDS = PLAIN_TEXT_WORDS | frozenset(
     reference response right source src subject summary target tgt title translation tweet
     utterance""".split()  # noqa: SIM905
 )
+_PAIRED_WORDS = _TEXT_WORDS | frozenset(
+    "col column company entity item keyword name product term word".split()  # noqa: SIM905
+)
 _GOLD_WORDS = frozenset(
     "gold gs label quality rating relatedness score sim similarity".split()  # noqa: SIM905
 )
@@ -45,6 +48,12 @@ def twins(names: Sequence[str], columns: Iterable[int]) -> list[int]:
         by_stem[stem_of(names[at])].append(at)
     by_stem.pop(None, None)
     return [at for pair in by_stem.values() if len(pair) == 2 for at in pair]
+
+
+def names_pair(names: Sequence[str]) -> bool:
+    """Whether two of them are such as word1 and word2, or Name A and Name B."""
+    stems = (stem_of(names[at]) or () for at in twins(names, range(len(names))))
+    return any(len(stem) == 1 and stem[0] in _PAIRED_WORDS for stem in stems)
 
 
 def names_id(name: str) -> bool:

@@ -2,18 +2,20 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.parquet
 
-from fastsim.io._arrays import TEXT, is_text, unchunked
+from fastsim.io._arrays import TEXT, is_text, literal, unchunked
 from fastsim.io._batch import MAX_BATCH_ROWS, Batch, Origin
 from fastsim.io._columns import Choice, Head
 from fastsim.io._header import HEAD_ROWS
 from fastsim.io._options import FileError
+from fastsim.io._paths import Partition
 from fastsim.io._source import Source
 from fastsim.io._stream import CHUNK_BYTES, Stream
 
@@ -21,8 +23,9 @@ from fastsim.io._stream import CHUNK_BYTES, Stream
 class ParquetSource(Source):
     format = "parquet"
 
-    def __init__(self, stream: Stream) -> None:
-        self.stream = stream
+    def __init__(self, stream: Stream, partition: Partition) -> None:
+        """`partition` holds the columns that the file keeps in its folders' names."""
+        self.stream, self._partition = stream, partition
         self._rows_read = 0
         with self._reading():
             self._file = pyarrow.parquet.ParquetFile(
@@ -48,8 +51,15 @@ class ParquetSource(Source):
         """At least one, so that a file with no rows still gives its columns."""
         for group in range(self._file.num_row_groups):
             for piece in self._file.iter_batches(rows, [group], use_threads=False):
-                yield pa.Table.from_batches([piece])
-        yield pa.Table.from_batches([], self._file.schema_arrow)
+                yield self._with_partition(pa.Table.from_batches([piece]))
+        yield self._with_partition(pa.Table.from_batches([], self._file.schema_arrow))
+
+    def _with_partition(self, table: pa.Table) -> pa.Table:
+        for name, value in self._partition.items():
+            if name not in table.column_names:
+                cell = pa.nulls(1, TEXT)[0] if value is None else literal(value)
+                table = table.append_column(name, pa.repeat(cell, len(table)).cast(pa.string()))
+        return table
 
     def batches(self, choice: Choice) -> Iterator[Batch]:
         origin = Origin(self.stream.name, "row")
@@ -57,13 +67,26 @@ class ParquetSource(Source):
             for table in self._tables(self._batch_rows):
                 lines = self._rows_read + 1 + np.arange(len(table))
                 self._rows_read += len(table)
-                # pandas' notes on the columns would be out of date once one is added.
-                table = table.replace_schema_metadata()
+                table = table.replace_schema_metadata(_lasting_notes(table.schema))
                 origins = origin.repeated(len(table))
                 yield Batch(table=_without_views(table), origins=origins, lines=lines)
 
     def fraction_read(self) -> float:
         return float(self._rows_read / max(self._file.metadata.num_rows, 1))
+
+
+def _lasting_notes(schema: pa.Schema) -> dict[bytes, bytes] | None:
+    """The metadata that stays true when rows go or a column comes: types, labels, a stored index.
+
+    The rest may not. Spark, for one, would trust its own and not see the new column.
+    """
+    notes = {k: v for k, v in (schema.metadata or {}).items() if k in (b"huggingface", b"geo")}
+    with suppress(ValueError, TypeError, KeyError, RecursionError):
+        pandas = dict(schema.pandas_metadata)
+        stored = [name for name in pandas["index_columns"] if isinstance(name, str)]
+        pandas |= {"index_columns": stored, "column_indexes": []}
+        notes[b"pandas"] = json.dumps(pandas).encode()
+    return notes or None
 
 
 def _without_views(table: pa.Table) -> pa.Table:

@@ -25,13 +25,15 @@ class ParquetWriter(Writer):
         self._pending: list[pa.Table] = []
 
     def _start(self, batch: Batch | None, added: Mapping[str, pa.Array]) -> None:
-        self._require_distinct_names(batch, "Parquet")
-        fields = list(batch.table.schema) if batch is not None else []
+        given = batch.table.schema if batch is not None else pa.schema([])
+        names = self._distinct_names(batch, "Parquet")
+        fields = [field.with_name(name) for field, name in zip(given, names, strict=True)]
         if batch is not None and batch.form is not None:  # The reader chose these types.
             fields = [
                 f.with_type(pa.string()) if f.type == pa.large_string() else f for f in fields
             ]
-        self._schema = pa.schema(fields + [pa.field(name, c.type) for name, c in added.items()])
+        fields += [pa.field(name, column.type) for name, column in added.items()]
+        self._schema = pa.schema(fields, given.metadata)
         columns = [*(batch.table.columns if batch is not None else []), *added.values()]
         # For sentences, dictionaries and statistics take time and are of no use.
         short = [

@@ -7,12 +7,15 @@ import os
 import re
 from collections.abc import Iterable
 from pathlib import Path
+from typing import TypeAlias
+from urllib.parse import unquote
 
 from fastsim.io._options import FileError
 
 STDIN = "-"
 REJECTS_SUFFIX = ".rejects.jsonl"
 INDEX_SUFFIX = ".fsi"
+Partition: TypeAlias = dict[str, str | None]
 
 _FORMAT_OF_SUFFIX = {
     ".tsv": "tsv",
@@ -28,6 +31,7 @@ _FORMAT_OF_SUFFIX = {
     ".xlsm": "xlsx",
 }
 _COMPRESSION_OF_SUFFIX = {".gz": "gzip", ".zst": "zstd", ".zstd": "zstd"}
+_NO_PARTITION = "__HIVE_DEFAULT_PARTITION__"
 _NOTES = re.compile(r"\d*(readme|licen[sc]e|notice|copying|changelog)\b", re.IGNORECASE)
 
 
@@ -65,10 +69,28 @@ def expand(arguments: Iterable[str], notes: list[str]) -> list[str]:
     return paths
 
 
+def common_root(arguments: Iterable[str]) -> str:
+    return os.path.commonprefix(
+        [os.path.abspath(os.path.expanduser(a)) + os.sep for a in arguments]
+    )
+
+
+def partition_of(path: str, root: str) -> Partition:
+    """What folders such as `lang=en` say of a shard, from where its path leaves `root`."""
+    parents = reversed(Path(os.path.abspath(path)).parents)
+    below = (folder for folder in parents if not root.startswith(f"{folder}{os.sep}"))
+    found = (re.fullmatch(r"(\w+)=(.*)", folder.name) for folder in below)
+    return {m[1]: None if m[2] == _NO_PARTITION else unquote(m[2]) for m in found if m}
+
+
 def _shards(folder: str, notes: list[str]) -> list[str]:
     shards: list[str] = []
     others: list[str] = []
     for parent, folders, names in os.walk(folder, onerror=_raise):
+        if "_delta_log" in folders:
+            raise FileError(
+                f"{parent}: a Delta table keeps deleted rows in its files; export it as Parquet"
+            )
         # Spark and Hadoop leave _SUCCESS, _temporary and .crc files; Excel leaves ~$ locks.
         folders[:] = [name for name in folders if not name.startswith((".", "_"))]
         for name in names:

@@ -21,7 +21,7 @@ from fastsim.io._formats import are_plain_lines, open_source
 from fastsim.io._gold import parse_gold
 from fastsim.io._options import Caution, Dialect, FileError, ReadOptions
 from fastsim.io._parallel import ParallelSource
-from fastsim.io._paths import STDIN, expand
+from fastsim.io._paths import STDIN, common_root, expand, partition_of
 from fastsim.io._rejects import Rejects
 from fastsim.io._source import Source
 from fastsim.io._stream import Stream
@@ -46,7 +46,7 @@ class Reader:
         self.options, self._rejects, self._report = options, rejects, report
         self._notes: list[str] = []
         self.paths = expand(inputs, self._notes)
-        self._waiting = list(self.paths)
+        self._waiting, self._root = list(self.paths), common_root(inputs)
         self._sizes = np.array([1 + (p != STDIN and os.path.getsize(p)) for p in self.paths])
         self._rows_read = self.bad_rows = 0
         self.estimated_rows: int | None = None
@@ -70,10 +70,14 @@ class Reader:
         if options.parallel or (may_be_parallel and are_plain_lines(self.paths, options)):
             return self._open_parallel()
         while True:
-            source = open_source(self._waiting.pop(0), options, self._notes)
+            source = self._open_waiting(options)
             if source.head.names or not self._waiting:
                 return source
             source.close()
+
+    def _open_waiting(self, options: ReadOptions) -> Source:
+        path = self._waiting.pop(0)
+        return open_source(path, options, self._notes, partition_of(path, self._root))
 
     def _open_parallel(self) -> Source:
         if len(self.paths) != self.options.text_count + self.options.needs_gold:
@@ -149,7 +153,7 @@ class Reader:
         options = replace(self.options, header=header, columns=columns)
         while self._waiting:
             self._source.close()
-            self._source = open_source(self._waiting.pop(0), options, self._notes)
+            self._source = self._open_waiting(options)
             if self._source.head.names:
                 self._source.follow(self._first_source, self._choice)
                 return True

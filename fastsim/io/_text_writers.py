@@ -95,14 +95,12 @@ class JsonLinesWriter(_TextWriter):
             self._extend_lines(batch, members)
             return
         if batch is not None:
-            names = batch.table.column_names
-            members = (
-                dict(zip(names, map(_cells.as_json, columns_of(batch)), strict=True)) | members
-            )
+            cells = map(_cells.as_json, columns_of(batch))
+            members = dict(zip(self._names, cells, strict=True)) | members
         self._emit("{", *_member_parts(members), "}\n")
 
     def _start(self, batch: Batch | None, added: Mapping[str, pa.Array]) -> None:
-        self._require_distinct_names(batch, "JSON")
+        self._names = self._distinct_names(batch, "JSON")
 
     def _added(self, column: pa.Array) -> pa.Array:
         rounded = self._rounded(column)

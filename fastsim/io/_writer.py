@@ -59,11 +59,15 @@ class Writer:
         return FileError(f"{place} already has a column {name!r}; {self.advice_on_clash}")
 
     @staticmethod
-    def _require_distinct_names(batch: Batch | None, format: str) -> None:
+    def _distinct_names(batch: Batch | None, format: str) -> list[str]:
+        """A spreadsheet often has several columns with no name. They get their numbers."""
         names = batch.table.column_names if batch is not None else []
+        if names.count("") > 1:
+            names = [name or f"column{number}" for number, name in enumerate(names, 1)]
         for name, count in Counter(names).items():
             if count > 1:
                 raise FileError(f"{count} columns are called {name!r}, which {format} can't hold")
+        return list(names)
 
 
 def _as_arrow(values: Any) -> pa.Array:

@@ -137,3 +137,29 @@ def test_published_files(run, data_dir):
     assert sizes == {"SICK_trial": 500, "belief": 375, "msr-para-val": 500}
     (tidy,) = figures(run, data_dir / "sts/2015/belief.tsv")[0]["subsets"]
     assert np.isclose(subsets[1]["pearson"], tidy["pearson"], atol=2e-3)
+
+
+@pytest.mark.parametrize(
+    "rest", [["gold.txt"], ["--gold", "gold.txt"], ["--parallel", "--gold", "gold.txt"]]
+)
+def test_two_files_of_texts_and_one_of_gold(run, rest):
+    for name, lines in (("left.txt", LEFT), ("right.txt", RIGHT), ("gold.txt", GOLD)):
+        write(name, zip(lines))
+    (model,) = figures(run, "left.txt", "right.txt", *rest)
+    assert model["mean"]["pearson"] == pytest.approx(pearson(5))
+
+
+def test_a_file_of_labels_may_have_a_header(run):
+    write("pairs.tsv", zip(LEFT, RIGHT, strict=True))
+    write("gold.txt", zip(["Score", *GOLD]))
+    (model,) = figures(run, "pairs.tsv", "--gold", "gold.txt")
+    assert model["mean"]["pearson"] == pytest.approx(pearson(5))
+    write("gold.txt", zip(["high", *GOLD[1:]]))
+    assert "gold.txt, line 1" in run("evaluate", "pairs.tsv", "--gold", "gold.txt").error
+
+
+@pytest.mark.parametrize("name", ["figures.xlsx", "figures.csv", "figures.json.gz"])
+def test_figures_are_not_written_under_another_formats_name(run, name):
+    write("gold.tsv", PAIRS)
+    assert run("evaluate", "gold.tsv", "-o", name).status == 2
+    assert not Path(name).exists()

@@ -4,6 +4,8 @@ import os
 from pathlib import Path
 
 import openpyxl
+import pandas as pd
+import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
@@ -150,3 +152,29 @@ def test_quiet_still_tells_of_lost_rows_and_doubtful_quotes(run):
         "fastsim: q.tsv: quotes are read as text; if they enclose cells, use --quoting csv",
         "fastsim: q.tsv: left out 1 blank row (see --keep-blank-rows)",
     ]
+
+
+def test_parquet_keeps_the_index_and_types_that_pandas_stored(run):
+    columns = {"text1": ["A b.", "C d."], "text2": ["A b.", "C d."]}
+    frame = pd.DataFrame(columns, index=pd.Index(["x", "y"], name="key"))
+    frame["owner"] = pd.array([2**60 + 1, None], "Int64")
+    table = pa.Table.from_pandas(frame)
+    notes = {b"huggingface": b"{}", b"org.apache.spark.sql.parquet.row.metadata": b"{}"}
+    pq.write_table(table.replace_schema_metadata(table.schema.metadata | notes), "in.parquet")
+    assert run("score", "in.parquet", "-o", "out.parquet").status == 0
+    pd.testing.assert_frame_equal(pd.read_parquet("out.parquet").drop(columns="score"), frame)
+    assert set(pq.read_schema("out.parquet").metadata) == {b"pandas", b"huggingface"}
+
+
+def test_nan_in_a_list_is_null_in_json(run):
+    table = pa.table({"text1": ["A b."], "text2": ["A b."], "vector": [[1.5, float("nan")]]})
+    pq.write_table(table, "in.parquet")
+    assert '"vector": [1.5, null]' in run("score", "in.parquet", "--output-format", "jsonl").out
+
+
+def test_columns_with_no_name_are_numbered_where_names_must_differ(run):
+    Path("gaps.csv").write_text("text1,text2,,\nA b.,A b.,x,y\n")
+    row = {"text1": "A b.", "text2": "A b.", "column3": "x", "column4": "y", "score": 5.0}
+    assert json.loads(run("score", "gaps.csv", "--output-format", "jsonl").out) == row
+    run("score", "gaps.csv", "-o", "out.parquet")
+    assert pq.read_table("out.parquet").to_pylist() == [row]

@@ -157,3 +157,27 @@ def test_published_files_are_read_as_they_are(read, data_dir, name, first_line, 
     path = data_dir / "as-published" / name
     rows = [line.decode().split("\t") for line in path.read_bytes().splitlines()]
     assert read(str(path)).texts == [tuple(r[c] for c in columns) for r in rows[first_line - 1 :]]
+
+
+@pytest.mark.parametrize("header", ["word1,word2", "Name A,Name B", "product_1,product_2"])
+def test_paired_names_are_a_header_over_short_texts(read, header):
+    found = read("a.csv", f"{header}\ncat,dog\nAcme Inc,Acme Corp\n")
+    assert found.texts == [("cat", "dog"), ("Acme Inc", "Acme Corp")]
+
+
+def test_paired_letters_are_a_header_if_one_column_holds_sentences(read):
+    assert read("a.csv", "a,b\nIt rains.,It is raining.\n").texts == [
+        ("It rains.", "It is raining.")
+    ]
+
+
+def test_unknown_paired_names_are_in_doubt_unless_the_rows_are_like_them(read):
+    with pytest.raises(FileError, match="--header or --no-header"):
+        read("a.csv", "drug A,drug B\naspirin,ibuprofen\n")
+    assert len(read("a.csv", "vitamin A,vitamin B\ntype 1,type 2\n").texts) == 2
+
+
+@pytest.mark.parametrize("mark", ",;")
+def test_csv_under_a_tsv_name_is_told_so(read, mark):
+    with pytest.raises(FileError, match="--format csv"):
+        read("a.txt", "id,text1,text2\n1,A cat naps here.,A cat sleeps.\n".replace(",", mark))

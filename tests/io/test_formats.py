@@ -178,3 +178,19 @@ def test_columns_choose_the_sides_of_parallel_files(read):
     assert read(["a.txt", "b.txt"], columns=("2", "1")).texts == [("A dog barks.", "A cat naps.")]
     with pytest.raises(FileError, match="no column 'title'"):
         read(["a.txt", "b.txt"], columns=("title", "1"))
+
+
+@pytest.mark.parametrize("given", ["run=7", "run=7/*/*.parquet"])
+def test_partition_folders_give_their_column_back(read, given):
+    table = pa.table({"text1": ["A b."] * 3, "text2": ["C d."] * 3, "lang": ["en", "pt/BR", None]})
+    pq.write_to_dataset(table, "run=7", partition_cols=["lang"])
+    found = read(given)
+    assert found.names == ["text1", "text2", "lang"]
+    assert found.batch.table["lang"].to_pylist() == [None, "en", "pt/BR"]
+    assert read("run=7/lang=en").names == ["text1", "text2"]
+
+
+def test_a_delta_table_is_refused(read):
+    Path("table/_delta_log").mkdir(parents=True)
+    with pytest.raises(FileError, match="table: a Delta table"):
+        read("table")
