@@ -13,7 +13,8 @@ class BatchScorer:
 
     Pass it to Ray Data's `map_batches`, or to `datasets`' `map` with `batched=True`. A batch is a
     mapping of columns, an Arrow table or record batch, or a pandas or Polars frame, and comes back
-    as the same kind. A missing or blank text scores NaN.
+    as the same kind. A missing or blank text scores NaN; in Polars null, since there NaN passes
+    `score >= 4`.
     """
 
     def __init__(
@@ -46,7 +47,10 @@ class BatchScorer:
             import pyarrow as pa
 
             return batch.append_column(new, pa.array(scores))
-        return (batch.assign if hasattr(batch, "assign") else batch.with_columns)(**{new: scores})
+        if hasattr(batch, "assign"):
+            return batch.assign(**{new: scores})
+        scored = batch.with_columns(**{new: scores})
+        return scored.with_columns(scored[new].fill_nan(None))
 
 
 def _column_names(batch: Any) -> list[str]:

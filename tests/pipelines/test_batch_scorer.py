@@ -68,3 +68,10 @@ def test_a_worker_with_another_release_refuses():
     assert len(sent) < 1000
     with pytest.raises(RuntimeError, match="same release of fastsim"):
         pickle.loads(other)({"a": ["x"], "b": ["y"]})
+
+
+def test_a_polars_filter_does_not_keep_rows_with_no_text():
+    frame = pl.DataFrame({"a": ["It rains.", "It rains."], "b": ["It rains.", None]})
+    scored = BatchScorer("a", "b")(frame)
+    assert scored["score"].to_list() == [5.0, None]
+    assert len(scored.filter(pl.col("score") >= 4)) == 1
