@@ -11,7 +11,7 @@ from fastsim._model import Model
 from fastsim._native._core import TextBatch
 from fastsim._search.corpus import Ids, Scores, blocks
 from fastsim._search.graph import Vectors
-from fastsim._search.neighbours import Neighbours, embed
+from fastsim._search.neighbours import VECTOR_LENGTH, Neighbours, embed
 
 #: Parallel arrays of left ids, right ids and their scores.
 Matches: TypeAlias = tuple[Ids, Ids, Scores]
@@ -23,10 +23,12 @@ QUERIES_A_STEP = 4096
 
 FIRST_NEIGHBOURS = 16
 WIDENING = 4
-# A near miss among the farthest neighbours suggests that a match lies beyond them. That only
-# counts in short lists, or a corpus full of near misses would be scored exhaustively.
+# Two signs that a match lies beyond the farthest neighbours: a near miss among them, and vectors
+# that are still close, as in templated text. They only count in short lists, or a corpus full of
+# them would be scored exhaustively.
 NEAR_MISS = 0.5
-NEAR_MISSES_COUNT_UNTIL = 64
+CLOSE_COSINE = 0.75
+SIGNS_COUNT_UNTIL = 64
 # Scoring a pair costs about as much as scanning this many vectors.
 SCANS_A_SCORE = 1000
 
@@ -85,7 +87,6 @@ def neighbour_matches(
     while len(queries) and len(neighbours):
         is_everything = count >= len(neighbours)
         count = min(count, len(neighbours))
-        bar = threshold - (NEAR_MISS if count <= NEAR_MISSES_COUNT_UNTIL else 0)
         # A graph misses most inside a crowd, so long lists come from a scan where that is cheap.
         if count > FIRST_NEIGHBOURS and count * SCANS_A_SCORE >= len(neighbours):
             neighbours = Neighbours(neighbours.vectors)
@@ -93,7 +94,7 @@ def neighbour_matches(
         for part in blocks(queries, PAIRS_AT_ONCE // count):
             distances, found = neighbours.nearest(vectors[part], count, job.workers)
             scores = score_neighbours(score, part, found)
-            goes_on = (scores[:, count // 2 :].max(axis=1) >= bar) & (not is_everything)
+            goes_on = _may_have_more(distances, scores, threshold) & (not is_everything)
             if one_is_enough:
                 goes_on &= scores.max(axis=1) < threshold
             rows, columns = np.nonzero((scores >= threshold) & ~goes_on[:, None])
@@ -104,6 +105,15 @@ def neighbour_matches(
         if is_everything:
             return
         queries, count = np.concatenate(unfinished), count * WIDENING
+
+
+def _may_have_more(distances: Scores, scores: Scores, threshold: float) -> NDArray[np.bool_]:
+    count = scores.shape[1]
+    best_of_farthest = scores[:, count // 2 :].max(axis=1)
+    if count > SIGNS_COUNT_UNTIL:
+        return best_of_farthest >= threshold
+    is_close = distances[:, -1] <= 2 * (1 - CLOSE_COSINE) * VECTOR_LENGTH**2
+    return is_close | (best_of_farthest >= threshold - NEAR_MISS)
 
 
 def score_neighbours(score: ScorePairs, queries: Ids, found: Ids) -> Scores:

@@ -12,11 +12,12 @@ GRAPH_FROM = 20_000
 SCAN_AT_ONCE = 16_384
 QUERIES_AT_ONCE = 128
 EMBED_AT_ONCE = 8192
+VECTOR_LENGTH = 127
 
 
 def embed(model: Model, texts: TextBatch, workers: int) -> Vectors:
     parts = [
-        np.rint(model._embed(texts.take(ids), workers) * 127).astype(np.int8)
+        np.rint(model._embed(texts.take(ids), workers) * VECTOR_LENGTH).astype(np.int8)
         for ids in blocks(len(texts), EMBED_AT_ONCE)
     ]
     return np.concatenate(parts) if parts else np.empty((0, 0), np.int8)

@@ -151,3 +151,16 @@ def test_bad_input_is_refused(function):
         function(["a", "a", 7])
     with pytest.raises(fastsim.TextError, match="the text at position 2 holds a lone surrogate"):
         function(["a", "a", "\ud800"])
+
+
+def test_a_match_is_found_behind_a_crowd_of_close_vectors_that_do_not_match():
+    """Each text is nearer to the 40 others with its wording than to its own rewording."""
+    numbers = range(10_000, 10_041)
+    wordings = (
+        "Please cancel my order {} for the blue sofa.",
+        "Kindly cancel my order {} for the blue couch.",
+    )
+    tickets = [wording.format(number) for wording in wordings for number in numbers]
+    options = {"threshold": float(fastsim.score(tickets[:41], tickets[41:]).min())}
+    exact = listed(fastsim.near_duplicates(tickets, method="exact", **options))
+    assert listed(fastsim.near_duplicates(tickets, method="index", **options)) == exact
