@@ -38,6 +38,7 @@ class _Terminated(KeyboardInterrupt):
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Runs one command and returns its exit status."""
+    _replace_closed_streams()
     try:
         with _unwinding_on_sigterm():
             status = _run(list(sys.argv[1:] if argv is None else argv))
@@ -72,6 +73,13 @@ def _run(argv: list[str]) -> int:
     parser.parse_args(argv)
     parser.print_help(sys.stderr)
     return 2
+
+
+def _replace_closed_streams() -> None:
+    """With no stderr, `print` would put the notes among the data."""
+    for name in ("stdout", "stderr"):
+        if getattr(sys, name) is None:
+            setattr(sys, name, open(os.devnull, "w"))  # noqa: SIM115
 
 
 def _discard_stdout() -> None:

@@ -9,7 +9,7 @@ from typing import Any, Literal, get_args, get_origin, get_type_hints
 from fastsim import resources
 from fastsim._storage import PathLike
 from fastsim.cli._messages import UsageError, printable, say
-from fastsim.io._destination import STDOUT, check_destination
+from fastsim.io._destination import STDOUT, check_destination, naming_errors
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -33,7 +33,8 @@ def run(args: argparse.Namespace) -> None:
     arguments = {name: getattr(args, name) for name in inspect.signature(build).parameters}
     check_destination(args.output, _files_among(list(arguments.values())))
     resource = build(**arguments)
-    resource.save(args.output)
+    with naming_errors(args.output):
+        resource.save(args.output)
     say(f"wrote the {resource.kind!r} resource to {args.output} ({_megabytes(resource):.1f} MB)")
 
 

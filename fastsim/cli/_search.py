@@ -28,7 +28,7 @@ from fastsim.cli._corpus import (
 from fastsim.cli._files import files_in_use, open_output, protect, reporter
 from fastsim.cli._messages import UsageError, counted
 from fastsim.cli._scoring import as_printed, load_model
-from fastsim.io._destination import STDOUT, check_destination
+from fastsim.io._destination import STDOUT, check_destination, naming_errors
 from fastsim.io._paths import INDEX_SUFFIX, STDIN, is_index
 from fastsim.io._writer import Writer
 
@@ -97,7 +97,8 @@ def _save_index(
     check_destination(args.save_index, files_in_use(args) + [args.output] * (args.output != STDOUT))
     if not isinstance(corpus, fastsim.Index):
         corpus = fastsim.Index(corpus, model=model, workers=args.workers)
-    corpus.save(args.save_index)
+    with naming_errors(args.save_index):
+        corpus.save(args.save_index)
     size = os.path.getsize(args.save_index) / 1e6
     reporter(args)(f"saved {counted(len(corpus), 'row')} in {args.save_index} ({size:,.0f} MB)")
     return corpus

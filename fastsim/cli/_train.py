@@ -21,7 +21,7 @@ from fastsim.cli._files import files_in_use, open_labelled, reporter
 from fastsim.cli._messages import UsageError, counted, say
 from fastsim.cli._progress import progress
 from fastsim.io._batch import Batch
-from fastsim.io._destination import STDOUT, check_destination
+from fastsim.io._destination import STDOUT, check_destination, naming_errors
 from fastsim.io._options import FileError
 from fastsim.io._rejects import Rejects
 
@@ -76,7 +76,8 @@ def run(args: argparse.Namespace) -> None:
         _check_outputs(args)
         names, batches, rows = zip(*_usable(args, pipeline, sets, rejects), strict=True)
         _fit(regressor, pipeline, np.concatenate(rows), batches, _groups(args, names, batches))
-        regressor.save(args.output)
+        with naming_errors(args.output):
+            regressor.save(args.output)
     low, high = regressor.gold_range_
     reporter(args)(
         f"trained on {counted(sum(map(len, batches)), 'pair')} labelled {low:g} to {high:g}, with "

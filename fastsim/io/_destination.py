@@ -56,7 +56,7 @@ def _buffered_stdout() -> AbstractContextManager[IO[bytes]]:
 
 @contextmanager
 def open_destination(path: str) -> Iterator[IO[bytes]]:
-    try:
+    with naming_errors(path):
         if path == STDOUT:
             with _buffered_stdout() as file:
                 yield file
@@ -67,6 +67,13 @@ def open_destination(path: str) -> Iterator[IO[bytes]]:
         else:
             with open(path, "ab") as file:
                 yield file
+
+
+@contextmanager
+def naming_errors(path: str) -> Iterator[None]:
+    """A failed write, unlike a failed open, does not say which file it was."""
+    try:
+        yield
     except OSError as error:
         if error.errno and error.filename is None:
             error.filename = "stdout" if path == STDOUT else path

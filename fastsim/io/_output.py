@@ -5,11 +5,11 @@ from __future__ import annotations
 import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from typing import IO, Any
+from typing import IO, Any, cast
 
 import pyarrow as pa
 
-from fastsim.io._destination import STDOUT, open_destination
+from fastsim.io._destination import STDOUT, is_plain_file, open_destination
 from fastsim.io._options import Dialect, FileError, WriteOptions
 from fastsim.io._paths import compression_of, format_of, suffix_of
 from fastsim.io._text_writers import DelimitedWriter, JsonLinesWriter
@@ -46,6 +46,9 @@ def open_writer(
         file = unfinished = stack.enter_context(open_destination(path))
         if compression := compression_of(path):
             file = stack.enter_context(_compressing(file, compression))
+        if format == "xlsx" and (compression or not is_plain_file(path)):
+            # zipfile goes back over a file that claims to seek, as gzip and `>>` wrongly do.
+            file = cast("IO[bytes]", _KeptOpen(file))
         dialect = input_dialect if format == input_format else None
         writer = _writer_of(format, file, dialect, options)
         writer.unfinished_path = str(getattr(unfinished, "name", ""))
@@ -74,7 +77,7 @@ def _writer_of(
 
 
 class _KeptOpen:
-    """PyArrow closes what it writes to, but the file must stay open until it is put in place."""
+    """A file that can't seek, and stays open until it is put in place though PyArrow closes it."""
 
     closed = False
 

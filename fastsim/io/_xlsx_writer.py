@@ -6,13 +6,16 @@ import datetime
 import decimal
 import math
 import re
-from collections.abc import Iterable, Mapping
-from contextlib import suppress
+import tempfile
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from typing import IO, Any
+from zipfile import ZIP_DEFLATED, ZipFile
 
 import openpyxl
 import pyarrow as pa
 from openpyxl.cell import WriteOnlyCell
+from openpyxl.writer.excel import ExcelWriter
 
 from fastsim.io._batch import Batch
 from fastsim.io._cells import as_text
@@ -61,7 +64,9 @@ class XlsxWriter(Writer):
     def _append(self, values: Iterable[Any], place: str) -> None:
         if self._sheet_rows == MAX_ROWS:
             raise FileError(f"{place}: xlsx holds at most {MAX_ROWS:,} rows; {_OTHER_FORMATS}")
-        self._sheet.append([self._cell(value, place) for value in values])
+        cells = [self._cell(value, place) for value in values]
+        with _spooling():
+            self._sheet.append(cells)
         self._sheet_rows += 1
 
     def _cell(self, value: Any, place: str) -> Any:
@@ -78,11 +83,28 @@ class XlsxWriter(Writer):
         return cell if text else None
 
     def finish(self) -> None:
-        self._book.save(self._file)
+        with _spooling():
+            self._sheet.close()
+        # Workbook.save leaves its archive open after an error, to complain when it is collected.
+        with ZipFile(self._file, "w", ZIP_DEFLATED) as archive:
+            ExcelWriter(self._book, archive).write_data()
 
     def abandon(self) -> None:
         with suppress(Exception):  # The sheet's own temporary file may be on the full disk.
             self._sheet.close()
+
+
+@contextmanager
+def _spooling() -> Iterator[None]:
+    """openpyxl keeps the sheet in a temporary file, whose errors lxml does not raise as OSError."""
+    try:
+        yield
+    except Exception as error:
+        if not (isinstance(error, OSError) or str(error).startswith("IO_")):
+            raise
+        raise OSError(
+            f"can't write the sheet's rows in {tempfile.gettempdir()} ({error})"
+        ) from None
 
 
 def _values(column: pa.Array) -> list[Any]:

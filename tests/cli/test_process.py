@@ -124,3 +124,36 @@ def test_scoring_a_file_loads_no_heavy_library(start):
     modules = start("score", first=first).communicate(ROW)[0].decode().split()
     assert "pyarrow" in modules
     assert not {"pandas", "scipy", "sklearn", "openpyxl", "matplotlib", "tqdm"} & set(modules)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "first", "message"),
+    [
+        ("score in.tsv -o out.xlsx", FULL_DISK, b"can't write the sheet's rows in"),
+        ("score in.tsv -o /dev/full --output-format xlsx", "", b"/dev/full: No space left"),
+        ("search in.tsv --column 1 --save-index out.fsi", FULL_DISK, b"out.fsi: File too large"),
+    ],
+    ids=["sheet", "workbook", "index"],
+)
+def test_a_full_disk_is_one_line_that_names_the_place(start, arguments, first, message):
+    Path("in.tsv").write_bytes(ROW * 2000)
+    process = start(*arguments.split(), "-q", first=first)
+    (line,) = process.communicate()[1].splitlines()
+    assert process.returncode == 1 and message in line
+    assert not list(Path().glob("out.*"))
+
+
+def test_closed_streams_spoil_nothing(start):
+    assert start("score", first="sys.stderr = None").communicate(ROW)[0] == SCORED
+    process = start("score", "-o", "out.tsv", first="sys.stdout = None")
+    process.communicate(ROW)
+    assert process.returncode == 0 and Path("out.tsv").read_bytes() == SCORED
+
+
+@pytest.mark.parametrize("output", ["/dev/stdout", "out.xlsx.gz"])
+def test_a_workbook_is_sound_where_it_cannot_be_written_over(start, run, output):
+    Path("in.tsv").write_bytes(ROW)
+    with open("out.xlsx", "ab") as stdout:
+        start("score", "in.tsv", "-o", output, "--output-format=xlsx", stdout=stdout).communicate()
+    written = "out.xlsx" if output == "/dev/stdout" else output
+    assert run("score", written, "--scores-only").out == "5.0000\n"
