@@ -11,7 +11,7 @@ from fastsim._model import Model
 from fastsim._native._core import TextBatch
 from fastsim._search.corpus import Ids, Scores, blocks
 from fastsim._search.graph import Vectors
-from fastsim._search.neighbours import VECTOR_LENGTH, Neighbours, embed
+from fastsim._search.neighbours import Neighbours, are_within, embed
 
 #: Parallel arrays of left ids, right ids and their scores.
 Matches: TypeAlias = tuple[Ids, Ids, Scores]
@@ -112,7 +112,7 @@ def _may_have_more(distances: Scores, scores: Scores, threshold: float) -> NDArr
     best_of_farthest = scores[:, count // 2 :].max(axis=1)
     if count > SIGNS_COUNT_UNTIL:
         return best_of_farthest >= threshold
-    is_close = distances[:, -1] <= 2 * (1 - CLOSE_COSINE) * VECTOR_LENGTH**2
+    is_close = are_within(distances[:, -1], CLOSE_COSINE)
     return is_close | (best_of_farthest >= threshold - NEAR_MISS)
 
 

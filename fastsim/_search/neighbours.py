@@ -1,10 +1,11 @@
 """The nearest sentence vectors, from a graph when there are many and by a scan otherwise."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from fastsim._model import Model
 from fastsim._native._core import TextBatch
-from fastsim._search.corpus import Ids, blocks
+from fastsim._search.corpus import Ids, Scores, blocks
 from fastsim._search.graph import ADD_AT_ONCE, Graph, Nearest, Vectors, on_threads, scan
 
 # Building a graph costs about as much as scanning for this many queries.
@@ -21,6 +22,10 @@ def embed(model: Model, texts: TextBatch, workers: int) -> Vectors:
         for ids in blocks(len(texts), EMBED_AT_ONCE)
     ]
     return np.concatenate(parts) if parts else np.empty((0, 0), np.int8)
+
+
+def are_within(distances: Scores, cosine: float) -> NDArray[np.bool_]:
+    return distances <= 2 * (1 - cosine) * VECTOR_LENGTH**2
 
 
 class Neighbours:

@@ -11,15 +11,19 @@ from fastsim._search.matching import (
     QUERIES_A_STEP,
     TILE_COLUMNS,
     TILE_ROWS,
+    WIDENING,
     Job,
     neighbour_matches,
     score_neighbours,
 )
-from fastsim._search.neighbours import Neighbours
+from fastsim._search.neighbours import Neighbours, are_within
 
 NO_MATCH = np.iinfo(np.int64).max
 INDEX_MASK = (1 << 32) - 1
 RANKS_AT_ONCE = 1 << 21
+# Among texts this close, as templated ones are, the vectors say little of which is best.
+CROWD_COSINE = 0.7
+WIDENED_UNTIL = 1000
 
 
 def candidate_count(k: int) -> int:
@@ -41,7 +45,7 @@ def best_matches(
         if neighbours is None:
             ranks = _rank_all(job, queries, ids, corpus, k)
         else:
-            ranks = _best(_rank_nearest(job, queries, ids, corpus, neighbours, count), k)
+            ranks = _rank_nearest(job, queries, ids, corpus, neighbours, count, k)
         for part in blocks(len(ids), RANKS_AT_ONCE // min(k * k, len(corpus.rows))):
             best = _rank_rows(ranks[part], corpus, width)
             indices[ids[part], :width], scores[ids[part], :width] = _unpack(best)
@@ -80,15 +84,21 @@ def _rank_all(job: Job, queries: Corpus, ids: Ids, corpus: Corpus, k: int) -> Id
 
 
 def _rank_nearest(
-    job: Job, queries: Corpus, ids: Ids, corpus: Corpus, neighbours: Neighbours, count: int
+    job: Job, queries: Corpus, ids: Ids, corpus: Corpus, neighbours: Neighbours, count: int, k: int
 ) -> Ids:
     texts = queries.texts.take(ids)
-    _, found = neighbours.nearest(job.embed(texts), count, job.workers)
+    distances, found = neighbours.nearest(job.embed(texts), count, job.workers)
     twins = corpus.find(texts)
     lacks_twin = (twins >= 0) & (found != twins[:, None]).all(axis=1)
     found[lacks_twin, -1] = twins[lacks_twin]
     scores = score_neighbours(lambda i, j: job.score(queries.texts, i, corpus.texts, j), ids, found)
-    return _pack(scores, found)
+    ranks = _best(_pack(scores, found), k)
+    if count < min(WIDENED_UNTIL, len(corpus)):
+        wider = min(count * WIDENING, len(corpus))
+        crowded = np.flatnonzero(are_within(distances[:, -1], CROWD_COSINE))
+        for part in blocks(crowded, PAIRS_AT_ONCE // wider):
+            ranks[part] = _rank_nearest(job, queries, ids[part], corpus, neighbours, wider, k)
+    return ranks
 
 
 def _rank_rows(ranks: Ids, corpus: Corpus, width: int) -> Ids:

@@ -79,3 +79,11 @@ def test_a_refused_text_is_named_by_its_own_position_or_passed_over():
 def test_bad_options_are_refused(options, error, message):
     with pytest.raises(error, match=message):
         fastsim.top_k(["a"], ["b"], **options)
+
+
+def test_the_best_match_is_found_behind_a_crowd_of_closer_vectors(texts):
+    crowd = [f"Please cancel my order {n} for the blue sofa." for n in range(10_001, 10_300)]
+    corpus = [*crowd, "Kindly cancel my order 10000 for the blue couch.", *texts]
+    queries = ["The nurse sold a piano.", "Please cancel my order 10000 for the blue sofa."]
+    indices, _ = fastsim.top_k(queries, corpus, k=1, method="index")
+    assert indices[1, 0] == len(crowd)
