@@ -6,7 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 from sklearn.base import BaseEstimator, TransformerMixin
 
-from fastsim._pipeline import OnError, Pipeline
+from fastsim._pipeline import OnError, Pipeline, is_lenient
+from fastsim._runtime import resolve_workers
 from fastsim._selection import Selection
 from fastsim._texts import split_pairs
 
@@ -53,6 +54,8 @@ class PairFeatures(TransformerMixin, PairEstimator):
         """Load the resources. `X` is only checked for its shape."""
         if hasattr(X, "__len__"):  # an iterator is left whole for `transform`
             split_pairs(X)
+        resolve_workers(self.workers)
+        is_lenient(self.on_error)
         self._pipeline = self._selection().pipeline()
         self._remember_columns(X)
         return self
@@ -61,6 +64,12 @@ class PairFeatures(TransformerMixin, PairEstimator):
         """One row for each pair."""
         left, right = self._split(X)
         return self._ready().features(left, right, workers=self.workers, on_error=self.on_error)
+
+    def set_params(self, **params: Any) -> "PairFeatures":
+        """Change parameters. They take effect at once, with or without another `fit`."""
+        if params:
+            self.__dict__.pop("_pipeline", None)
+        return super().set_params(**params)
 
     def get_feature_names_out(self, input_features: Any = None) -> NDArray[np.object_]:
         """The name of each column."""

@@ -141,3 +141,14 @@ def test_a_users_word_measure_is_kept_by_name(labelled, tmp_path):
         fastsim.load(tmp_path / "mine.fsm")
     loaded = fastsim.load(tmp_path / "mine.fsm", word_measure=measure)
     assert np.array_equal(loaded.score(*zip(*PAIRS, strict=True)), fitted.predict(PAIRS))
+
+
+def test_set_params_takes_effect_without_another_fit():
+    features = SaarsheffFeatures().fit(PAIRS).set_params(shallow=False)
+    assert features.transform(PAIRS).shape == (3, 68) == (3, len(features.get_feature_names_out()))
+
+
+@pytest.mark.parametrize("params", [{"workers": 0}, {"on_error": "skip"}], ids=str)
+def test_fit_refuses_a_bad_parameter(params):
+    with pytest.raises(ValueError, match=next(iter(params))):
+        NgramFeatures(**params).fit(PAIRS)
