@@ -8,7 +8,13 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.interpolate import BSpline
 from sklearn import linear_model
-from sklearn.preprocessing import MinMaxScaler, SplineTransformer, StandardScaler
+from sklearn.preprocessing import (
+    MaxAbsScaler,
+    MinMaxScaler,
+    RobustScaler,
+    SplineTransformer,
+    StandardScaler,
+)
 from sklearn.svm import LinearSVR
 
 from fastsim._export.errors import predicts_as, refusal
@@ -79,6 +85,11 @@ class _Inputs:
         if type(scaler) is StandardScaler:
             scale = 1 / scaler.scale_ if scaler.with_std else 1.0
             shift = -scaler.mean_ * scale if scaler.with_mean else 0.0
+        elif type(scaler) is RobustScaler:
+            scale = 1 / scaler.scale_ if scaler.with_scaling else 1.0
+            shift = -scaler.center_ * scale if scaler.with_centering else 0.0
+        elif type(scaler) is MaxAbsScaler and not getattr(scaler, "clip", False):
+            scale, shift = 1 / scaler.scale_, 0.0
         elif type(scaler) is MinMaxScaler and not scaler.clip:
             scale, shift = scaler.scale_, scaler.min_
         else:

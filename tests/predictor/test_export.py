@@ -11,7 +11,14 @@ from sklearn.feature_selection import SelectKBest, VarianceThreshold, f_regressi
 from sklearn.model_selection import GridSearchCV
 from sklearn.neighbors import KNeighborsRegressor
 from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import MinMaxScaler, Normalizer, SplineTransformer, StandardScaler
+from sklearn.preprocessing import (
+    MaxAbsScaler,
+    MinMaxScaler,
+    Normalizer,
+    RobustScaler,
+    SplineTransformer,
+    StandardScaler,
+)
 from sklearn.svm import LinearSVR
 from sklearn.tree import DecisionTreeRegressor
 
@@ -63,6 +70,9 @@ def assert_compiles(estimator):
         linear_model.RidgeCV(),
         linear_model.BayesianRidge(),
         make_pipeline(StandardScaler(), linear_model.Lasso(0.01)),
+        make_pipeline(RobustScaler(), MaxAbsScaler(), linear_model.Ridge()),
+        make_pipeline(RobustScaler(with_centering=False), linear_model.Ridge()),
+        make_pipeline(RobustScaler(with_scaling=False), linear_model.Ridge()),
         make_pipeline(MinMaxScaler(), StandardScaler(with_std=False), LinearSVR(random_state=0)),
         make_pipeline(VarianceThreshold(), "passthrough", linear_model.Ridge()),
         GridSearchCV(linear_model.Ridge(), {"alpha": [1, 10]}, cv=2),
