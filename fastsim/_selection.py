@@ -25,7 +25,11 @@ FEATURE_SETS = {
 
 @dataclass(frozen=True)
 class Selection:
-    """What a `Pipeline` is built from. Two of them combine with `|`."""
+    """What a `Pipeline` is built from. Two of them combine with `|`.
+
+    An option holds for every group that reads it, so one that is switched off is stated as 0:
+    it then clashes with another part that switches it on.
+    """
 
     groups: tuple[str, ...] = ()
     options: Mapping[str, float] = field(default_factory=dict)
@@ -48,7 +52,8 @@ class Selection:
         if "default" in self.groups:
             base = load("default")._pipeline
             whole = Selection(base.groups, base.options, base.resources) | self
-        pipeline = Pipeline(whole.groups, whole.options, whole.resources, whole.functions)
+        options = {name: value for name, value in whole.options.items() if value}
+        pipeline = Pipeline(whole.groups, options, whole.resources, whole.functions)
         if unread := sorted(self.resources.keys() - pipeline.resources.keys()):
             raise ValueError(
                 f"these features read no {unread[0]!r} resource; "
@@ -62,7 +67,7 @@ def select(features: Any) -> Selection:
     if isinstance(features, Selection):
         return features
     if hasattr(features, "_selection"):
-        return features._selection()
+        return (features() if isinstance(features, type) else features)._selection()
     if isinstance(features, str):
         parts = [_named(name) for name in re.split(r"\s*[+,]\s*", features.strip())]
     elif isinstance(features, list | tuple):

@@ -1,12 +1,14 @@
 """`SimilarityRegressor`: features, a regressor, and the compiled model that they make."""
 
 import os
+from numbers import Real
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from sklearn.base import RegressorMixin
 from sklearn.feature_selection import VarianceThreshold
+from sklearn.metrics import r2_score
 from sklearn.pipeline import Pipeline as Steps
 from sklearn.utils.validation import check_is_fitted
 
@@ -92,7 +94,7 @@ class SimilarityRegressor(RegressorMixin, PairEstimator):
         is shifted and stretched so that like pairs get like labels.
         """
         pipeline = self._selection().pipeline()
-        self._make_learner(pipeline)  # refuses a bad name before the long part
+        self._check_settings(pipeline)
         left, right = as_aligned_batches(*split_pairs(X))
         rows = pipeline.features(left, right, workers=self.workers)
         for position in np.flatnonzero(np.isnan(rows[:, 0]))[:1].tolist():
@@ -109,6 +111,12 @@ class SimilarityRegressor(RegressorMixin, PairEstimator):
             return scores
         low, high = self.gold_range_
         return (low + scores.astype(float) / 5 * (high - low)).astype(np.float32)
+
+    def score(self, X: Any, y: ArrayLike, sample_weight: ArrayLike | None = None) -> float:
+        """R² of the predictions, as in scikit-learn; `y` may be anything that `fit` takes."""
+        predicted = self.predict(X)
+        labels = gold.as_numbers(y, "gold", len(predicted))
+        return float(r2_score(labels, predicted, sample_weight=sample_weight))
 
     def save(self, path: PathLike) -> None:
         """Write the model, with all its resources, as one file that `fastsim.load` opens."""
@@ -147,6 +155,13 @@ class SimilarityRegressor(RegressorMixin, PairEstimator):
     def _selection(self) -> Selection:
         return select(self.features) | Selection(resources=by_kind(self.resources))
 
+    def _check_settings(self, pipeline: Pipeline) -> None:
+        """Refuses a bad parameter before the features are computed."""
+        self._make_learner(pipeline)
+        least: Any = self.min_variance
+        if not (isinstance(least, Real) and 0 <= float(least) < np.inf):
+            raise ValueError(f"min_variance must be a number of 0 or more, got {least!r}")
+
     def _make_learner(self, pipeline: Pipeline, pairs: int = 0) -> Any:
         job = Job(pairs, self.random_state, resolve_workers(self.workers))
         if "default" not in pipeline.groups:
@@ -174,7 +189,7 @@ class SimilarityRegressor(RegressorMixin, PairEstimator):
         if isinstance(learner, Adaptation):  # its base model reads every column
             support, whole = np.ones(rows.shape[1], bool), learner
         else:
-            selector = VarianceThreshold(self.min_variance).fit(matrix)
+            selector = _variance_filter(matrix, self.min_variance)
             support = selector.get_support()
             whole = Steps([("filter", selector), ("regressor", learner)])
         matrix = np.ascontiguousarray(matrix[:, support])
@@ -187,6 +202,15 @@ class SimilarityRegressor(RegressorMixin, PairEstimator):
         self._sample = matrix[sample], target[sample]
         self._importances = None
         return self
+
+
+def _variance_filter(matrix: NDArray[np.float64], least: float) -> VarianceThreshold:
+    if (matrix == matrix[0]).all():
+        raise ValueError("all the pairs have the same features, so there is nothing to learn from")
+    if least >= (most := matrix.var(axis=0).max()):
+        raise ValueError(f"min_variance={least:g} drops every column; the highest is {most:.3g}")
+    # The regressor is fitted on an array, whatever scikit-learn's `transform_output` is.
+    return VarianceThreshold(least).set_output(transform="default").fit(matrix)
 
 
 def _to_model(pipeline: Pipeline, learner: Any, gold_range: gold.Range) -> Model:

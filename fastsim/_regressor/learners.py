@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from sklearn import config_context
 from sklearn.base import clone, is_classifier
 from sklearn.ensemble import ExtraTreesRegressor, GradientBoostingRegressor, RandomForestRegressor
 from sklearn.linear_model import RidgeCV
@@ -135,5 +136,6 @@ def fit_learner(
     takes_anything = has_fit_parameter(last, "params") or has_fit_parameter(last, "fit_params")
     if not takes_anything and not has_fit_parameter(last, "sample_weight"):
         raise ValueError(f"{type(last).__name__} takes no sample_weight")
-    learner.fit(rows, target, **{f"{prefix}sample_weight": weights})
+    with config_context(enable_metadata_routing=False):  # routing refuses a step's prefix
+        learner.fit(rows, target, **{f"{prefix}sample_weight": weights})
     return learner

@@ -29,7 +29,7 @@ class MacroFeatures(PairFeatures):
         self.on_error = on_error
 
     def _selection(self) -> Selection:
-        options = _switched_on(self, "stop_words")
+        options = _switches(self, "stop_words")
         return Selection(FEATURE_SETS["macro"], options, by_kind(self.resources))
 
 
@@ -62,7 +62,7 @@ class MicroFeatures(PairFeatures):
         self.on_error = on_error
 
     def _selection(self) -> Selection:
-        options = _switched_on(self, "stop_words", "importance_weights", "tag_weights")
+        options = _switches(self, "stop_words", "importance_weights", "tag_weights")
         measure = self.word_measure
         functions = {} if measure is None else {"word_measure": as_word_measure(measure)}
         return Selection(FEATURE_SETS["micro"], options, by_kind(self.resources), functions)
@@ -75,5 +75,5 @@ class HybridFeatures(MicroFeatures):
         return MacroFeatures(stop_words=self.stop_words)._selection() | super()._selection()
 
 
-def _switched_on(features: PairFeatures, *names: str) -> dict[str, float]:
-    return {name: 1.0 for name in names if switch(name, getattr(features, name))}
+def _switches(features: PairFeatures, *names: str) -> dict[str, float]:
+    return {name: float(switch(name, getattr(features, name))) for name in names}

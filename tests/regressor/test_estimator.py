@@ -1,9 +1,12 @@
 import pickle
+import warnings
 
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn import config_context
 from sklearn.base import clone
+from sklearn.ensemble import BaggingRegressor
 from sklearn.exceptions import NotFittedError
 from sklearn.linear_model import LogisticRegression, Ridge
 from sklearn.model_selection import GridSearchCV
@@ -12,7 +15,7 @@ from sklearn.neighbors import KNeighborsRegressor
 import fastsim
 from fastsim import SimilarityRegressor
 from fastsim._regressor.learners import LEARNERS
-from fastsim.features import NgramFeatures
+from fastsim.features import MacroFeatures, MicroFeatures, NgramFeatures
 
 
 def regressor(name="linear", **options):
@@ -113,7 +116,9 @@ def test_importances_as_table_and_plot(labelled, tmp_path):
         ({"features": 3}, TypeError, "got int"),
         ({"gold_range": (5, 1)}, ValueError, "low < high"),
         ({"gold_range": 5}, ValueError, "low < high"),
-        ({"min_variance": 9}, ValueError, "variance threshold"),
+        ({"min_variance": 9}, ValueError, "min_variance=9 drops every column"),
+        ({"min_variance": -1}, ValueError, "min_variance must be a number of 0 or more"),
+        ({"min_variance": None}, ValueError, "min_variance must be a number of 0 or more"),
     ],
 )
 def test_bad_parameters(options, error, message, labelled):
@@ -149,3 +154,46 @@ def test_bad_data_names_its_place(arguments, message):
 @pytest.mark.parametrize("name", [name for name in LEARNERS if name != "xgboost"])
 def test_three_pairs_are_enough_to_fit(name):
     assert np.isfinite(regressor(name).fit(PAIRS, [3, 0, 5]).predict(PAIRS)).all()
+
+
+def test_one_pair_repeated_is_refused(labelled):
+    with pytest.raises(ValueError, match="all the pairs have the same features"):
+        regressor().fit(labelled[0][:1] * 3, [1, 2, 3])
+
+
+def test_a_feature_class_stands_for_its_defaults(labelled):
+    by_class, by_name = regressor(features=NgramFeatures), regressor(features="ngram")
+    assert by_class.fit(*labelled).model_.signature == by_name.fit(*labelled).model_.signature
+
+
+def test_an_option_is_not_switched_on_behind_a_transformers_back(labelled):
+    clashing = [MacroFeatures(stop_words=True), MicroFeatures(stop_words=False)]
+    with pytest.raises(ValueError, match="option 'stop_words' is given twice"):
+        regressor(features=clashing).fit(*labelled)
+    agreeing = [MacroFeatures(stop_words=True), MicroFeatures(stop_words=True), "ngram"]
+    fitted = regressor(features=agreeing).fit(*labelled)
+    assert fitted.model_._pipeline.options == {"stop_words": 1}
+
+
+def test_score_takes_the_labels_that_fit_takes(labelled):
+    pairs, close = labelled[0], labelled[1] > 2.5
+    words = np.where(close, "yes", "no")
+    fitted = regressor().fit(pairs, words)
+    errors = fitted.predict(pairs) - close
+    assert fitted.score(pairs, words) == pytest.approx(1 - np.mean(errors**2) / close.var())
+
+
+@pytest.mark.parametrize(
+    ("name", "setting"),
+    [
+        ("linear", {"enable_metadata_routing": True}),
+        (BaggingRegressor(random_state=0), {"transform_output": "pandas"}),
+    ],
+)
+def test_scikit_learns_global_settings_change_nothing(name, setting, labelled):
+    pairs, gold = labelled
+    weights = np.arange(len(gold)) % 3 + 1
+    expected = regressor(name).fit(pairs, gold, weights).predict(pairs)
+    with config_context(**setting), warnings.catch_warnings():
+        warnings.simplefilter("error")
+        assert np.array_equal(regressor(name).fit(pairs, gold, weights).predict(pairs), expected)
