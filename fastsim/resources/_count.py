@@ -70,8 +70,8 @@ def count_resource(corpus: Corpus, counts: Any, top_contexts: int) -> Resource:
     renumbered = dict(zip(kept.tolist(), range(len(kept)), strict=True))
     term_of = {word: renumbered[t] for word, t in corpus.term_of.items() if t in renumbered}
     arrays = term_arrays(term_of, len(kept)) | entry_arrays(weights[kept])
-    meta = {"source": f"counts of {len(corpus.ids):,} words", "contexts": counts.shape[1]}
-    return Resource("count", arrays, {**meta, "top_contexts": top_contexts})
+    meta = {"source": f"counts of {len(corpus.ids):,} words", "contexts": int(counts.shape[1])}
+    return Resource("count", arrays, {**meta, "top_contexts": int(top_contexts)})
 
 
 def _strongest_contexts(counts: Any, top: int, *, skip: list[int]) -> Any:

@@ -69,13 +69,13 @@ def train_cbow(
     check_range("dimensions", dimensions, high=MAX_DIMENSIONS)
     for name, value in {**settings, "workers": workers}.items():
         check_range(name, value)
+    check_range("seed", seed, 0)
+    settings = {name: int(value) for name, value in {**settings, "seed": seed}.items()}
     word2vec = require("gensim.models", extra="resources").Word2Vec
     indexed = index_corpus(corpus, stem=False)
     indexed.frequent_terms(min_count, len(indexed.counts))
-    model = word2vec(
-        _Sentences(indexed), sg=0, vector_size=dimensions, seed=seed, workers=workers, **settings
-    )
-    meta = {"source": f"CBOW on {len(indexed.ids):,} words", "seed": seed, **settings}
+    model = word2vec(_Sentences(indexed), sg=0, vector_size=dimensions, workers=workers, **settings)
+    meta = {"source": f"CBOW on {len(indexed.ids):,} words", **settings}
     return dense_resource(model.wv.index_to_key, model.wv.vectors, meta)
 
 

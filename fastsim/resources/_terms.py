@@ -46,6 +46,8 @@ def entry_arrays(matrix: Any) -> dict[str, NDArray[Any]]:
 
 
 def check_range(name: str, value: int, low: int = 1, high: int | None = None) -> None:
+    if not isinstance(value, int | np.integer):
+        raise TypeError(f"{name} must be a whole number, got {value!r}")
     if value < low or (high is not None and value > high):
         wanted = f"at least {low}" if high is None else f"from {low} to {high:,}"
         raise ValueError(f"{name} must be {wanted}, got {value}")

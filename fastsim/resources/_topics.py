@@ -57,7 +57,7 @@ def train_topics(
         count: topics_given_terms(indexed, terms, count, iterations, seed)
         for count in tqdm(topic_counts, unit="model", disable=None, leave=False)
     }
-    return topics_resource(indexed, models, {"iterations": iterations, "seed": seed})
+    return topics_resource(indexed, models, {"iterations": int(iterations), "seed": int(seed)})
 
 
 def topics_resource(corpus: Corpus, models: Mapping[int, Any], meta: Mapping[str, Any]) -> Resource:

@@ -1,3 +1,4 @@
+import functools
 import random
 from collections import Counter
 from itertools import product
@@ -7,7 +8,7 @@ import pytest
 from scipy.special import gammaln
 
 from fastsim._pipeline import Pipeline
-from fastsim.resources import _count, train_cbow, train_count_vectors, train_topics
+from fastsim.resources import Resource, _count, train_cbow, train_count_vectors, train_topics
 from fastsim.resources._corpus import index_corpus, split_words
 from fastsim.resources._lda import GibbsSampler
 from tests.needs import library
@@ -126,3 +127,18 @@ def test_bad_input_is_explained(kind, corpus, options, error, message):
 def test_bad_topic_counts(topic_counts):
     with pytest.raises(ValueError, match="topic_counts"):
         train_topics(CORPUS, topic_counts=topic_counts)
+
+
+@pytest.mark.parametrize(
+    ("train", "settings"),
+    [
+        (train_count_vectors, {"top_contexts": 4, "contexts": 9}),
+        (train_dense, {"window": 2, "min_count": 2, "seed": 3}),
+        (functools.partial(train_topics, topic_counts=[3]), {"iterations": 2, "seed": 3}),
+    ],
+)
+def test_numpy_integers_can_be_saved_and_fractions_are_refused(train, settings, tmp_path):
+    train(CORPUS, **{name: np.int64(n) for name, n in settings.items()}).save(tmp_path / "a.fsr")
+    assert settings.items() <= Resource.load(tmp_path / "a.fsr").meta.items()
+    with pytest.raises(TypeError, match=r"min_count must be a whole number, got 2\.5"):
+        train(CORPUS, min_count=2.5)
