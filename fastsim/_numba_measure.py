@@ -14,6 +14,7 @@ from numba.extending import intrinsic, is_jitted
 _MATRIX = types.int64(
     types.intp, types.CPointer(types.int64), types.int64, types.int64, types.CPointer(types.float32)
 )
+_intrinsic: Any = intrinsic  # its stubs don't know that Numba passes the first argument
 
 
 def as_dispatcher(function: Any) -> Any:
@@ -51,7 +52,7 @@ def _jitted(function: Any) -> Any:
     return numba.njit(function)
 
 
-@intrinsic
+@_intrinsic
 def _view(typing_context: Any, address: Any, length: Any, width: Any, is_ascii: Any) -> Any:
     """A str over memory that it does not own, as Numba makes for a string constant."""
 

@@ -1,6 +1,7 @@
 """The lemmatiser's dictionary, from a WordNet."""
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from fastsim._storage import PathLike, Resource, word_array
 from fastsim.resources._wordnet_files import read_exceptions, read_index
@@ -43,7 +44,7 @@ def import_lemmas(wordnet: PathLike) -> Resource:
     words = sorted(classes.keys() | {w for lemmas in irregular.values() for w in lemmas.values()})
     row_of = {word: row for row, word in enumerate(words)}
     table = [[row_of[by[i]] if i in by else -1 for i in _INFLECTIONS] for by in irregular.values()]
-    arrays = {
+    arrays: dict[str, ArrayLike] = {
         "words": word_array(words),
         "classes": np.array([classes.get(word, 0) for word in words], np.uint8),
         "irregular_forms": word_array(irregular),

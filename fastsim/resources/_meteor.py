@@ -17,7 +17,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from fastsim._storage import PathLike, Resource, array_words, bundled_resource, word_array
 from fastsim.resources._lines import line_error, read_lines
@@ -68,7 +68,7 @@ def dictionary(
 ) -> Resource:
     """A resource with an empty table. Common words should come first: their numbers are short."""
     ids = {word: i for i, word in enumerate(words)}
-    arrays = {
+    arrays: dict[str, ArrayLike] = {
         "words": word_array(words),
         "function_words": np.array(sorted(ids[word] for word in function_words), np.uint32),
         "synsets": _pack_lists(synsets.get(word, ()) for word in words),
@@ -101,7 +101,7 @@ def with_table(base: Resource, table: Mapping[str, Collection[str]], *, source: 
         if len(row) > MAX_PARAPHRASES:
             raise ValueError(f"{source}: {phrase!r} has over {MAX_PARAPHRASES:,} paraphrases")
     empty_lists = np.zeros(len(ids) - known_words, np.uint8)
-    arrays = {
+    arrays: dict[str, ArrayLike] = {
         "words": word_array(ids),
         "function_words": base.arrays["function_words"],
         "synsets": np.concatenate([base.arrays["synsets"], empty_lists]),

@@ -4,6 +4,7 @@ import os
 from array import array
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from operator import itemgetter
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -62,12 +63,12 @@ def from_counts(
     max_bigrams: int,
 ) -> Resource:
     """Add-one unigrams; bigrams interpolated with the product of their unigrams."""
-    counts = Counter(unigrams)
+    counts = dict(unigrams)
     total = sum(counts.values())
     if _START not in counts:
         counts[_START] = total / _WORDS_A_SENTENCE
         total += counts[_START]
-    ranked = counts.most_common()
+    ranked = sorted(counts.items(), key=itemgetter(1), reverse=True)
     kept = dict(ranked[:max_words])
     kept.setdefault(_START, counts[_START])
     # An unknown word is as likely as the most frequent word that was cut, or else was never seen.
@@ -78,7 +79,7 @@ def from_counts(
     first, second = np.divmod(keys, len(kept))
     weight = _BIGRAM_WEIGHT if len(keys) else 0.0
     bigram = weight * shares + (1 - weight) * unigram[first] * unigram[second]
-    arrays = {
+    arrays: dict[str, ArrayLike] = {
         "words": word_array(kept),
         "unigram_costs": _costs(unigram),
         "bigram_offsets": np.searchsorted(first, np.arange(len(kept) + 1)).astype(np.uint32),

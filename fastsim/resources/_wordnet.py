@@ -5,7 +5,7 @@ from itertools import chain
 from pathlib import Path
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from fastsim._storage import PathLike, Resource, word_array
 from fastsim.resources._wordnet_files import (
@@ -48,7 +48,7 @@ def import_wordnet(wordnet: PathLike, information_content: PathLike) -> Resource
             f"{wordnet}; the file must be made for the same version of WordNet"
         )
     id_of = {synset: i for i, synset in enumerate(sorted(hypernyms))}
-    arrays = {
+    arrays: dict[str, ArrayLike] = {
         "words": word_array(words),
         "information_content": np.array([content.get(s, np.inf) for s in id_of], np.float32),
         **_ragged("sense", [[id_of[synset] for synset in row] for row in senses]),
