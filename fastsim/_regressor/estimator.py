@@ -94,7 +94,7 @@ class SimilarityRegressor(RegressorMixin, PairEstimator):
         is shifted and stretched so that like pairs get like labels.
         """
         pipeline = self._selection().pipeline()
-        self._check_settings(pipeline)
+        self._make_learner(pipeline)  # refuses a bad setting before the long part
         left, right = as_aligned_batches(*split_pairs(X))
         rows = pipeline.features(left, right, workers=self.workers)
         for position in np.flatnonzero(np.isnan(rows[:, 0]))[:1].tolist():
@@ -155,14 +155,10 @@ class SimilarityRegressor(RegressorMixin, PairEstimator):
     def _selection(self) -> Selection:
         return select(self.features) | Selection(resources=by_kind(self.resources))
 
-    def _check_settings(self, pipeline: Pipeline) -> None:
-        """Refuses a bad parameter before the features are computed."""
-        self._make_learner(pipeline)
+    def _make_learner(self, pipeline: Pipeline, pairs: int = 0) -> Any:
         least: Any = self.min_variance
         if not (isinstance(least, Real) and 0 <= float(least) < np.inf):
             raise ValueError(f"min_variance must be a number of 0 or more, got {least!r}")
-
-    def _make_learner(self, pipeline: Pipeline, pairs: int = 0) -> Any:
         job = Job(pairs, self.random_state, resolve_workers(self.workers))
         if "default" not in pipeline.groups:
             return make_learner(self.regressor, job)
