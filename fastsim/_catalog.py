@@ -17,6 +17,7 @@ ModelLike: TypeAlias = Any
 
 MODELS = {
     "default": "a small neural word aligner, distilled from a transformer",
+    "fast": "default's word matches without the network that judges them",
     "accurate": "default plus an ONNX sentence encoder (needs the 'accurate' extra)",
     "macro": "NaCTeM 2016: 36 sentence-level features, random forest",
     "micro": "NaCTeM 2016: 49 word-alignment features, random forest",

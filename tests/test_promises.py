@@ -36,8 +36,10 @@ def test_scores_lie_in_range_and_equal_texts_give_5(model):
     assert (model.score(LEFT, LEFT) == 5).all()
 
 
-def test_default_is_symmetric():
-    np.testing.assert_array_equal(fastsim.score(LEFT, RIGHT), fastsim.score(RIGHT, LEFT))
+@pytest.mark.parametrize("name", ["default", "fast"])
+def test_our_own_models_are_symmetric(name):
+    score = fastsim.load(name).score
+    np.testing.assert_array_equal(score(LEFT, RIGHT), score(RIGHT, LEFT))
 
 
 def test_batch_order_and_threads_change_no_bit(model):

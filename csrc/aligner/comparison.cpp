@@ -12,7 +12,6 @@ constexpr size_t kJudgedAtOnce = 4;                  // words
 constexpr size_t kWordArrays = 8 + kPackedMeasures;  // in Matches
 constexpr size_t kZeroRows = 5;                      // two above a matrix, and three below
 constexpr size_t kKeptFloats = 1 << 22;
-constexpr float kLongest = 128;  // lengths count up to here, the longest that training saw
 
 template <class T>
 void grow(simd::Aligned<T>& buffer, size_t size) {
@@ -22,6 +21,7 @@ void grow(simd::Aligned<T>& buffer, size_t size) {
 namespace matching {
 #define FASTSIM_KERNELS "aligner/match_kernels.inc"
 #include "simd/each_target.inc"
+void prepare(const Matches* sides) { FASTSIM_DISPATCH(finish_similarities)(sides); }
 void run(const Matches* sides) { FASTSIM_DISPATCH(match_words)(sides); }
 }  // namespace matching
 
@@ -68,10 +68,15 @@ simd::CosineSide cosine_side(const Reading& text, const Matches& other) {
 
 }  // namespace
 
-void Comparison::compare(const Weights& weights, const Reading& a, const Reading& b, float* row) {
+void Comparison::fill_similarities(const Weights& weights, const Reading& a, const Reading& b) {
     lay_out(*this, a, b);
     simd::short_cosines(cosine_side(a, sides[1]), cosine_side(b, sides[0]), weights.dimensions,
                         1 / (weights.vector_length * weights.vector_length));
+    matching::prepare(sides);
+}
+
+void Comparison::compare(const Weights& weights, const Reading& a, const Reading& b, float* row) {
+    fill_similarities(weights, a, b);
     matching::run(sides);
     FASTSIM_DISPATCH(judge_matches)(weights, *this, row);
 }

@@ -17,6 +17,7 @@ constexpr const char* kConflicts[] = {"negation", "number", "antonym", "role"};
 std::vector<std::string> column_names();
 
 constexpr size_t kPackedMeasures = 5;
+constexpr float kLongest = 128;  // lengths count up to here, the longest that training saw
 
 // One text's words, against the other text. The per-word arrays are padded to whole vectors.
 struct Matches {
@@ -39,6 +40,8 @@ constexpr float kVerdictScale = 1 / (kValueSteps * kWeightSteps);
 
 // Holds its scratch, and after compare() the matches, which explanations read.
 struct Comparison {
+    // Sets only each side's `similarity` and `to_other_text`.
+    void fill_similarities(const Weights& weights, const Reading& a, const Reading& b);
     void compare(const Weights& weights, const Reading& a, const Reading& b, float* row);
 
     Matches sides[2];

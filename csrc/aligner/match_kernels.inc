@@ -91,7 +91,7 @@ FASTSIM_TARGET inline void compare_with_leftovers(const Matches& own, const Matc
         own, other.size(), [&](size_t y) { return other.unmatched[y] * scale; }, own.leftover);
 }
 
-FASTSIM_TARGET inline void match_words(const Matches* sides) {
+FASTSIM_TARGET inline void finish_similarities(const Matches* sides) {
     for (int s : {0, 1}) {
         const Word* theirs = sides[!s].reading->words.data();
         weighted_similarity(
@@ -101,6 +101,9 @@ FASTSIM_TARGET inline void match_words(const Matches* sides) {
     for (int s : {0, 1}) {
         if (sides[s].reading->has_generic) raise_by_spelling(sides[s], sides[!s]);
     }
+}
+
+FASTSIM_TARGET inline void match_words(const Matches* sides) {
     for (int s : {0, 1}) choose_partners(sides[s], sides[!s].size());
     for (int s : {0, 1}) {
         weigh_crossings(sides[s]);

@@ -9,11 +9,14 @@ from numpy.typing import NDArray
 Rows = NDArray[np.float32]
 
 _ORDERS = 32
-# The default model's columns, by what a reader would call them.
+# The columns of `default` and `fast`, by what a reader would call them.
 _READABLE = {
-    r"topic_cosine": "topic",
+    r"topic_cosine|fast_topic": "topic",
+    r"fast_(number|name)_gap_(low|high)": r"unmatched \1s",
+    r"fast_(\w*gap|missing_weight)_(low|high)": "matched words",
+    r"fast_trait_\d+_(low|high)": "kinds of unmatched words",
     r"matched_(low|high)|same_words": "matched words",
-    r"(weight|length)_(low|high)": "length",
+    r"(fast_)?(weight|length)_(low|high)": "length",
     r"verdict_mean_\d+_(low|high)": "matches in context",
     r"verdict_max_\d+_(low|high)": "largest differences",
     r"(\w+)_conflict_(low|high)": r"\1 conflict",

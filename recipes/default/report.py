@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 from scipy.stats import spearmanr
 
-from fastsim import Model
+from fastsim import Model, load
 from recipes.paths import data_dir
 from recipes.sts_data import load_year
 
@@ -46,3 +46,7 @@ def print_probes(model: Model) -> None:
     )
     for kind in dict.fromkeys(kinds):
         print(f"{kind:20}{passed[np.array(kinds) == kind].mean():.0%}")
+
+
+if __name__ == "__main__":
+    print_report({2016: load("default")})

@@ -28,6 +28,12 @@ def test_features_equal_the_twin(simd):
     np.testing.assert_allclose(found, rows, atol=0.03)
 
 
+def test_fast_features_equal_the_twin(simd):
+    pipeline, pairs = fastsim.load("fast")._pipeline, expected()[0]
+    rows = [twin.fast_features(*pair, pipeline.resources["aligner"].arrays) for pair in pairs]
+    np.testing.assert_allclose(pipeline.features(*zip(*pairs, strict=True)), rows, atol=3e-3)
+
+
 def test_the_net_equals_the_twin(simd):
     model, rows = fastsim.load(), expected()[1].astype(np.float32)
     scores = [twin.net(row, model._regressor.arrays) for row in rows]

@@ -1,4 +1,4 @@
-"""Twin of csrc/aligner, from a text's units to the default model's feature row and raw score."""
+"""Twin of csrc/aligner, from a text's units to feature rows and raw scores."""
 
 from types import SimpleNamespace
 
@@ -96,6 +96,10 @@ def judge_layer(steps, arrays, name):
     return steps @ weights.astype(float) + arrays[f"{name}_bias"]
 
 
+def sizes(own):
+    return [min(own.weight.sum(), 32) ** 0.5 / 4, min(len(own.units), 128) ** 0.5 / 4]
+
+
 def summary(own, other, arrays):
     measured = np.array([measures(own, other, i) for i in range(len(own.units))], float)
     apart = np.abs(own.outlook - other.outlook[own.partner])
@@ -105,9 +109,8 @@ def summary(own, other, arrays):
     sums += judge_layer(np.trunc(measured * 1024), arrays, "hidden")
     hidden = np.floor(sums / 2048).clip(0, 32767)
     verdicts = judge_layer(hidden, arrays, "output") / 2**21
-    sizes = [min(own.weight.sum(), 32) ** 0.5 / 4, min(len(own.units), 128) ** 0.5 / 4]
     pooled = [*own.share @ np.maximum(verdicts[:, :16], 0), *verdicts[:, 16:].max(0)]
-    return [own.share @ own.best, *sizes, *pooled]
+    return [own.share @ own.best, *sizes(own), *pooled]
 
 
 def features(left, right, arrays):
@@ -118,6 +121,28 @@ def features(left, right, arrays):
     plain = np.column_stack([low[:3], high[:3]]).ravel()
     same = (a.share @ a.same + b.share @ b.same) / 2
     return np.array([a.topic_share @ a.to_other_text, *plain, same, *low[3:], *high[3:]])
+
+
+def gap_summary(own):
+    gap, flags = 1 - own.similarity.max(1).clip(0, 1), own.units["flags"]
+    unbounded = [max(own.weight * gap), own.weight @ gap, gap @ (flags & NUMBER)]
+    traits = gap @ (own.outlook[:, :16] - 64)
+    return [
+        own.share @ gap,
+        own.share @ gap**2,
+        *(value / (value + 1) for value in unbounded),
+        own.share * gap @ (flags & NAME > 0),
+        *sizes(own),
+        *traits / (abs(traits) + 64),
+    ]
+
+
+def fast_features(left, right, arrays):
+    a, b = read(left, arrays), read(right, arrays)
+    match(a, b)
+    match(b, a)
+    low, high = np.sort([gap_summary(a), gap_summary(b)], axis=0)
+    return np.array([a.topic_share @ a.to_other_text, *low, *high])
 
 
 def net(row, arrays):
