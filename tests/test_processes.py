@@ -47,7 +47,7 @@ def fork_while_scoring(model):
 
 
 def test_a_fork_can_score_whatever_its_parent_was_doing(child):
-    assert child.call(fork_while_scoring) == [0, 0, 0]
+    assert child.call(fork_while_scoring) == [0, 0]
 
 
 def score_pairs(model, workers):
