@@ -17,8 +17,9 @@ from fastsim._errors import TextError
 from fastsim._export import NotCompilableError, export
 from fastsim._model import Model
 from fastsim._pipeline import Pipeline
-from fastsim._regressor import gold, importances
+from fastsim._regressor import gold
 from fastsim._regressor.adaptation import Adaptation
+from fastsim._regressor.importances import Importance, ImportanceTable, plot, shares
 from fastsim._regressor.learners import Job, fit_learner, make_correctors, make_learner
 from fastsim._regressor.uncompiled import UncompiledModel
 from fastsim._runtime import resolve_workers
@@ -128,21 +129,21 @@ class SimilarityRegressor(RegressorMixin, PairEstimator):
         if self._importances is None:
             rows, target = self._sample
             self._importances = np.zeros(len(self.support_))
-            self._importances[self.support_] = importances.shares(self.regressor_, rows, target)
+            self._importances[self.support_] = shares(self.regressor_, rows, target)
         return self._importances
 
-    def importances(self, *, top: int | None = None) -> importances.ImportanceTable:
+    def importances(self, *, top: int | None = None) -> ImportanceTable:
         """A list of (feature, importance), largest first, which prints as a table."""
         if top is not None and top < 1:
             raise ValueError(f"top must be 1 or more, got {top}")
-        shares = self.feature_importances_
-        order = [i for i in np.argsort(-shares, kind="stable") if self.support_[i]][:top]
-        rows = [importances.Importance(self.feature_names_[i], float(shares[i])) for i in order]
-        return importances.ImportanceTable(rows)
+        values = self.feature_importances_
+        order = [i for i in np.argsort(-values, kind="stable") if self.support_[i]][:top]
+        rows = [Importance(self.feature_names_[i], float(values[i])) for i in order]
+        return ImportanceTable(rows)
 
     def plot_importances(self, path: PathLike | None = None, *, top: int | None = 20) -> Any:
         """A Matplotlib bar chart, also written to `path` in the format of its extension."""
-        figure = importances.plot(self.importances(top=top))
+        figure = plot(self.importances(top=top))
         if path is not None:
             with atomic_write(path) as file:
                 figure.savefig(file, format=os.path.splitext(path)[1][1:] or "png", dpi=150)
