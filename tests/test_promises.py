@@ -92,6 +92,10 @@ def test_unknown_scripts_are_scored(model, text, unrelated, ending):
     assert model.score(text, text + ending) > model.score(text, unrelated) + 1
 
 
+def test_a_shared_stop_does_not_make_two_unknown_words_alike(model):
+    assert model.score(["猫。", "पानी।", "🐟!"], ["車。", "किताब।", "🚲!"]).max() < 1.5
+
+
 @pytest.mark.parametrize(
     ("text", "reason"),
     [("a " * 4097, "4,096 tokens"), ("é" * 65_537, "65,536 characters"), ("a\udc80", "surrogate")],

@@ -4,12 +4,15 @@ They are fitted to the bundled resources, so run this again after rebuilding any
 """
 
 import argparse
+import random
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
 
 from fastsim import SimilarityRegressor
 from fastsim._model_file import write_model
+from recipes.default.unknown_words import ALPHABETS, HAN
 from recipes.paths import BUNDLED
 from recipes.sts_data import training_subsets
 
@@ -26,18 +29,42 @@ MODELS = {
 LEFT_OUT = ("SMTeuroparl", "SMTnews", "FNWN")
 
 
-def fit(features: Any, regressor: str, test_year: int = 2016) -> SimilarityRegressor:
+def short_unrelated_pairs(count: int) -> Iterator[tuple[str, str]]:
+    """A few made-up words in another script. The texts share only their last mark."""
+    rng = random.Random(0)
+
+    def text(alphabet: range, letters: int, mark: str) -> str:
+        words = (
+            "".join(map(chr, rng.choices(alphabet, k=letters)))
+            for _ in range(rng.choice([1, 1, 2, 3]))
+        )
+        return ("" if alphabet is HAN else " ").join(words) + mark
+
+    for _ in range(count):
+        alphabet = rng.choice([*ALPHABETS, HAN, HAN])
+        letters = 1 if alphabet.start > 0x1000 else rng.randint(2, 6)
+        mark = rng.choice(".!?。।؟")
+        yield text(alphabet, letters, mark), text(alphabet, letters, mark)
+
+
+def fit(
+    features: Any, regressor: str, test_year: int = 2016, unrelated: Sequence[tuple[str, str]] = ()
+) -> SimilarityRegressor:
     """A model that has seen only the years before `test_year`, and none of its sentences."""
     subsets = training_subsets(test_year, without=LEFT_OUT)
     pairs = [pair for subset in subsets for pair in subset.pairs]
     gold = np.concatenate([subset.gold for subset in subsets])
     sources = [f"{subset.folder}/{subset.name}" for subset in subsets for _ in subset.gold]
     unfitted = SimilarityRegressor(features=features, regressor=regressor)
-    return unfitted.fit(pairs, gold, groups=sources)
+    # A source of one pair keeps its label as it is.
+    sources += [f"unrelated/{number}" for number in range(len(unrelated))]
+    return unfitted.fit([*pairs, *unrelated], np.pad(gold, (0, len(unrelated))), groups=sources)
 
 
 def train(name: str, test_year: int = 2016) -> SimilarityRegressor:
-    return fit(*MODELS[name], test_year)
+    # Asiya's n-grams count punctuation, which is half of a very short text.
+    count = 150 if name.startswith("saarsheff") else 0
+    return fit(*MODELS[name], test_year, list(short_unrelated_pairs(count)))
 
 
 def main() -> None:
