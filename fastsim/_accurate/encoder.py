@@ -1,11 +1,11 @@
 """An ONNX sentence encoder that reads a text of any length."""
 
-import itertools
 import math
 import os
 from array import array
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -39,9 +39,8 @@ class Encoder:
         runtime = require("onnxruntime", extra="accurate")
         tokenizers = require("tokenizers", extra="accurate")
         self.folder = folder
-        self._tokenizer = tokenizers.Tokenizer.from_file(encoder_file(TOKENIZER, folder))
-        self._tokenizer.no_padding()
-        self._tokenizer.no_truncation()
+        tokenizer = tokenizers.Tokenizer.from_file(encoder_file(TOKENIZER, folder))
+        self._tokenizer = _without_padding_or_cuts(tokenizer)
         marks = map(self._tokenizer.token_to_id, ("[CLS]", "[SEP]", "[UNK]"))
         self._first, self._last, self._unknown = marks
         options = runtime.SessionOptions()
@@ -67,17 +66,16 @@ class Encoder:
 
     def _pieces(self, text: str) -> tuple[list[int], float]:
         """The ids and the coverage. To the encoder, all emoji are one, and all Russian is alike."""
-        words = text.translate(_PLAIN).split()
-        found = self._tokenizer.encode(words, is_pretokenized=True, add_special_tokens=False)
-        pieces = zip(found.word_ids, found.ids, found.tokens, strict=True)
         ids, known, unknown = [], 0, 0
-        for _, word in itertools.groupby(pieces, key=lambda piece: piece[0]):
-            if len(own := list(word)) > _MOST_PIECES_A_WORD:
+        for word in text.translate(_PLAIN).split():
+            pieces = self._tokenizer.encode(word, add_special_tokens=False).ids
+            if len(pieces) > _MOST_PIECES_A_WORD:
                 ids.append(self._unknown)
                 unknown += _MOST_PIECES_A_WORD // 2
                 continue
-            for _, piece, spelling in own:
+            for piece in pieces:
                 ids.append(piece)
+                spelling = self._tokenizer.id_to_token(piece)
                 is_unknown = piece == self._unknown or not spelling.isascii()
                 unknown += is_unknown
                 known += not is_unknown and spelling[-1].isalnum()
@@ -105,6 +103,15 @@ class Encoder:
         with _in_runtime:
             states = self._session.run(None, inputs)[0]
         return (states * mask[:, :, None]).sum(axis=1)
+
+
+def _without_padding_or_cuts(tokenizer: Any) -> Any:
+    if hasattr(tokenizer, "compile"):  # from tokenizers 1.0 on
+        tokenizer.padding = tokenizer.truncation = None
+        return tokenizer.compile()
+    tokenizer.no_padding()
+    tokenizer.no_truncation()
+    return tokenizer
 
 
 def _split(ids: list[int]) -> list[list[int]]:
