@@ -83,7 +83,7 @@ def models(plot):
         ]
 
     names = [*OURS, *PEERS]
-    short, long = rates(names), rates(names, (50, 100), rounds=3)
+    short, long = rates(names, rounds=15), rates(names, (50, 100), rounds=3)
     pearsons = {name: pearson(name) for name in names}
     draw(plot, short, pearsons)
     header = ["", "STS 2016", "Sentences: pairs a second", "against WordLlama", "against MiniLM"]
@@ -93,9 +93,8 @@ def models(plot):
 
 def calls():
     def speed_ratio(ours, peer, make_arguments, seconds=_wall_seconds):
-        rounds = [[seconds(run, *make_arguments()) for run in (ours, peer)] for _ in range(7)]
-        best = np.min(rounds, axis=0)
-        return best[1] / best[0]
+        rounds = [[seconds(run, *make_arguments()) for run in (ours, peer)] for _ in range(15)]
+        return np.median([theirs / own for own, theirs in rounds])
 
     def one_by_one(left, right):
         return list(map(fastsim.score, left, right))
