@@ -6,6 +6,8 @@ from matplotlib.figure import Figure
 from benchmarks.scorers import PEERS
 
 _SAVED_TEXT = {"svg.fonttype": "none", "svg.hashsalt": "fastsim", "font.family": "sans-serif"}
+# These three lie too close together for a label each.
+_LABELS = {"saarsheff-linear": "", "saarsheff-boosted": "", "saarsheff-xgboost": "saarsheff-*"}
 _PLACES = [(7, -3, "left"), (-7, -3, "right"), (0, 8, "center"), (0, -15, "center")]
 
 
@@ -31,7 +33,8 @@ def draw(path, rates, pearsons):
     figure.draw_without_rendering()
     taken = [point.get_window_extent() for point in points.values()]
     for name, point in points.items():
-        taken.append(_label(axes, name, point, taken))
+        if label := _LABELS.get(name, name):
+            taken.append(_label(axes, label, point, taken))
     with matplotlib.rc_context(_SAVED_TEXT):
         figure.savefig(path, metadata={"Date": None, "Creator": None})
 
