@@ -6,14 +6,9 @@
 #include <array>
 
 #include "simd/level.hpp"
+#include "simd/x86.hpp"
 
-#if defined(FASTSIM_X86)
-// GCC 12 warns about the deliberately undefined values inside its own AVX-512 header.
-#if !defined(__clang__)
-#pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
-#endif
-#include <immintrin.h>
-#elif defined(FASTSIM_NEON)
+#if defined(FASTSIM_NEON)
 #include <arm_neon.h>
 #endif
 
@@ -75,10 +70,6 @@ void add_portable(const Product& p, size_t begin, size_t end) {
 
 #if defined(FASTSIM_X86)
 
-FASTSIM_TARGET_AVX2 FASTSIM_INLINE __m256i load32(const int8_t* at) {
-    return _mm256_loadu_si256(reinterpret_cast<const __m256i*>(at));
-}
-
 // Each half holds, for each of four registers, the sum of that half.
 FASTSIM_TARGET_AVX2 FASTSIM_INLINE __m256i sum_halves(const __m256i* sums) {
     return _mm256_hadd_epi32(_mm256_hadd_epi32(sums[0], sums[1]),
@@ -127,11 +118,6 @@ FASTSIM_TARGET_AVX512 FASTSIM_INLINE __m512i sum_quarters(const __m512i* sums) {
                             _mm512_unpackhi_epi64(first, second));
 }
 
-// Adds neighbouring quarters: x's sums fill the lower half and y's the upper.
-FASTSIM_TARGET_AVX512 FASTSIM_INLINE __m512i add_neighbours(__m512i x, __m512i y) {
-    return _mm512_add_epi32(_mm512_shuffle_i32x4(x, y, 0x88), _mm512_shuffle_i32x4(x, y, 0xDD));
-}
-
 // The instruction multiplies unsigned by signed bytes: a.b = (a + 128).b - 128.b.
 FASTSIM_TARGET_AVX512 size_t set_avx512(const Product p, size_t dim) {
     constexpr size_t kRows = 4;
@@ -149,8 +135,8 @@ FASTSIM_TARGET_AVX512 size_t set_avx512(const Product p, size_t dim) {
             }
         }
         __m512i excess = sum_quarters(excesses);
-        excess = add_neighbours(excess, excess);
-        excess = add_neighbours(excess, excess);
+        excess = add_quarters(excess, excess);
+        excess = add_quarters(excess, excess);
 
         for (size_t row = 0; row < p.rows; row += kRows) {
             const auto a = tile_side<kRows>(p.a, row, p.rows);
@@ -170,8 +156,8 @@ FASTSIM_TARGET_AVX512 size_t set_avx512(const Product p, size_t dim) {
                 }
             }
             const __m512i biased =
-                add_neighbours(add_neighbours(sum_quarters(sums[0]), sum_quarters(sums[1])),
-                               add_neighbours(sum_quarters(sums[2]), sum_quarters(sums[3])));
+                add_quarters(add_quarters(sum_quarters(sums[0]), sum_quarters(sums[1])),
+                             add_quarters(sum_quarters(sums[2]), sum_quarters(sums[3])));
             alignas(64) int32_t tile[kRows * kTileCols];
             _mm512_store_si512(tile, _mm512_sub_epi32(biased, excess));
             store_tile<kRows>(p, row, col, tile);

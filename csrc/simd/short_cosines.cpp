@@ -5,14 +5,7 @@
 
 #include "simd/dot.hpp"
 #include "simd/level.hpp"
-
-#if defined(FASTSIM_X86)
-// GCC 12 warns about the deliberately undefined values inside its own AVX-512 header.
-#if !defined(__clang__)
-#pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
-#endif
-#include <immintrin.h>
-#endif
+#include "simd/x86.hpp"
 
 namespace fastsim::simd {
 namespace {
@@ -41,10 +34,6 @@ void strip_portable(const CosineSide a, const CosineSide b, size_t first, size_t
 constexpr size_t kUsualDim = 192;
 
 // The instructions multiply unsigned by signed bytes, so a.b is worked out as (a + 64).b - 64.b.
-
-FASTSIM_TARGET_AVX2 FASTSIM_INLINE __m256i load32(const int8_t* at) {
-    return _mm256_loadu_si256(reinterpret_cast<const __m256i*>(at));
-}
 
 // Each half holds, for each of four registers, two parts of that half's sum modulo 2^16.
 FASTSIM_TARGET_AVX2 FASTSIM_INLINE __m256i fold_four(const __m256i* sums) {
@@ -128,11 +117,6 @@ FASTSIM_TARGET_AVX2 void strip_avx2(const CosineSide a, const CosineSide b, size
 // Each quarter holds the sums of neighbouring lanes of x, then of y. Every lane fits in int16.
 FASTSIM_TARGET_AVX512 FASTSIM_INLINE __m512i add_lanes(__m512i x, __m512i y) {
     return _mm512_madd_epi16(_mm512_packs_epi32(x, y), _mm512_set1_epi16(1));
-}
-
-// Adds neighbouring quarters: x's sums fill the lower half and y's the upper.
-FASTSIM_TARGET_AVX512 FASTSIM_INLINE __m512i add_quarters(__m512i x, __m512i y) {
-    return _mm512_add_epi32(_mm512_shuffle_i32x4(x, y, 0x88), _mm512_shuffle_i32x4(x, y, 0xDD));
 }
 
 FASTSIM_TARGET_AVX512 FASTSIM_INLINE void store_quarters(float* at, size_t stride, __m512 values) {
