@@ -1,6 +1,5 @@
 #include "aligner/comparison.hpp"
 
-#include <cmath>
 #include <iterator>
 
 #include "simd/lanes.hpp"

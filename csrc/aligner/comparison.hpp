@@ -2,6 +2,8 @@
 // Cost: O(n * m) for texts of n and m words. The result is the same with the texts swapped.
 #pragma once
 
+#include <algorithm>
+#include <cmath>
 #include <string>
 #include <vector>
 
@@ -31,6 +33,11 @@ struct Matches {
     int32_t* verdicts;  // kJudgeOutputs a word
 
     size_t size() const { return reading->size; }
+    // The text's two sizes, as columns.
+    float weight_column() const { return 0.25f * std::sqrt(std::min(reading->mass, kLongest / 4)); }
+    float length_column() const {
+        return 0.25f * std::sqrt(std::min(static_cast<float>(size()), kLongest));
+    }
     size_t partner_of(size_t word) const {
         return static_cast<size_t>(static_cast<int>(partner[word]));
     }

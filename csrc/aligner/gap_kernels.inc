@@ -41,8 +41,8 @@ FASTSIM_TARGET inline float pool_gaps(const Matches& own, float* out) {
         squeezed(gaps * text.mass),
         squeezed(numbers),
         names,
-        0.25f * std::sqrt(std::min(text.mass, kLongest / 4)),
-        0.25f * std::sqrt(std::min(static_cast<float>(text.size), kLongest))};
+        own.weight_column(),
+        own.length_column()};
     std::memcpy(out, measures, sizeof measures);
     for (size_t v = 0; v < std::size(traits); ++v)
         store(out + std::size(measures) + v * kLanes, traits[v] / (larger(traits[v], -traits[v]) + 64));

@@ -184,9 +184,8 @@ FASTSIM_TARGET inline void judge_matches(const Weights& weights, Comparison& wor
     float plain[2][3], pooled[2][kJudgeOutputs];
     for (int s : {0, 1}) {
         plain[s][0] = totals[s].matched;
-        plain[s][1] = 0.25f * std::sqrt(std::min(work.sides[s].reading->mass, kLongest / 4));
-        plain[s][2] =
-            0.25f * std::sqrt(std::min(static_cast<float>(work.sides[s].size()), kLongest));
+        plain[s][1] = work.sides[s].weight_column();
+        plain[s][2] = work.sides[s].length_column();
         pool(work.sides[s], pooled[s]);
     }
     row[0] = (totals[0].topic + totals[1].topic) / 2;

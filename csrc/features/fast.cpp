@@ -1,5 +1,4 @@
 // The fast model's columns: how far each word is from its best match, with no network to judge it.
-#include <cmath>
 #include <iterator>
 
 #include "aligner/comparison.hpp"
