@@ -18,7 +18,7 @@ from fastsim._search.corpus import Ids, can_be_scored
 from fastsim._search.search import METHODS, Search
 from fastsim._texts import as_batch
 from fastsim.cli import _flags
-from fastsim.cli._files import files_in_use, open_input, read_options, reporter
+from fastsim.cli._files import open_input, read_options, reporter
 from fastsim.cli._messages import UsageError
 from fastsim.cli._progress import progress
 from fastsim.io._arrays import from_numpy
@@ -46,7 +46,6 @@ def add_search_flags(parser: argparse.ArgumentParser) -> None:
 def load_index(args: argparse.Namespace, path: str) -> fastsim.Index:
     if args.model:
         raise UsageError(f"{path} holds its own model; drop --model")
-    args.files_in_use = [*files_in_use(args), path]
     index = fastsim.Index.load(path)
     reporter(args)(f"model {index.model.signature}")
     return index
