@@ -83,17 +83,17 @@ def fit(subsets: Sequence[Subset]) -> fastsim.Model:
     pipeline = Pipeline(["fast"])
     rows = pipeline.features(left, right)
     mean, spread = rows.mean(0), rows.std(0)
+    standardised, targets = (rows - mean) / spread, np.float32(scores)
     net = MLPRegressor(
         hidden_layer_sizes=[HIDDEN],
         alpha=0.05,
-        batch_size=512,
         random_state=0,
         learning_rate_init=3e-3,
     )
     for epoch in range(EPOCHS):
         # Ever larger batches settle the weights, as a falling rate would.
         net.set_params(batch_size=512 << 5 * epoch // EPOCHS)
-        net.partial_fit((rows - mean) / spread, np.float32(scores))
+        net.partial_fit(standardised, targets)
     weights = net.coefs_[0] / spread[:, None]
     arrays = {
         "layer0/weights": weights,
