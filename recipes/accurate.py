@@ -22,7 +22,7 @@ from fastsim._storage import Container, write_container
 from recipes import paths, sts_data
 
 # The last three hold only near-paraphrases or only definitions, and skew the scale.
-LEFT_OUT = (*sts_data.RESEARCH_ONLY, "SMTeuroparl", "SMTnews", "FNWN")
+LEFT_OUT = sts_data.RESEARCH_ONLY + sts_data.NOISY
 VETOES = (0.0, 0.5, 1.0)
 # STS gold holds few conflicts, so the strongest veto that costs less Pearson than this is taken.
 VETO_PRICE = 0.002

@@ -13,9 +13,10 @@ import wordfreq
 from numpy.typing import NDArray
 from scipy.optimize import minimize
 
+from fastsim._accurate.files import REPOSITORY
 from fastsim._pipeline import Pipeline
 from fastsim._storage import Resource, word_array
-from recipes.minilm import ENCODER, embed
+from recipes.minilm import embed
 from recipes.paths import BUNDLED, cache_dir
 from recipes.sts_data import RESEARCH_ONLY, LeakFilter, training_subsets
 
@@ -78,7 +79,7 @@ def label(pairs: list[Pair]) -> NDArray[np.float64]:
 
 def resource(weights: NDArray[np.float64]) -> Resource:
     arrays = {"function_words": word_array(function_words()), "weights": weights.astype(np.float32)}
-    return Resource("beer", arrays, {"measures": MEASURES, "labelled_by": ENCODER})
+    return Resource("beer", arrays, {"measures": MEASURES, "labelled_by": REPOSITORY})
 
 
 def measure(pairs: list[Pair]) -> NDArray[np.float64]:

@@ -7,7 +7,8 @@ from huggingface_hub import hf_hub_download
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
-ENCODER = "Xenova/all-MiniLM-L6-v2"
+from fastsim._accurate.files import REPOSITORY
+
 BATCH_SIZE = 16
 
 
@@ -16,11 +17,11 @@ def embed(texts: list[str], *, quantized: bool = False) -> NDArray[np.float32]:
     os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")  # read on import
     import onnxruntime
 
-    tokenizer = Tokenizer.from_file(hf_hub_download(ENCODER, "tokenizer.json"))
+    tokenizer = Tokenizer.from_file(hf_hub_download(REPOSITORY, "tokenizer.json"))
     tokenizer.no_padding()
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
-    weights = hf_hub_download(ENCODER, f"onnx/model{'_quantized' * quantized}.onnx")
+    weights = hf_hub_download(REPOSITORY, f"onnx/model{'_quantized' * quantized}.onnx")
     session = onnxruntime.InferenceSession(weights, options)
     pieces = [encoding.ids for encoding in tokenizer.encode_batch(texts)]
     lengths = np.array([len(ids) for ids in pieces])

@@ -13,6 +13,8 @@ from recipes.paths import data_dir
 YEARS = (2012, 2013, 2014, 2015, 2016)
 TEST_YEARS = (2015, 2016)
 RESEARCH_ONLY = ("MSRpar", "MSRvid")
+# On left-out subsets of 2012-2014, models did better without these three.
+NOISY = ("SMTeuroparl", "SMTnews", "FNWN")
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ from recipes.default.network import MEASURES, STATE, TRAITS, Aligner, Words
 VALUE_STEPS, WEIGHT_STEPS, WORD_WEIGHT_STEPS, OUTLOOK_STEPS = 1024, 2048, 8192, 64
 # The largest value kept, in standard deviations.
 VECTOR_RANGE = 4.5
-# What short_dot_matrix in csrc/simd/dot.hpp allows, less the most that rounding can add.
+# What csrc/simd/short_cosines.hpp allows, less the most that rounding can add.
 SHORT_VALUE, SHORT_LENGTH = 63, 173
 
 

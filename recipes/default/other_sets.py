@@ -5,21 +5,19 @@ import numpy as np
 import fastsim
 from recipes.accurate import encoder_inputs
 from recipes.default.prepare import taught_pairs
-from recipes.paths import data_dir
-from recipes.sts_data import RESEARCH_ONLY, Subset, load_year
-from recipes.teacher.gold import NOISY
+from recipes.sick_adaptation import read_sick
+from recipes.sts_data import NOISY, RESEARCH_ONLY, Subset, load_year
 
 
 def other_sets() -> list[Subset]:
-    lines = (data_dir() / "sick" / "SICK_test_annotated.txt").read_text("utf-8").splitlines()[1:]
-    _, left, right, gold, _ = zip(*(line.split("\t") for line in lines), strict=True)
+    pairs, relatedness, _ = read_sick("SICK_test_annotated.txt")
     unused = [
         subset
         for year in (2012, 2013)
         for subset in load_year(year)
         if subset.folder == str(year) and subset.name in RESEARCH_ONLY + NOISY
     ]
-    return [Subset("sick", "SICK", list(left), list(right), np.array(gold, float)), *unused]
+    return [Subset("sick", "SICK", *pairs.T.tolist(), relatedness), *unused]
 
 
 def held_out_by_length() -> list[Subset]:

@@ -14,7 +14,7 @@ from fastsim import SimilarityRegressor
 from fastsim._model_file import write_model
 from recipes.default.unknown_words import ALPHABETS, HAN
 from recipes.paths import BUNDLED
-from recipes.sts_data import training_subsets
+from recipes.sts_data import NOISY, training_subsets
 
 # Each model's features and regressor.
 MODELS = {
@@ -25,8 +25,6 @@ MODELS = {
     "saarsheff-boosted": ("saarsheff", "boosted"),
     "saarsheff-xgboost": ("saarsheff", "xgboost"),
 }
-# On left-out subsets of 2012-2014, models did better without these three.
-LEFT_OUT = ("SMTeuroparl", "SMTnews", "FNWN")
 
 
 def short_unrelated_pairs(count: int) -> Iterator[tuple[str, str]]:
@@ -51,7 +49,7 @@ def fit(
     features: Any, regressor: str, test_year: int = 2016, unrelated: Sequence[tuple[str, str]] = ()
 ) -> SimilarityRegressor:
     """A model that has seen only the years before `test_year`, and none of its sentences."""
-    subsets = training_subsets(test_year, without=LEFT_OUT)
+    subsets = training_subsets(test_year, without=NOISY)
     pairs = [pair for subset in subsets for pair in subset.pairs]
     gold = np.concatenate([subset.gold for subset in subsets])
     sources = [f"{subset.folder}/{subset.name}" for subset in subsets for _ in subset.gold]

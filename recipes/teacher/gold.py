@@ -1,8 +1,7 @@
 """The STS pairs that a teacher may see, and how they are split to measure it."""
 
-from recipes.sts_data import RESEARCH_ONLY, Subset, training_subsets
+from recipes.sts_data import NOISY, RESEARCH_ONLY, Subset, training_subsets
 
-NOISY = ("SMTeuroparl", "SMTnews", "FNWN")
 # Whole sources are left out together, so that a fold measures a new domain.
 FOLDS = (
     ("headlines", "deft-forum", "answers-students"),

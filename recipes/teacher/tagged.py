@@ -44,7 +44,6 @@ class Sentence:
             items[0] = (first.lower(), tag)
         self.tagged = "".join(f"{word}|{tag} " for word, tag in items)
         self.is_negated = bool(NEGATION.search(text))
-        self.is_question = text.endswith("?")
 
     def render(self, tagged: str) -> str:
         text = " ".join(plain(tagged).split())
