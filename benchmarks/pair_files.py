@@ -5,8 +5,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from benchmarks.real_sentences import real_pairs
-from fastsim.io._options import WriteOptions
-from fastsim.io._output import open_writer
+from fastsim.cli.tables._options import WriteOptions
+from fastsim.cli.tables._output import open_writer
 
 BLOCK = 5000
 _LETTERS = 7

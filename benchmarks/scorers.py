@@ -10,8 +10,8 @@ from pathlib import Path
 import numpy as np
 
 import fastsim
-from fastsim._accurate.files import REPOSITORY, REVISION
-from fastsim._catalog import MODELS, bundled_path
+from fastsim._scoring.accurate.files import REPOSITORY, REVISION
+from fastsim._scoring.catalog import MODELS, bundled_path
 
 os.environ.update(TOKENIZERS_PARALLELISM="false", ORT_DISABLE_TELEMETRY="1")
 

@@ -8,7 +8,7 @@ import pytest
 import wordllama
 
 from benchmarks.real_sentences import real_pairs
-from fastsim._pipeline import Pipeline
+from fastsim._engine.pipeline import Pipeline
 
 pytestmark = pytest.mark.benchmark(group="macro groups", max_time=0.5, min_rounds=3)
 pairs = functools.cache(lambda: real_pairs(4000))

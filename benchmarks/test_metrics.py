@@ -7,7 +7,7 @@ from sacrebleu.tokenizers.tokenizer_13a import Tokenizer13a
 
 from benchmarks.real_sentences import real_pairs
 from fastsim import metrics
-from fastsim._pipeline import Pipeline
+from fastsim._engine.pipeline import Pipeline
 
 pytestmark = pytest.mark.benchmark(max_time=0.4, min_rounds=3)
 PAIRS = 1000

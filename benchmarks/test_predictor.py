@@ -5,7 +5,7 @@ import functools
 import numpy as np
 import pytest
 
-from fastsim._regressor.learners import Job, make_learner
+from fastsim._training.learners import Job, make_learner
 from fastsim.predictor import compile_estimator
 
 WIDTH = 40

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from benchmarks.real_sentences import real_pairs
-from fastsim._pipeline import Pipeline
+from fastsim._engine.pipeline import Pipeline
 
 pytestmark = pytest.mark.benchmark(group="syntax, 4,000 pairs", max_time=0.5, min_rounds=3)
 

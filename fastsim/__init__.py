@@ -3,18 +3,18 @@
 import importlib
 from typing import TYPE_CHECKING, Any
 
-from fastsim._api import cdist, iter_scores, score, score_indexed
-from fastsim._catalog import load
 from fastsim._errors import ModelFileError, TextError
-from fastsim._model import Model
+from fastsim._scoring.api import cdist, iter_scores, score, score_indexed
+from fastsim._scoring.catalog import load
+from fastsim._scoring.model import Model
 from fastsim._version import __version__
 
 if TYPE_CHECKING:
     from fastsim import features, integrations, kernels, metrics, predictor, resources
+    from fastsim._engine.word_measure import WordMeasure
     from fastsim._explain import Explanation, explain
-    from fastsim._regressor import SimilarityRegressor
     from fastsim._search import Index, duplicate_groups, near_duplicates, top_k
-    from fastsim._word_measure import WordMeasure
+    from fastsim._training import SimilarityRegressor
 
 # Imported on first use, so that scoring loads only NumPy and the extension.
 _LAZY = {
@@ -24,8 +24,8 @@ _LAZY = {
     "top_k": "fastsim._search",
     "Explanation": "fastsim._explain",
     "explain": "fastsim._explain",
-    "SimilarityRegressor": "fastsim._regressor",
-    "WordMeasure": "fastsim._word_measure",
+    "SimilarityRegressor": "fastsim._training",
+    "WordMeasure": "fastsim._engine.word_measure",
     "features": "fastsim.features",
     "integrations": "fastsim.integrations",
     "kernels": "fastsim.kernels",

@@ -9,11 +9,11 @@ import operator
 from collections.abc import Callable, Iterable
 from typing import Any
 
+from fastsim._engine.pipeline import OnError, Pipeline, is_lenient
+from fastsim._engine.runtime import resolve_workers
+from fastsim._engine.texts import Texts, as_aligned_batches, is_single
 from fastsim._native import _core
-from fastsim._pipeline import OnError, Pipeline, is_lenient
-from fastsim._runtime import resolve_workers
 from fastsim._storage import PathLike, Resource
-from fastsim._texts import Texts, as_aligned_batches, is_single
 
 __all__ = ["beer", "bleu", "meteor", "nist", "ter"]
 

@@ -14,10 +14,10 @@ from numpy.typing import NDArray
 from scipy.optimize import least_squares
 
 import fastsim
-from fastsim._accurate.blend import KNOTS, Blend
-from fastsim._accurate.encoder import Encoder
-from fastsim._accurate.model import conflict_columns, encoder_entry
-from fastsim._model_file import pack_model
+from fastsim._scoring.accurate.blend import KNOTS, Blend
+from fastsim._scoring.accurate.encoder import Encoder
+from fastsim._scoring.accurate.model import conflict_columns, encoder_entry
+from fastsim._scoring.model_file import pack_model
 from fastsim._storage import Container, write_container
 from recipes import paths, sts_data
 

@@ -13,8 +13,8 @@ import wordfreq
 from numpy.typing import NDArray
 from scipy.optimize import minimize
 
-from fastsim._accurate.files import REPOSITORY
-from fastsim._pipeline import Pipeline
+from fastsim._engine.pipeline import Pipeline
+from fastsim._scoring.accurate.files import REPOSITORY
 from fastsim._storage import Resource, word_array
 from recipes.minilm import embed
 from recipes.paths import BUNDLED, cache_dir

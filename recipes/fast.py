@@ -11,8 +11,8 @@ import numpy as np
 from sklearn.neural_network import MLPRegressor
 
 import fastsim
-from fastsim._model_file import write_model
-from fastsim._pipeline import Pipeline
+from fastsim._engine.pipeline import Pipeline
+from fastsim._scoring.model_file import write_model
 from fastsim._storage import Resource
 from recipes.default.report import print_probes, print_year
 from recipes.default.unknown_words import unknown_script_pairs, unknown_word_pairs

@@ -7,7 +7,7 @@ from huggingface_hub import hf_hub_download
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
-from fastsim._accurate.files import REPOSITORY
+from fastsim._scoring.accurate.files import REPOSITORY
 
 BATCH_SIZE = 16
 

@@ -13,7 +13,7 @@ from scipy import sparse
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.preprocessing import normalize
 
-from fastsim._pipeline import Pipeline
+from fastsim._engine.pipeline import Pipeline
 from fastsim.resources import Resource, bundled
 from fastsim.resources._corpus import split_words
 from fastsim.resources._stopwords import bundled_stopwords

@@ -25,7 +25,7 @@ def refuse_the_network(event, _):
 sys.addaudithook(refuse_the_network)
 
 import importlib.resources, fastsim, fastsim.cli
-from fastsim._catalog import MODELS
+from fastsim._scoring.catalog import MODELS
 
 assert fastsim.__file__.startswith(sys.prefix)
 for name in ("py.typed", "_native/_core.pyi"):

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 import fastsim
-from fastsim._catalog import MODELS
 from fastsim._native import _core
+from fastsim._scoring.catalog import MODELS
 from recipes import paths
 from tests.child import Child
 from tests.needs import accurate_model

@@ -7,8 +7,8 @@ import pkgutil
 
 import fastsim
 from fastsim import cli
-from fastsim._catalog import MODELS
 from fastsim._native import _core
+from fastsim._scoring.catalog import MODELS
 
 
 def public_modules(package=fastsim):

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import fastsim
-from fastsim._catalog import bundled_path
+from fastsim._scoring.catalog import bundled_path
 from fastsim._storage import Resource, atomic_write, read_container, write_container
 
 

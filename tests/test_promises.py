@@ -9,8 +9,8 @@ import numpy as np
 import pytest
 
 import fastsim
-from fastsim._catalog import MODELS, bundled_path
 from fastsim._native import _core
+from fastsim._scoring.catalog import MODELS, bundled_path
 
 WORDS = """the a man woman dog cat doesn't not runs opened quickly red large Paris Kazimierz from to
     and because 2,000 two hundred

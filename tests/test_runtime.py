@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from fastsim import _runtime
+from fastsim._engine import runtime
 
 
 def test_scoring_imports_only_numpy_and_the_extension():
@@ -16,16 +16,16 @@ print(*{name.split(".")[0] for name in sys.modules} - before - sys.stdlib_module
 
 def test_the_environment_forces_the_portable_path(monkeypatch):
     monkeypatch.setenv("FASTSIM_SIMD", "portable")
-    program = "from fastsim._runtime import simd_level; print(simd_level())"
+    program = "from fastsim._engine.runtime import simd_level; print(simd_level())"
     assert subprocess.check_output([sys.executable, "-c", program], text=True) == "portable\n"
 
 
 def test_the_environment_sets_the_workers(monkeypatch):
     monkeypatch.setenv("FASTSIM_WORKERS", "3")
-    assert (_runtime.resolve_workers(None), _runtime.resolve_workers(5)) == (3, 5)
+    assert (runtime.resolve_workers(None), runtime.resolve_workers(5)) == (3, 5)
     monkeypatch.setenv("FASTSIM_WORKERS", "many")
     with pytest.raises(ValueError, match="FASTSIM_WORKERS"):
-        _runtime.default_workers()
+        runtime.default_workers()
 
 
 @pytest.mark.parametrize(
@@ -42,9 +42,9 @@ def test_workers_follow_affinity_and_the_cgroup_quota(monkeypatch, tmp_path, fil
         (tmp_path / name).write_text(content)
     monkeypatch.delenv("FASTSIM_WORKERS", raising=False)
     monkeypatch.setattr("os.sched_getaffinity", lambda _: set(range(8)), raising=False)
-    monkeypatch.setattr(_runtime, "_cgroup_folders", lambda _: [tmp_path])
-    monkeypatch.setattr(_runtime, "_cpu_quota", _runtime._cpu_quota.__wrapped__)
-    assert _runtime.default_workers() == workers
+    monkeypatch.setattr(runtime, "_cgroup_folders", lambda _: [tmp_path])
+    monkeypatch.setattr(runtime, "_cpu_quota", runtime._cpu_quota.__wrapped__)
+    assert runtime.default_workers() == workers
 
 
 @pytest.mark.parametrize(
@@ -53,7 +53,7 @@ def test_workers_follow_affinity_and_the_cgroup_quota(monkeypatch, tmp_path, fil
 def test_a_result_must_fit_in_what_the_cgroup_has_left(monkeypatch, tmp_path, limit, used):
     (tmp_path / limit).write_text("1000000000\n")
     (tmp_path / "memory.stat").write_text(f"file 50000000\n{used} 900000000\n")
-    monkeypatch.setattr(_runtime, "_cgroup_folders", lambda _: [tmp_path])
-    _runtime.check_fits(100_000_000, "this", "try less")
+    monkeypatch.setattr(runtime, "_cgroup_folders", lambda _: [tmp_path])
+    runtime.check_fits(100_000_000, "this", "try less")
     with pytest.raises(MemoryError, match=r"take 0\.2 GB, and 0\.1 GB of memory is available"):
-        _runtime.check_fits(200_000_000, "this", "try less")
+        runtime.check_fits(200_000_000, "this", "try less")

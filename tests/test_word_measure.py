@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import fastsim
-from fastsim._pipeline import Pipeline
+from fastsim._engine.pipeline import Pipeline
 from fastsim.features import MicroFeatures
 from fastsim.resources import bundled
 from tests.reference.micro import micro_features

@@ -5,9 +5,9 @@ import functools
 import fastsim
 from benchmarks.rates import seconds_of
 from benchmarks.workload import fresh_pairs
+from fastsim._engine.pipeline import Pipeline
+from fastsim._engine.texts import as_batch
 from fastsim._native._core import Predictor
-from fastsim._pipeline import Pipeline
-from fastsim._texts import as_batch
 
 PAIRS, ROUNDS = 8000, 7
 

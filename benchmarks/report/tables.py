@@ -22,7 +22,7 @@ from benchmarks.report.plot import draw
 from benchmarks.report.stages import microseconds_by_stage
 from benchmarks.scorers import OURS, PEERS, pairs_a_round, scorer
 from benchmarks.workload import fresh_pairs, with_a_few_long_texts
-from fastsim._runtime import default_workers, simd_level
+from fastsim._engine.runtime import default_workers, simd_level
 from recipes.sts_data import load_year
 
 #: One of each family.

@@ -1,7 +1,7 @@
 #include "aligner/inspect.hpp"
 
-#include "engine/refusal.hpp"
 #include "simd/dot.hpp"
+#include "text/refusal.hpp"
 
 namespace fastsim::aligner {
 namespace {

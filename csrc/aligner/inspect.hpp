@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "aligner/comparison.hpp"
-#include "engine/parallel.hpp"
+#include "base/parallel.hpp"
 
 namespace fastsim::aligner {
 

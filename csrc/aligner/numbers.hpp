@@ -4,7 +4,7 @@
 #include <optional>
 #include <string_view>
 
-#include "span.hpp"
+#include "base/span.hpp"
 #include "text/text.hpp"
 
 namespace fastsim::aligner {

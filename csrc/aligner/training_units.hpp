@@ -2,8 +2,8 @@
 #pragma once
 
 #include "aligner/units.hpp"
-#include "engine/parallel.hpp"
-#include "engine/refusal.hpp"
+#include "base/parallel.hpp"
+#include "text/refusal.hpp"
 
 namespace fastsim::aligner {
 

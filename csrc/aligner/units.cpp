@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "aligner/numbers.hpp"
-#include "storage/arrays.hpp"
+#include "base/arrays.hpp"
 #include "text/utf8.hpp"
 
 namespace fastsim::aligner {

@@ -3,8 +3,8 @@
 #pragma once
 
 #include "aligner/units.hpp"
+#include "base/arrays.hpp"
 #include "simd/short_cosines.hpp"
-#include "storage/arrays.hpp"
 
 namespace fastsim::aligner {
 

@@ -5,10 +5,10 @@
 #include <atomic>
 #include <memory>
 
-#include "engine/parallel.hpp"
+#include "base/parallel.hpp"
 #include "engine/plan.hpp"
-#include "engine/refusal.hpp"
 #include "predict/regressor.hpp"
+#include "text/refusal.hpp"
 
 namespace fastsim {
 

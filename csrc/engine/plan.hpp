@@ -15,9 +15,9 @@
 #include <type_traits>
 #include <vector>
 
+#include "base/arrays.hpp"
+#include "base/registry.hpp"
 #include "engine/document.hpp"
-#include "engine/registry.hpp"
-#include "storage/arrays.hpp"
 
 namespace fastsim {
 

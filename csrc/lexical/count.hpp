@@ -3,8 +3,8 @@
 
 #include <cstdint>
 
+#include "base/table.hpp"
 #include "lexical/terms.hpp"
-#include "storage/table.hpp"
 
 namespace fastsim {
 

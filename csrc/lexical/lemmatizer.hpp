@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "storage/arrays.hpp"
+#include "base/arrays.hpp"
 #include "text/vocabulary.hpp"
 
 namespace fastsim {

@@ -4,7 +4,7 @@
 #include <array>
 #include <cstdint>
 
-#include "storage/arrays.hpp"
+#include "base/arrays.hpp"
 #include "text/vocabulary.hpp"
 
 namespace fastsim {

@@ -4,9 +4,9 @@
 #include <cstdint>
 #include <vector>
 
+#include "base/table.hpp"
 #include "engine/plan.hpp"
 #include "lexical/terms.hpp"
-#include "storage/table.hpp"
 
 namespace fastsim {
 

@@ -4,8 +4,8 @@
 
 #include <cstdint>
 
-#include "storage/arrays.hpp"
-#include "storage/table.hpp"
+#include "base/arrays.hpp"
+#include "base/table.hpp"
 #include "text/vocabulary.hpp"
 
 namespace fastsim {

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "storage/arrays.hpp"
+#include "base/arrays.hpp"
 #include "text/text.hpp"
 #include "text/vocabulary.hpp"
 

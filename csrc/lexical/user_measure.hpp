@@ -1,4 +1,4 @@
-// Calls a user's own word measure. The other side is fastsim/_numba_measure.py.
+// Calls a user's own word measure. The other side is fastsim/_engine/numba_measure.py.
 #pragma once
 
 #include <cstdint>

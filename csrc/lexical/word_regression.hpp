@@ -3,7 +3,7 @@
 
 #include <cmath>
 
-#include "storage/arrays.hpp"
+#include "base/arrays.hpp"
 
 namespace fastsim {
 

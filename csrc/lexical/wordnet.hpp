@@ -11,8 +11,8 @@
 #include <string_view>
 #include <vector>
 
-#include "storage/arrays.hpp"
-#include "storage/table.hpp"
+#include "base/arrays.hpp"
+#include "base/table.hpp"
 #include "text/vocabulary.hpp"
 
 namespace fastsim {

@@ -6,11 +6,11 @@
 #include <string>
 #include <vector>
 
+#include "base/arrays.hpp"
+#include "base/symbol_ids.hpp"
 #include "kernels/ngrams.hpp"
 #include "kernels/word_order.hpp"
 #include "metrics/permutation_tree.hpp"
-#include "metrics/symbol_ids.hpp"
-#include "storage/arrays.hpp"
 #include "text/text.hpp"
 #include "text/vocabulary.hpp"
 

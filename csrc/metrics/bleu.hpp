@@ -4,8 +4,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/span.hpp"
 #include "metrics/clipped_ngrams.hpp"
-#include "span.hpp"
 
 namespace fastsim {
 

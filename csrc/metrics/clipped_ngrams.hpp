@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "metrics/symbol_ids.hpp"
+#include "base/symbol_ids.hpp"
 
 namespace fastsim {
 

@@ -2,9 +2,9 @@
 // whole phrases, over the reference's length. The search and its limits are sacreBLEU's.
 #pragma once
 
-#include "metrics/symbol_ids.hpp"
+#include "base/span.hpp"
+#include "base/symbol_ids.hpp"
 #include "metrics/tercom_distance.hpp"
-#include "span.hpp"
 
 namespace fastsim {
 

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "span.hpp"
+#include "base/span.hpp"
 
 namespace fastsim {
 

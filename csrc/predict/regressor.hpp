@@ -4,8 +4,8 @@
 #include <memory>
 #include <string>
 
-#include "engine/registry.hpp"
-#include "storage/arrays.hpp"
+#include "base/arrays.hpp"
+#include "base/registry.hpp"
 
 namespace fastsim {
 

@@ -2,9 +2,9 @@
 #include <algorithm>
 #include <vector>
 
+#include "base/table.hpp"
 #include "predict/regressor.hpp"
 #include "predict/tree_walk.hpp"
-#include "storage/table.hpp"
 
 namespace fastsim {
 namespace {

@@ -1,7 +1,7 @@
 // Trained weights in eight bits, as the tagger, chunker, entity recogniser and parser store them.
 #pragma once
 
-#include "storage/arrays.hpp"
+#include "base/arrays.hpp"
 #include "syntax/decoder.hpp"
 
 namespace fastsim::syntax {

@@ -5,7 +5,7 @@
 #include <array>
 #include <vector>
 
-#include "storage/arrays.hpp"
+#include "base/arrays.hpp"
 #include "syntax/parsing.hpp"
 #include "text/text.hpp"
 #include "text/vocabulary.hpp"

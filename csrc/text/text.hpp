@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "span.hpp"
+#include "base/span.hpp"
 #include "text/hash.hpp"
 #include "text/unicode.hpp"
 

@@ -1,6 +1,6 @@
 #include "text/vocabulary.hpp"
 
-#include "storage/arrays.hpp"
+#include "base/arrays.hpp"
 
 namespace fastsim {
 

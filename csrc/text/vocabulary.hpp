@@ -5,8 +5,8 @@
 #include <string_view>
 #include <vector>
 
-#include "span.hpp"
-#include "storage/table.hpp"
+#include "base/span.hpp"
+#include "base/table.hpp"
 #include "text/hash.hpp"
 
 namespace fastsim {

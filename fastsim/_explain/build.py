@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from fastsim._catalog import ModelLike, resolve_model
+from fastsim._engine.pipeline import EQUAL
+from fastsim._engine.texts import as_batch, is_single
 from fastsim._explain.contributions import contributions
 from fastsim._explain.explanation import Conflict, Explanation, Link, Word
-from fastsim._pipeline import EQUAL
-from fastsim._texts import as_batch, is_single
+from fastsim._scoring.catalog import ModelLike, resolve_model
 
 # TracedWord::Source and kConflicts in csrc/aligner/.
 _SOURCES = ("same word", "same number", "word vectors", "word parts", "spelling")

@@ -4,7 +4,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from fastsim._ragged import Ragged
+from fastsim._engine.ragged import Ragged
 from fastsim._storage import Resource
 
 # common.pxi

@@ -6,9 +6,9 @@
 #include <new>
 #include <stdexcept>
 
-#include "engine/parallel.hpp"
+#include "base/parallel.hpp"
 #include "engine/plan.hpp"
-#include "engine/refusal.hpp"
+#include "text/refusal.hpp"
 
 namespace fastsim::bridge {
 

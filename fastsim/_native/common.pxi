@@ -18,7 +18,7 @@ cdef extern from "<string_view>" namespace "std" nogil:
         size_t size()
 
 
-cdef extern from "engine/parallel.hpp" namespace "fastsim" nogil:
+cdef extern from "base/parallel.hpp" namespace "fastsim" nogil:
     cdef cppclass Texts:
         Texts()
         Texts(const string_view*, size_t)
@@ -34,7 +34,7 @@ cdef extern from "bridge.hpp" namespace "fastsim::bridge" nogil:
     RunOptions run_options(size_t workers, cbool lenient)
 
 
-cdef extern from "storage/arrays.hpp" namespace "fastsim" nogil:
+cdef extern from "base/arrays.hpp" namespace "fastsim" nogil:
     cdef cppclass Arrays:
         void add(string, char, size_t, const void*, size_t, vector[size_t]) except +translate
 

@@ -1,6 +1,6 @@
 # The public kernels. Each fills an array that fastsim.kernels has sized.
 
-cdef extern from "kernels/batch.hpp" namespace "fastsim" nogil:
+cdef extern from "api/kernel_batches.hpp" namespace "fastsim" nogil:
     void levenshtein_batch(Texts, Texts, RunOptions, int32_t*) except +translate
     void levenshtein_batch(Texts, Texts, RunOptions, float*) except +translate
     void levenshtein_crossed(Texts, Texts, RunOptions, int32_t*) except +translate
@@ -78,7 +78,7 @@ def fill_word_order(alignments, size_t workers, out):
             word_order_batch(columns, offsets, count, run_options(workers), <double*>values)
 
 
-cdef extern from "kernels/word_matrices.hpp" namespace "fastsim" nogil:
+cdef extern from "api/word_matrices.hpp" namespace "fastsim" nogil:
     void word_matrix_shapes(Texts, Texts, RunOptions, int64_t*) except +translate
     cdef cppclass CWordMatrices "fastsim::WordMatrices":
         CWordMatrices(CPlan&, cbool) except +translate

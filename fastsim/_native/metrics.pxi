@@ -1,6 +1,6 @@
 # The translation metrics.
 
-cdef extern from "metrics/batch.hpp" namespace "fastsim" nogil:
+cdef extern from "api/metric_batches.hpp" namespace "fastsim" nogil:
     cdef cppclass MetricBatch:
         Texts hypotheses
         Texts references

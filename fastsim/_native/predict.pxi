@@ -1,6 +1,6 @@
 # A regressor alone, on a matrix.
 
-cdef extern from "predict/matrix.hpp" namespace "fastsim" nogil:
+cdef extern from "api/predict_matrix.hpp" namespace "fastsim" nogil:
     void predict_matrix(const CRegressor&, const float*, size_t, size_t, float*,
                         RunOptions) except +translate
 

@@ -23,7 +23,7 @@ cdef extern from "text/arrow.hpp" namespace "fastsim::arrow":
         cbool append_texts(ArrowStream&, vector[string_view]&) except +translate
 
 
-cdef extern from "text/tokenize_batch.hpp" namespace "fastsim" nogil:
+cdef extern from "api/tokenize_batch.hpp" namespace "fastsim" nogil:
     const int kTokenizerVersion
     cdef struct SourceSpan:
         uint32_t begin

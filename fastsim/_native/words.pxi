@@ -1,6 +1,6 @@
 # The lemmatiser and WordNet.
 
-cdef extern from "lexical/word_batches.hpp" namespace "fastsim" nogil:
+cdef extern from "api/word_batches.hpp" namespace "fastsim" nogil:
     cdef cppclass CLemmatizer "fastsim::Lemmatizer":
         CLemmatizer(const Arrays&) except +translate
     cdef cppclass CWordNet "fastsim::WordNet":

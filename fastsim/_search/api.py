@@ -3,11 +3,11 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from fastsim._catalog import ModelLike
-from fastsim._pipeline import OnError
+from fastsim._engine.pipeline import OnError
+from fastsim._engine.texts import Texts
+from fastsim._scoring.catalog import ModelLike
 from fastsim._search.index import Index
 from fastsim._search.search import Method, Search
-from fastsim._texts import Texts
 
 
 def top_k(

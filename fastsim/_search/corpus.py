@@ -7,9 +7,9 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from fastsim._engine.pipeline import MISSING, OnError, Pipeline, is_lenient
 from fastsim._errors import TextError
 from fastsim._native._core import TextBatch
-from fastsim._pipeline import MISSING, OnError, Pipeline, is_lenient
 
 Ids: TypeAlias = NDArray[np.int64]
 Scores: TypeAlias = NDArray[np.float32]

@@ -9,18 +9,18 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from fastsim._catalog import ModelLike, model_from_container, resolve_model
+from fastsim._engine.pipeline import OnError
+from fastsim._engine.runtime import resolve_workers
+from fastsim._engine.texts import Texts, as_batch
+from fastsim._engine.word_measure import as_word_measure
 from fastsim._errors import ModelFileError
-from fastsim._model import Model
 from fastsim._native._core import TextBatch
-from fastsim._pipeline import OnError
-from fastsim._runtime import resolve_workers
+from fastsim._scoring.catalog import ModelLike, model_from_container, resolve_model
+from fastsim._scoring.model import Model
 from fastsim._search.corpus import Corpus, can_be_scored
 from fastsim._search.graph import Graph, Vectors
 from fastsim._search.neighbours import Neighbours, embed
 from fastsim._storage import Container, PathLike, read_container, write_container
-from fastsim._texts import Texts, as_batch
-from fastsim._word_measure import as_word_measure
 
 INDEX_VERSION = 1
 # So many texts are embedded again on load, to see that the stored vectors still hold.

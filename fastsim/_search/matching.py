@@ -7,8 +7,8 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from fastsim._model import Model
 from fastsim._native._core import TextBatch
+from fastsim._scoring.model import Model
 from fastsim._search.corpus import Ids, Scores, blocks
 from fastsim._search.graph import Vectors
 from fastsim._search.neighbours import Neighbours, are_within, embed

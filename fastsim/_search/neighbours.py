@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from fastsim._model import Model
 from fastsim._native._core import TextBatch
+from fastsim._scoring.model import Model
 from fastsim._search.corpus import Ids, Scores, blocks
 from fastsim._search.graph import ADD_AT_ONCE, Graph, Nearest, Vectors, on_threads, scan
 

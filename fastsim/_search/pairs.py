@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from fastsim._runtime import check_fits
+from fastsim._engine.runtime import check_fits
 from fastsim._search.corpus import Corpus, Ids, Scores, ranges
 from fastsim._search.matching import (
     QUERIES_A_STEP,

@@ -4,9 +4,10 @@ import numbers
 from collections.abc import Callable
 from typing import Literal, TypeAlias
 
-from fastsim._catalog import ModelLike, resolve_model
-from fastsim._pipeline import OnError
-from fastsim._runtime import check_fits, resolve_workers
+from fastsim._engine.pipeline import OnError
+from fastsim._engine.runtime import check_fits, resolve_workers
+from fastsim._engine.texts import Texts, as_batch
+from fastsim._scoring.catalog import ModelLike, resolve_model
 from fastsim._search import pairs
 from fastsim._search.corpus import Corpus, Ids, Scores
 from fastsim._search.groups import Grouping, IndexedGrouping
@@ -14,7 +15,6 @@ from fastsim._search.index import Index
 from fastsim._search.matching import Job, Matches
 from fastsim._search.neighbours import GRAPH_FROM, Neighbours
 from fastsim._search.ranking import best_matches, candidate_count, one_match_each
-from fastsim._texts import Texts, as_batch
 
 Method: TypeAlias = Literal["auto", "exact", "index"]
 METHODS = ("auto", "exact", "index")

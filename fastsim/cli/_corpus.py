@@ -13,18 +13,18 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 import fastsim
-from fastsim._runtime import resolve_workers
+from fastsim._engine.runtime import resolve_workers
+from fastsim._engine.texts import as_batch
 from fastsim._search.corpus import Ids, can_be_scored
 from fastsim._search.search import METHODS, Search
-from fastsim._texts import as_batch
 from fastsim.cli import _flags
 from fastsim.cli._files import open_input, read_options, reporter
 from fastsim.cli._messages import UsageError
 from fastsim.cli._progress import progress
-from fastsim.io._arrays import from_numpy
-from fastsim.io._formats import are_plain_lines
-from fastsim.io._paths import STDIN, expand, is_index
-from fastsim.io._reader import with_faults
+from fastsim.cli.tables._arrays import from_numpy
+from fastsim.cli.tables._formats import are_plain_lines
+from fastsim.cli.tables._paths import STDIN, expand, is_index
+from fastsim.cli.tables._reader import with_faults
 
 # Output is written this many rows at a time, since each row holds copies of its texts.
 ROWS_AT_ONCE = 32_768

@@ -28,8 +28,8 @@ from fastsim.cli._corpus import (
 from fastsim.cli._files import open_output, protect, reporter
 from fastsim.cli._messages import UsageError, counted
 from fastsim.cli._scoring import load_model
-from fastsim.io._paths import STDIN, is_index
-from fastsim.io._writer import Writer
+from fastsim.cli.tables._paths import STDIN, is_index
+from fastsim.cli.tables._writer import Writer
 
 #: What --against names.
 Other: TypeAlias = "pa.Array | Index | None"

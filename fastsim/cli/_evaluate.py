@@ -11,19 +11,19 @@ from dataclasses import dataclass
 import numpy as np
 
 import fastsim
-from fastsim._evaluation import plot
-from fastsim._evaluation.figures import Subset, compute_figures, on_score_scale
-from fastsim._evaluation.report import Miss, Result, as_json, as_table
 from fastsim.cli import _flags
 from fastsim.cli._files import files_in_use, open_labelled
 from fastsim.cli._messages import UsageError, counted, printable, say
 from fastsim.cli._progress import progress
 from fastsim.cli._scoring import load_model, score_batch, with_refusals
-from fastsim.io._batch import Batch
-from fastsim.io._destination import STDOUT, check_destination, open_destination
-from fastsim.io._options import FileError
-from fastsim.io._paths import compression_of, format_of, suffix_of
-from fastsim.io._rejects import Rejects
+from fastsim.cli.evaluation import plot
+from fastsim.cli.evaluation.figures import Subset, compute_figures, on_score_scale
+from fastsim.cli.evaluation.report import Miss, Result, as_json, as_table
+from fastsim.cli.tables._batch import Batch
+from fastsim.cli.tables._destination import STDOUT, check_destination, open_destination
+from fastsim.cli.tables._options import FileError
+from fastsim.cli.tables._paths import compression_of, format_of, suffix_of
+from fastsim.cli.tables._rejects import Rejects
 
 _RESAMPLES = 1000
 _WORST_PAIRS = 10

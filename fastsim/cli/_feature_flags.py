@@ -9,12 +9,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from fastsim._pipeline import Pipeline
-from fastsim._selection import FEATURE_SETS, Selection, by_kind, select
+from fastsim._engine.pipeline import Pipeline
 from fastsim.cli._files import files_in_use
 from fastsim.cli._messages import UsageError
 from fastsim.cli._scoring import with_refusals
-from fastsim.io._batch import Batch
+from fastsim.cli.tables._batch import Batch
+from fastsim.features._selection import FEATURE_SETS, Selection, by_kind, select
 
 # Each option's help, and the groups that read it.
 _OPTIONS = {

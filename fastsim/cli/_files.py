@@ -12,15 +12,15 @@ from dataclasses import replace
 from typing import Any
 
 from fastsim.cli._messages import UsageError, counted, say
-from fastsim.io._batch import Batch
-from fastsim.io._destination import STDOUT, check_destination, is_plain_file
-from fastsim.io._gold_sets import read_gold_sets, semeval_partner
-from fastsim.io._options import Caution, ReadOptions, WriteOptions
-from fastsim.io._output import open_writer, output_format
-from fastsim.io._paths import REJECTS_SUFFIX, STDIN, expand, is_index
-from fastsim.io._reader import Reader
-from fastsim.io._rejects import Rejects
-from fastsim.io._writer import Writer
+from fastsim.cli.tables._batch import Batch
+from fastsim.cli.tables._destination import STDOUT, check_destination, is_plain_file
+from fastsim.cli.tables._gold_sets import read_gold_sets, semeval_partner
+from fastsim.cli.tables._options import Caution, ReadOptions, WriteOptions
+from fastsim.cli.tables._output import open_writer, output_format
+from fastsim.cli.tables._paths import REJECTS_SUFFIX, STDIN, expand, is_index
+from fastsim.cli.tables._reader import Reader
+from fastsim.cli.tables._rejects import Rejects
+from fastsim.cli.tables._writer import Writer
 
 
 def reporter(args: argparse.Namespace) -> Callable[[str], None]:

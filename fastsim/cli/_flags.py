@@ -8,7 +8,7 @@ import math
 import os
 from collections.abc import Callable
 
-from fastsim.io._options import FORMATS
+from fastsim.cli.tables._options import FORMATS
 
 _DELIMITER_NAMES = {"tab": "\t", r"\t": "\t", "comma": ",", "semicolon": ";", "pipe": "|"}
 

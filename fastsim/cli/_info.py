@@ -10,7 +10,8 @@ from importlib.util import find_spec
 from typing import Any
 
 import fastsim
-from fastsim import _catalog, _runtime
+from fastsim._engine import runtime
+from fastsim._scoring import catalog
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -21,17 +22,17 @@ def run(args: argparse.Namespace) -> None:
     facts = {
         "version": fastsim.__version__,
         "python": f"{platform.python_version()} on {platform.system()} {platform.machine()}",
-        "simd": _runtime.simd_level(),
-        "threads": _runtime.default_workers(),
+        "simd": runtime.simd_level(),
+        "threads": runtime.default_workers(),
     }
-    models = [_describe(name, about) for name, about in _catalog.MODELS.items()]
+    models = [_describe(name, about) for name, about in catalog.MODELS.items()]
     if args.json:
         print(json.dumps({**facts, "models": models}, indent=2))
         return
     for name, value in facts.items():
         print(f"{'SIMD' if name == 'simd' else name:<9}{value}")
     print("models")
-    width = max(map(len, _catalog.MODELS))
+    width = max(map(len, catalog.MODELS))
     for model in models:
         missing = "" if model["installed"] else " (not installed)"
         print(f"  {model['name']:<{width}}  {model['description']}{missing}")
@@ -39,5 +40,5 @@ def run(args: argparse.Namespace) -> None:
 
 def _describe(name: str, about: str) -> dict[str, Any]:
     libraries = ("onnxruntime", "tokenizers") if name == "accurate" else ()
-    installed = os.path.exists(_catalog.bundled_path(name)) and all(map(find_spec, libraries))
+    installed = os.path.exists(catalog.bundled_path(name)) and all(map(find_spec, libraries))
     return {"name": name, "description": about, "installed": installed}

@@ -7,7 +7,7 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from fastsim.io._reader import Reader
+from fastsim.cli.tables._reader import Reader
 
 
 @contextmanager

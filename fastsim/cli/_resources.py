@@ -9,7 +9,7 @@ from typing import Any, Literal, get_args, get_origin, get_type_hints
 from fastsim import resources
 from fastsim._storage import PathLike
 from fastsim.cli._messages import UsageError, printable, say
-from fastsim.io._destination import STDOUT, check_destination, naming_errors
+from fastsim.cli.tables._destination import STDOUT, check_destination, naming_errors
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

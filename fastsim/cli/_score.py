@@ -16,12 +16,12 @@ from fastsim.cli._files import open_input, open_output, reporter
 from fastsim.cli._messages import UsageError, counted, say
 from fastsim.cli._progress import progress
 from fastsim.cli._scoring import DECIMALS, as_printed, load_model, score_batch, with_refusals
-from fastsim.io._batch import MAX_BATCH_ROWS, Batch
-from fastsim.io._destination import check_destination, is_plain_file
-from fastsim.io._journal import Journal, describe_files
-from fastsim.io._overlap import reading_ahead, writing_behind
-from fastsim.io._paths import format_of
-from fastsim.io._reader import Reader
+from fastsim.cli.tables._batch import MAX_BATCH_ROWS, Batch
+from fastsim.cli.tables._destination import check_destination, is_plain_file
+from fastsim.cli.tables._journal import Journal, describe_files
+from fastsim.cli.tables._overlap import reading_ahead, writing_behind
+from fastsim.cli.tables._paths import format_of
+from fastsim.cli.tables._reader import Reader
 
 # Progress and the journal move once a batch, which should take seconds at most.
 _SLOW_MODEL_BATCH_ROWS = {"accurate": 1024}

@@ -11,9 +11,9 @@ from numpy.typing import NDArray
 
 import fastsim
 from fastsim.cli._files import reporter
-from fastsim.io._arrays import from_numpy, true_positions
-from fastsim.io._batch import Batch
-from fastsim.io._reader import with_faults
+from fastsim.cli.tables._arrays import from_numpy, true_positions
+from fastsim.cli.tables._batch import Batch
+from fastsim.cli.tables._reader import with_faults
 
 DECIMALS = 4
 

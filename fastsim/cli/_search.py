@@ -28,9 +28,9 @@ from fastsim.cli._corpus import (
 from fastsim.cli._files import files_in_use, open_output, protect, reporter
 from fastsim.cli._messages import UsageError, counted
 from fastsim.cli._scoring import as_printed, load_model
-from fastsim.io._destination import STDOUT, check_destination, naming_errors
-from fastsim.io._paths import INDEX_SUFFIX, STDIN, is_index
-from fastsim.io._writer import Writer
+from fastsim.cli.tables._destination import STDOUT, check_destination, naming_errors
+from fastsim.cli.tables._paths import INDEX_SUFFIX, STDIN, is_index
+from fastsim.cli.tables._writer import Writer
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -10,20 +10,20 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from fastsim._evaluation import plot
-from fastsim._pipeline import Pipeline
-from fastsim._regressor import SimilarityRegressor
-from fastsim._regressor.gold import LabelError
-from fastsim._regressor.learners import LEARNERS
+from fastsim._engine.pipeline import Pipeline
+from fastsim._training import SimilarityRegressor
+from fastsim._training.gold import LabelError
+from fastsim._training.learners import LEARNERS
 from fastsim.cli import _flags
 from fastsim.cli._feature_flags import add_feature_flags, chosen_features, compute_features
 from fastsim.cli._files import files_in_use, open_labelled, reporter
 from fastsim.cli._messages import UsageError, counted, say
 from fastsim.cli._progress import progress
-from fastsim.io._batch import Batch
-from fastsim.io._destination import STDOUT, check_destination, naming_errors
-from fastsim.io._options import FileError
-from fastsim.io._rejects import Rejects
+from fastsim.cli.evaluation import plot
+from fastsim.cli.tables._batch import Batch
+from fastsim.cli.tables._destination import STDOUT, check_destination, naming_errors
+from fastsim.cli.tables._options import FileError
+from fastsim.cli.tables._rejects import Rejects
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

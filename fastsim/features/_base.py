@@ -6,10 +6,10 @@ import numpy as np
 from numpy.typing import NDArray
 from sklearn.base import BaseEstimator, TransformerMixin
 
-from fastsim._pipeline import OnError, Pipeline, is_lenient
-from fastsim._runtime import resolve_workers
-from fastsim._selection import Selection
-from fastsim._texts import split_pairs
+from fastsim._engine.pipeline import OnError, Pipeline, is_lenient
+from fastsim._engine.runtime import resolve_workers
+from fastsim._engine.texts import split_pairs
+from fastsim.features._selection import Selection
 
 
 class PairEstimator(BaseEstimator):

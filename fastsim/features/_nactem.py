@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from fastsim._pipeline import OnError
-from fastsim._selection import FEATURE_SETS, Resources, Selection, by_kind
-from fastsim._word_measure import as_word_measure
+from fastsim._engine.pipeline import OnError
+from fastsim._engine.word_measure import as_word_measure
 from fastsim.features._base import PairFeatures, switch
+from fastsim.features._selection import FEATURE_SETS, Resources, Selection, by_kind
 
 
 class MacroFeatures(PairFeatures):

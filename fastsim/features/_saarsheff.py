@@ -1,8 +1,8 @@
 """The features of SAARSHEFF (Tan et al. 2016): translation metrics, first text as hypothesis."""
 
-from fastsim._pipeline import OnError
-from fastsim._selection import FEATURE_SETS, Resources, Selection, by_kind
+from fastsim._engine.pipeline import OnError
 from fastsim.features._base import PairFeatures, switch
+from fastsim.features._selection import FEATURE_SETS, Resources, Selection, by_kind
 
 
 class NgramFeatures(PairFeatures):

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from typing import Any
 
-from fastsim._catalog import ModelLike
-from fastsim._pipeline import OnError
+from fastsim._engine.pipeline import OnError
+from fastsim._scoring.catalog import ModelLike
 from fastsim.integrations._scorer import Scorer
 
 

@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from fastsim._catalog import ModelLike, resolve_model
+from fastsim._engine.pipeline import OnError, is_lenient
+from fastsim._engine.runtime import resolve_workers
+from fastsim._engine.texts import Texts, as_batch
 from fastsim._errors import TextError
-from fastsim._model import Model
-from fastsim._pipeline import OnError, is_lenient
-from fastsim._runtime import resolve_workers
-from fastsim._texts import Texts, as_batch
+from fastsim._scoring.catalog import ModelLike, resolve_model
+from fastsim._scoring.model import Model
 
 
 class Scorer:

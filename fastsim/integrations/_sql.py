@@ -9,9 +9,9 @@ from typing import Any
 
 import pyarrow as pa
 
-from fastsim._catalog import ModelLike
+from fastsim._engine.pipeline import OnError
 from fastsim._extras import require
-from fastsim._pipeline import OnError
+from fastsim._scoring.catalog import ModelLike
 from fastsim.integrations._scorer import Scorer
 
 

@@ -1,6 +1,6 @@
 """The compiled building blocks of the models. Each takes a whole batch."""
 
-from fastsim._ragged import Ragged
+from fastsim._engine.ragged import Ragged
 from fastsim.kernels._alignment import crossings, greedy_alignment, kendall_tau
 from fastsim.kernels._levenshtein import levenshtein, levenshtein_matrix, levenshtein_similarity
 from fastsim.kernels._ngrams import ngram_overlap

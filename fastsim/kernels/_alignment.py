@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import DTypeLike
 
+from fastsim._engine.ragged import Ragged
+from fastsim._engine.runtime import resolve_workers
 from fastsim._native import _core
-from fastsim._ragged import Ragged
-from fastsim._runtime import resolve_workers
 from fastsim.kernels._arrays import as_ragged, offsets_of
 
 

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from fastsim._ragged import Ragged
+from fastsim._engine.ragged import Ragged
 
 
 def offsets_of(sizes: ArrayLike) -> NDArray[np.int64]:

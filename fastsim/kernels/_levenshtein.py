@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
+from fastsim._engine.runtime import check_fits, resolve_workers
+from fastsim._engine.texts import Texts, as_aligned_batches, as_batch, is_single
 from fastsim._native import _core
-from fastsim._runtime import check_fits, resolve_workers
-from fastsim._texts import Texts, as_aligned_batches, as_batch, is_single
 
 
 def levenshtein(left: Texts, right: Texts, *, workers: int | None = None) -> Any:

@@ -5,9 +5,9 @@ from typing import Any, Literal
 
 import numpy as np
 
+from fastsim._engine.runtime import resolve_workers
+from fastsim._engine.texts import Texts, as_aligned_batches, is_single
 from fastsim._native import _core
-from fastsim._runtime import resolve_workers
-from fastsim._texts import Texts, as_aligned_batches, is_single
 
 MAX_ORDER = 6
 MEASURES = np.dtype(

@@ -2,10 +2,10 @@
 
 import numpy as np
 
+from fastsim._engine.ragged import Ragged
+from fastsim._engine.runtime import resolve_workers
+from fastsim._engine.texts import Texts, as_batch
 from fastsim._native import _core
-from fastsim._ragged import Ragged
-from fastsim._runtime import resolve_workers
-from fastsim._texts import Texts, as_batch
 
 TOKEN = np.dtype([("text", object), ("start", np.int32), ("end", np.int32)])
 

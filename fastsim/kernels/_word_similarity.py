@@ -8,12 +8,12 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import ArrayLike
 
+from fastsim._engine.pipeline import Pipeline
+from fastsim._engine.ragged import Ragged
+from fastsim._engine.runtime import check_fits, resolve_workers
+from fastsim._engine.texts import Texts, as_aligned_batches, is_single
 from fastsim._native import _core
-from fastsim._pipeline import Pipeline
-from fastsim._ragged import Ragged
-from fastsim._runtime import check_fits, resolve_workers
 from fastsim._storage import PathLike, Resource
-from fastsim._texts import Texts, as_aligned_batches, is_single
 from fastsim.kernels._arrays import offsets_of
 
 

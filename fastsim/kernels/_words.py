@@ -3,11 +3,11 @@
 import functools
 from typing import Any
 
+from fastsim._engine.pipeline import as_resource
+from fastsim._engine.runtime import resolve_workers
+from fastsim._engine.texts import Texts, as_aligned_batches, is_single
 from fastsim._native import _core
-from fastsim._pipeline import as_resource
-from fastsim._runtime import resolve_workers
 from fastsim._storage import PathLike, Resource, bundled_resource
-from fastsim._texts import Texts, as_aligned_batches, is_single
 
 # Loading expands the tables, so the last two are kept.
 _lemmatizer = functools.lru_cache(maxsize=2)(_core.Lemmatizer)

@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from fastsim._pipeline import Pipeline
+from fastsim._engine.pipeline import Pipeline
+from fastsim._engine.syntax import annotate
 from fastsim._storage import PathLike, Resource
-from fastsim._syntax import annotate
 from fastsim.kernels import jiang_conrath, lemmatize, levenshtein_similarity, tokenize
 from fastsim.resources._chunk_alignments import ChunkAlignment, read_chunk_alignments
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import cache
 
-from fastsim._model_file import write_model
+from fastsim._scoring.model_file import write_model
 from fastsim._storage import PathLike
 from recipes.default.calibrate import calibrated
 from recipes.default.distil import distil

@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from fastsim._engine.texts import as_batch
 from fastsim._native import _core
 from fastsim._storage import word_array
-from fastsim._texts import as_batch
 from recipes.default.batches import GENERIC_RECORDS, NAME_BIT
 
 NUMBER, NAME = 1, 2  # Unit::Flag

@@ -7,8 +7,8 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
-from fastsim._model import Model
-from fastsim._pipeline import Pipeline
+from fastsim._engine.pipeline import Pipeline
+from fastsim._scoring.model import Model
 from fastsim._storage import Resource, word_array
 from recipes.default.export import aligner_arrays, head_arrays
 from recipes.default.network import Aligner

@@ -6,8 +6,8 @@ analyses, such as the tagger's, so a group alone costs more than leaving it out 
 
 import time
 
-from fastsim._pipeline import Pipeline
-from fastsim._selection import FEATURE_SETS
+from fastsim._engine.pipeline import Pipeline
+from fastsim.features._selection import FEATURE_SETS
 from recipes.papers.models import fit
 from recipes.papers.report import correlations, figure, print_table
 from recipes.sts_data import YEARS, load_year

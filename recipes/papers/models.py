@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from fastsim import SimilarityRegressor
-from fastsim._model_file import write_model
+from fastsim._scoring.model_file import write_model
 from recipes.default.unknown_words import ALPHABETS, HAN
 from recipes.paths import BUNDLED
 from recipes.sts_data import NOISY, training_subsets

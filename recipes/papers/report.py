@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 import fastsim
-from fastsim._catalog import ModelLike
+from fastsim._scoring.catalog import ModelLike
 from recipes.sts_data import load_year
 
 

@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
+from fastsim._engine.pipeline import Pipeline
+from fastsim._engine.syntax import annotator
 from fastsim._native import _core
-from fastsim._pipeline import Pipeline
-from fastsim._syntax import annotator
 from recipes.sts_data import load_year
 from recipes.syntax import treebanks
 from recipes.syntax.examples import CASINGS, Example, examples

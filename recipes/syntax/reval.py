@@ -21,7 +21,7 @@ import wordllama
 from torch import Tensor
 from torch.nn import functional
 
-from fastsim._syntax import annotate
+from fastsim._engine.syntax import annotate
 from fastsim.kernels import tokenize
 from recipes.minilm import embed
 from recipes.paths import BUNDLED, cache_dir

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from fastsim._pipeline import Pipeline
+from fastsim._engine.pipeline import Pipeline
 from fastsim.resources import BUILDERS, Resource, bundled_kinds
 
 

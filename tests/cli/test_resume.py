@@ -5,7 +5,7 @@ import pytest
 
 import fastsim
 from fastsim.cli import _score
-from fastsim.io import _stream
+from fastsim.cli.tables import _stream
 
 ROWS = [f"Train {n} left late.\tBus {n % 7} came on time.\n" for n in range(300)]
 

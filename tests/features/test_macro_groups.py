@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 
 from fastsim import ModelFileError
+from fastsim._engine.pipeline import Pipeline
 from fastsim._native import _core
-from fastsim._pipeline import Pipeline
 from fastsim.resources import Resource, bundled
 from fastsim.resources._stopwords import bundled_stopwords
 from tests.reference import macro

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 import fastsim
-from fastsim._pipeline import Pipeline
+from fastsim._engine.pipeline import Pipeline
 from fastsim.resources import Resource, bundled, paper_word_regression
 from tests.reference.micro import micro_features
 

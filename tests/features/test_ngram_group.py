@@ -5,7 +5,7 @@ import re
 import numpy as np
 import pytest
 
-from fastsim._pipeline import Pipeline
+from fastsim._engine.pipeline import Pipeline
 from tests.reference.ngram_features import ngram_features
 
 PLAIN = re.compile(r"[A-Za-z]+(?:,? [A-Za-z]+)*[.?!]?")

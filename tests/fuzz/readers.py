@@ -9,7 +9,7 @@ from functools import partial
 import numpy as np
 
 from fastsim import resources
-from fastsim._pipeline import Pipeline
+from fastsim._engine.pipeline import Pipeline
 from fastsim.resources._chunk_alignments import read_chunk_alignments
 from fastsim.resources._meteor import dictionary, read_table, with_table
 from tests.format1 import small_model

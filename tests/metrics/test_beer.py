@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from fastsim import ModelFileError
-from fastsim._pipeline import Pipeline
+from fastsim._engine.pipeline import Pipeline
 from fastsim._storage import Resource, array_words, bundled_resource
 from fastsim.metrics import beer
 from tests.reference import beer as twin

@@ -7,7 +7,7 @@ import pyarrow as pa
 import pytest
 
 from fastsim import TextError
-from fastsim._pipeline import Pipeline
+from fastsim._engine.pipeline import Pipeline
 from fastsim.metrics import beer, bleu, meteor, nist, ter
 
 METRICS = [bleu, ter, meteor, nist, beer]

@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 
 import fastsim
-from fastsim._catalog import MODELS
+from fastsim._scoring.catalog import MODELS
 from tests.format1 import INDEX, small_model
 from tests.random_texts import random_pairs
 

@@ -2,8 +2,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "api/metric_batches.hpp"
 #include "dump.hpp"
-#include "metrics/batch.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
     using namespace fastsim;

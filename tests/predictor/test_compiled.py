@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 
 from fastsim import ModelFileError
-from fastsim._export import stack
-from fastsim._export.additive import Additive, Spline
-from fastsim._mars import Hinge
 from fastsim._storage import Resource
 from fastsim.predictor import CompiledPredictor
+from fastsim.predictor._export import stack
+from fastsim.predictor._export.additive import Additive, Spline
+from fastsim.predictor._mars import Hinge
 from tests.reference import trees as twin
 
 WIDTH = 5

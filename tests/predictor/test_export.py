@@ -22,8 +22,8 @@ from sklearn.preprocessing import (
 from sklearn.svm import LinearSVR
 from sklearn.tree import DecisionTreeRegressor
 
-from fastsim._mars import MarsRegressor
 from fastsim.predictor import compile_estimator
+from fastsim.predictor._mars import MarsRegressor
 
 
 def sample(count, seed, spread=1.0):

@@ -1,7 +1,7 @@
 import numpy as np
 from sklearn.datasets import make_friedman1
 
-from fastsim._mars import MarsRegressor
+from fastsim.predictor._mars import MarsRegressor
 
 
 def test_finds_friedmans_function_and_its_interaction():

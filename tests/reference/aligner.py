@@ -4,8 +4,8 @@ from types import SimpleNamespace
 
 import numpy as np
 
+from fastsim._engine.texts import as_batch
 from fastsim._native import _core
-from fastsim._texts import as_batch
 
 GENERIC_RECORDS, NUMBER, NAME = 5, 1, 2
 

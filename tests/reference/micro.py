@@ -9,9 +9,9 @@ from collections import namedtuple
 
 import numpy as np
 
-from fastsim._pipeline import Pipeline
+from fastsim._engine.pipeline import Pipeline
+from fastsim._engine.syntax import annotate
 from fastsim._storage import array_words, bundled_resource
-from fastsim._syntax import annotate
 from fastsim.kernels import jiang_conrath
 from tests.reference import kernels
 from tests.reference.lemmatizer import lemma

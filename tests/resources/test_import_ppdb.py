@@ -3,7 +3,7 @@ import math
 
 import pytest
 
-from fastsim._pipeline import Pipeline
+from fastsim._engine.pipeline import Pipeline
 from fastsim.resources import import_ppdb
 
 ONE = (

@@ -4,7 +4,7 @@ import os
 import numpy as np
 import pytest
 
-from fastsim._pipeline import Pipeline
+from fastsim._engine.pipeline import Pipeline
 from fastsim._storage import array_words
 from fastsim.resources import import_vectors
 from tests.needs import library

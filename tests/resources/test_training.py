@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from scipy.special import gammaln
 
-from fastsim._pipeline import Pipeline
+from fastsim._engine.pipeline import Pipeline
 from fastsim.resources import Resource, _count, train_cbow, train_count_vectors, train_topics
 from fastsim.resources._corpus import index_corpus, split_words
 from fastsim.resources._lda import GibbsSampler

@@ -6,7 +6,7 @@ import math
 
 import pytest
 
-from fastsim._pipeline import Pipeline
+from fastsim._engine.pipeline import Pipeline
 from fastsim.resources import bundled, import_mrc, import_web1t
 from tests.reference.micro import NORMS, joint_log_probability, log_probability, rows_of
 

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from fastsim._pipeline import Pipeline
+from fastsim._engine.pipeline import Pipeline
 from fastsim.kernels import jiang_conrath
 from fastsim.resources import bundled, fit_word_regression, paper_word_regression
 from fastsim.resources._chunk_alignments import read_chunk_alignments

@@ -6,10 +6,10 @@ import pytest
 from nltk.translate.nist_score import sentence_nist
 
 from fastsim import ModelFileError
+from fastsim._engine.pipeline import Pipeline
+from fastsim._engine.syntax import annotate
 from fastsim._native import _core
-from fastsim._pipeline import Pipeline
 from fastsim._storage import Resource, bundled_resource
-from fastsim._syntax import annotate
 from tests.reference.lemmatizer import lemma
 from tests.reference.tokenizer import lower, tokenize
 from tests.reference.tree_lstm import encode

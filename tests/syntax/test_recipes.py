@@ -3,9 +3,9 @@ import json
 import numpy as np
 import pytest
 
+from fastsim._engine.pipeline import Pipeline
+from fastsim._engine.syntax import annotate, annotator
 from fastsim._native import _core
-from fastsim._pipeline import Pipeline
-from fastsim._syntax import annotate, annotator
 from recipes.syntax import evaluate, treebanks
 from recipes.syntax.content_heads import content_heads
 from recipes.syntax.examples import examples

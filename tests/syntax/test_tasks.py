@@ -3,9 +3,9 @@ import functools
 import numpy as np
 import pytest
 
+from fastsim._engine.syntax import annotate, annotator
 from fastsim._native import _core
 from fastsim._storage import Resource, bundled_resource
-from fastsim._syntax import annotate, annotator
 from tests.reference import syntax as twin
 from tests.reference.entity_rules import apply_rules
 from tests.reference.tokenizer import tokenize

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "storage/arrays.hpp"
+#include "base/arrays.hpp"
 #include "text/vocabulary.hpp"
 
 namespace fastsim::meteor {

@@ -1,0 +1,1 @@
+"""Texts into the core, and results out."""

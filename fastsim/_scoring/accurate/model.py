@@ -1,0 +1,168 @@
+"""A compiled model with a sentence encoder beside it."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fastsim._engine.pipeline import EQUAL, Pipeline
+from fastsim._engine.texts import as_batch
+from fastsim._errors import ModelFileError
+from fastsim._native._core import Engine, Predictor, TextBatch
+from fastsim._scoring.accurate.blend import KNOTS, Blend
+from fastsim._scoring.accurate.encoder import READING, Encoder
+from fastsim._scoring.accurate.files import SHA256
+from fastsim._scoring.model import Model
+from fastsim._storage import Container, Resource
+
+Ids = NDArray[np.int64]
+Floats = NDArray[np.float32]
+
+ENCODER_COLUMNS = ["encoder_cosine", "encoder_coverage"]
+_PAIRS_AT_ONCE = 4096
+
+
+def encoder_entry(blend: Blend) -> dict[str, Any]:
+    """What a model file's manifest holds under "encoder"."""
+    return {"sha256": SHA256, "blend": blend._asdict()}
+
+
+def conflict_columns(pipeline: Pipeline) -> list[int]:
+    return [at for at, name in enumerate(pipeline.columns) if "_conflict" in name]
+
+
+class AccurateModel(Model):
+    def __init__(
+        self,
+        pipeline: Pipeline,
+        regressor: Resource,
+        meta: Mapping[str, Any],
+        entry: Any,
+        folder: str | None = None,
+    ) -> None:
+        self._blend = _checked_blend(entry)
+        self._conflicts = conflict_columns(pipeline)
+        if not self._conflicts:
+            raise ModelFileError("damaged: it has an encoder and no aligner")
+        self._predictor = Predictor(regressor, len(pipeline.columns))
+        self._encoder = Encoder(folder)
+        self._memory: _Memory | None = None
+        super().__init__(pipeline, regressor, meta)
+
+    def _make_engine(self) -> Any:
+        return _Engine(self)
+
+    def _signed_parts(self) -> list[Any]:
+        return [*super()._signed_parts(), encoder_entry(self._blend)]
+
+    def _container(self) -> Container:
+        kind, manifest, arrays = super()._container()
+        return Container(kind, manifest | {"encoder": encoder_entry(self._blend)}, arrays)
+
+    def _remembering(self, texts: int | None = None) -> Model:
+        twin = object.__new__(AccurateModel)
+        vars(twin).update(vars(self), _memory=self._memory or _Memory(texts))
+        twin._engine = twin._make_engine()
+        return twin
+
+    def _features(
+        self,
+        left: TextBatch,
+        right: TextBatch,
+        workers: int = 1,
+        memory: "_Memory | None" = None,
+    ) -> tuple[list[str], Floats, NDArray[np.uint8]]:
+        """Precondition: no text is missing."""
+        rows, states = self._pipeline.engine.paired(left, right, workers, False)
+        texts = [str(side[at]) for side in (left, right) for at in range(len(side))]
+        a, b = np.split((memory or _Memory(0)).read(self._encoder, texts, workers), 2)
+        cosines = np.einsum("ij,ij->i", a["vector"], b["vector"])
+        rows = np.column_stack([rows, cosines, np.minimum(a["coverage"], b["coverage"])])
+        return self._pipeline.columns + ENCODER_COLUMNS, rows, states
+
+    def _blend_inputs(self, rows: Floats) -> tuple[Floats, Floats, Floats, Floats]:
+        scores = self._predictor.predict(np.ascontiguousarray(rows[:, :-2]), 1).clip(0, 5)
+        return scores, rows[:, self._conflicts].max(axis=1), rows[:, -2], rows[:, -1]
+
+    def _predict(self, rows: Floats) -> NDArray[np.floating]:
+        return self._blend.apply(*self._blend_inputs(rows))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        if self._bundled_name:
+            return super().__reduce__()  # type: ignore[return-value]
+        parts = self._pipeline, self._regressor, self._meta
+        return AccurateModel, (*parts, encoder_entry(self._blend), self._encoder.folder)
+
+
+class _Memory:
+    """The readings of texts met before, all forgotten once there are more than `capacity`."""
+
+    def __init__(self, capacity: int | None) -> None:
+        self._capacity = capacity
+        self._known: dict[str, bytes] = {}
+
+    def read(self, encoder: Encoder, texts: list[str], workers: int) -> NDArray[np.void]:
+        known = self._known  # another thread may replace it, but only ever adds to it
+        new = [text for text in dict.fromkeys(texts) if text not in known]
+        known.update(zip(new, map(np.void.tobytes, encoder.read(new, workers)), strict=True))
+        if self._capacity is not None and len(known) > self._capacity:
+            self._known = {}
+        return np.frombuffer(b"".join(known[text] for text in texts), READING)
+
+
+class _Engine:
+    """The compiled engine's methods. It runs first, and so refuses a bad text at once."""
+
+    def __init__(self, model: AccurateModel) -> None:
+        self._model, self._compiled = model, Engine(model._pipeline.plan, model._regressor)
+
+    def paired(self, left: TextBatch, right: TextBatch, workers: int, lenient: bool) -> Floats:
+        scores = self._compiled.paired(left, right, workers, lenient)
+        return self._correct(scores, lambda k: (left.take(k), right.take(k)), workers, 0)
+
+    def crossed(self, left: TextBatch, right: TextBatch, workers: int, lenient: bool) -> Floats:
+        def sides(k: Ids) -> tuple[TextBatch, TextBatch]:
+            return left.take(k // len(right)), right.take(k % len(right))
+
+        scores = self._compiled.crossed(left, right, workers, lenient)
+        is_one_against_many = min(len(left), len(right)) == 1
+        return self._correct(scores, sides, workers, 0 if is_one_against_many else None)
+
+    def indexed(self, texts: TextBatch, i: Ids, j: Ids, workers: int, lenient: bool) -> Floats:
+        scores = self._compiled.indexed(texts, i, j, workers, lenient)
+        return self._correct(scores, lambda k: (texts.take(i[k]), texts.take(j[k])), workers)
+
+    def single(self, left: str, right: str, lenient: bool) -> float:
+        return float(self.paired(as_batch(left), as_batch(right), 1, lenient)[0])
+
+    def _correct(
+        self,
+        scores: Floats,
+        sides: Callable[[Ids], tuple[TextBatch, TextBatch]],
+        workers: int,
+        texts_to_remember: int | None = None,
+    ) -> Floats:
+        """`sides(k)` gives the texts of the pairs k."""
+        model = self._model
+        memory = model._memory or _Memory(texts_to_remember)
+        for start in range(0, len(scores), _PAIRS_AT_ONCE):
+            k = start + np.flatnonzero(~np.isnan(scores[start : start + _PAIRS_AT_ONCE]))
+            if len(k):
+                _, rows, states = model._features(*sides(k), workers, memory)
+                scores[k] = np.where(states == EQUAL, 5, model._predict(rows).clip(0, 5))
+        return scores
+
+
+def _checked_blend(entry: Any) -> Blend:
+    try:
+        sha256, values = entry["sha256"], entry["blend"]
+        levels = tuple(map(float, values["levels"]))
+        blend = Blend(levels, float(values["weight"]), float(values["veto"]))
+    except (ValueError, TypeError, KeyError, OverflowError) as error:
+        raise ModelFileError(f"damaged: its encoder's entry is not valid ({error!r})") from None
+    if sha256 != SHA256:
+        raise ModelFileError("it needs an encoder that this release lacks; upgrade fastsim")
+    if len(levels) != len(KNOTS) or not all(abs(v) < 100 for v in (*levels, *blend[1:])):
+        raise ModelFileError("damaged: its blend is not valid")
+    return blend

@@ -1,0 +1,179 @@
+"""A model: resources, feature groups and a regressor."""
+
+import functools
+import json
+from collections.abc import Mapping
+from typing import Any, overload
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from fastsim._engine.pipeline import OnError, Pipeline, is_lenient
+from fastsim._engine.runtime import check_fits, resolve_workers
+from fastsim._engine.texts import Texts, as_aligned_batches, as_batch, is_single
+from fastsim._native import _core
+from fastsim._scoring.model_file import pack_model
+from fastsim._storage import Container, PathLike, Resource, write_container
+from fastsim._version import __version__
+
+
+class Model:
+    """Scores pairs of texts from 0 to 5. Get one from `fastsim.load`.
+
+    It can be shared by threads, survives `fork`, and pickles.
+    """
+
+    def __init__(
+        self, _pipeline: Pipeline, _regressor: Resource, _meta: Mapping[str, Any] | None = None
+    ) -> None:
+        self._pipeline, self._regressor, self._meta = _pipeline, _regressor, dict(_meta or {})
+        self._bundled_name: str | None = None
+        self._engine = self._make_engine()
+
+    def _make_engine(self) -> Any:
+        return _core.Engine(self._pipeline.plan, self._regressor)
+
+    @property
+    def name(self) -> str:
+        return str(self._meta.get("name", "custom"))
+
+    @functools.cached_property
+    def signature(self) -> str:
+        """Names the release and everything that decides this model's scores."""
+        import hashlib
+
+        parts = json.dumps(self._signed_parts(), sort_keys=True)
+        digest = hashlib.sha256(parts.encode()).hexdigest()
+        return f"fastsim:{__version__}|model:{self.name}|id:{digest[:12]}"
+
+    def _signed_parts(self) -> list[Any]:
+        pipeline = self._pipeline
+        return [
+            pipeline.groups,
+            pipeline.options,
+            {slot: function.name for slot, function in pipeline.functions.items()},
+            {kind: resource._digest for kind, resource in pipeline.resources.items()},
+            self._regressor._digest,
+        ]
+
+    @overload
+    def score(  # type: ignore[overload-overlap]
+        self,
+        left: str | None,
+        right: str | None,
+        *,
+        workers: int | None = ...,
+        on_error: OnError = ...,
+    ) -> float: ...
+    @overload
+    def score(
+        self, left: Texts, right: Texts, *, workers: int | None = ..., on_error: OnError = ...
+    ) -> NDArray[np.float32]: ...
+    def score(
+        self, left: Texts, right: Texts, *, workers: int | None = None, on_error: OnError = "raise"
+    ) -> float | NDArray[np.float32]:
+        """Score `left[i]` against `right[i]`; see `fastsim.score`."""
+        lenient = is_lenient(on_error)
+        if type(left) is str and type(right) is str:
+            if workers is not None:
+                resolve_workers(workers)
+            return self._engine.single(left, right, lenient)
+        threads = resolve_workers(workers)
+        if is_single(left) or is_single(right):
+            batches = as_batch(left, "left"), as_batch(right, "right")
+            scores = self._engine.crossed(*batches, threads, lenient)
+            return float(scores[0]) if is_single(left) and is_single(right) else scores
+        return self._engine.paired(*as_aligned_batches(left, right), threads, lenient)
+
+    def cdist(
+        self,
+        queries: Texts,
+        choices: Texts,
+        *,
+        workers: int | None = None,
+        on_error: OnError = "raise",
+    ) -> NDArray[np.float32]:
+        """Score every query against every choice; see `fastsim.cdist`."""
+        left, right = as_batch(queries, "queries"), as_batch(choices, "choices")
+        check_fits(
+            4 * len(left) * len(right),
+            f"a {len(left):,} x {len(right):,} matrix of scores",
+            "use top_k or near_duplicates, or pass fewer queries at a time",
+        )
+        scores = self._engine.crossed(left, right, resolve_workers(workers), is_lenient(on_error))
+        return scores.reshape(len(left), len(right))
+
+    def score_indexed(
+        self,
+        texts: Texts,
+        i: ArrayLike,
+        j: ArrayLike,
+        *,
+        workers: int | None = None,
+        on_error: OnError = "raise",
+    ) -> NDArray[np.float32]:
+        """Score `texts[i[k]]` against `texts[j[k]]`; see `fastsim.score_indexed`."""
+        batch = as_batch(texts)
+        first, second = _positions(i, "i", len(batch)), _positions(j, "j", len(batch))
+        if len(first) != len(second):
+            raise ValueError(f"i has {len(first)} indices and j has {len(second)}")
+        threads = resolve_workers(workers)
+        return self._engine.indexed(batch, first, second, threads, is_lenient(on_error))
+
+    def save(self, path: PathLike) -> None:
+        """Write one file that holds the model with all its resources."""
+        write_container(path, self._container())
+
+    def _container(self) -> Container:
+        return pack_model(self._pipeline, self._regressor, self._meta)
+
+    def _remembering(self, texts: int | None = None) -> "Model":
+        """This model for a job that meets texts many times: a slow one keeps their analyses."""
+        return self
+
+    def _features(
+        self, left: _core.TextBatch, right: _core.TextBatch
+    ) -> tuple[list[str], NDArray[np.float32], NDArray[np.uint8]]:
+        """The regressor's column names, its row for each pair, and each pair's state."""
+        rows, states = self._pipeline.engine.paired(left, right, 1, False)
+        return self._pipeline.columns, rows, states
+
+    def _predict(self, rows: NDArray[np.float32]) -> NDArray[np.floating]:
+        """Raw scores for rows as `_features` gives them."""
+        return _core.Predictor(self._regressor, rows.shape[1]).predict(rows, 1)
+
+    @functools.cached_property
+    def _inspector(self) -> _core.AlignerInspector:
+        """The default aligner: this model's own if it has one, else the bundled one."""
+        has_aligner = "default" in self._pipeline.groups
+        return _core.AlignerInspector(
+            (self._pipeline if has_aligner else Pipeline(["default"])).plan
+        )
+
+    def _embed(self, texts: Texts, workers: int | None = None) -> NDArray[np.float32]:
+        """A unit-length vector for each text, to find candidates with; zeros for a blank one."""
+        return self._inspector.text_vectors(as_batch(texts), resolve_workers(workers))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        if self._bundled_name:
+            from fastsim._scoring.catalog import load
+
+            return load, (self._bundled_name,)
+        return type(self), (self._pipeline, self._regressor, self._meta)
+
+    def __repr__(self) -> str:
+        return f"<fastsim.Model {self.name!r}>"
+
+
+def _positions(values: ArrayLike, name: str, count: int) -> NDArray[np.int64]:
+    array = np.asarray(values)
+    if array.ndim != 1 or (array.size and array.dtype.kind not in "iu"):
+        raise TypeError(
+            f"{name} must be a sequence of integers, got {array.dtype} of shape {array.shape}"
+        )
+    outside = np.flatnonzero((array < 0) | (array >= count))
+    if len(outside):
+        raise IndexError(
+            f"{name}[{outside[0]}] is {array[outside[0]]}, but there are {count} texts"
+        )
+    return array.astype(np.int64)

@@ -1,0 +1,95 @@
+"""Adapts a ready model to a few labelled pairs, starting from its own score."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.optimize import nnls
+from sklearn.base import BaseEstimator, RegressorMixin, clone
+from sklearn.model_selection import KFold
+
+from fastsim._storage import Resource
+from fastsim._training.learners import fit_learner
+from fastsim.predictor import CompiledPredictor
+from fastsim.predictor._export import export, stack
+from fastsim.predictor._export.additive import Additive
+
+Floats = NDArray[np.float64]
+
+_FOLDS = 5
+_PRIOR_PAIRS = 5.0  # the ready model's scale counts as much as this many labelled pairs
+_CHANCE = 3.0  # a gain of this many pairs' squared error is put down to luck
+
+
+class Adaptation(RegressorMixin, BaseEstimator):
+    """A straight line through the base model's score, plus corrections learnt from its errors.
+
+    Each correction is weighted by how well it predicted errors that it had not seen, so one that
+    finds nothing gets no weight, and the base model's order of the pairs stays as it was.
+    """
+
+    def __init__(self, base: CompiledPredictor, learners: list[Any], seed: Any = None) -> None:
+        self.base = base
+        self.learners = learners
+        self.seed = seed
+
+    def fit(self, X: Floats, y: Floats, sample_weight: Floats | None = None) -> "Adaptation":
+        rows, self.n_features_in_ = self._with_score(X), X.shape[1]
+        weights = np.ones(len(y)) if sample_weight is None else sample_weight
+        self.intercept_, self.slope_ = _line(rows[:, -1], y, weights)
+        errors = y - self.intercept_ - self.slope_ * rows[:, -1]
+
+        def fitted(learner: Any, chosen: Any) -> Any:
+            own_weights = None if sample_weight is None else weights[chosen]
+            return fit_learner(
+                clone(learner, safe=False), rows[chosen], errors[chosen], own_weights
+            )
+
+        self.corrections_: list[tuple[float, Any]] = []
+        if len(y) < 2 * _FOLDS:
+            return self
+        unseen = np.empty((len(y), len(self.learners)))
+        for train, test in KFold(_FOLDS, shuffle=True, random_state=self.seed).split(rows):
+            for index, learner in enumerate(self.learners):
+                unseen[test, index] = np.ravel(fitted(learner, train).predict(rows[test]))
+        trust = _trust(unseen * np.sqrt(weights)[:, None], errors * np.sqrt(weights))
+        for share, learner in zip(trust, self.learners, strict=True):
+            if share > 0:
+                self.corrections_.append((float(share), fitted(learner, slice(None))))
+        return self
+
+    def predict(self, X: Floats) -> Floats:
+        rows = self._with_score(X)
+        result = self.intercept_ + self.slope_ * rows[:, -1]
+        for share, learner in self.corrections_:
+            result += share * np.ravel(learner.predict(rows))
+        return result
+
+    def to_resource(self) -> Resource:
+        stages = [self.base._regressor]
+        stages += [export(fitted, unread=i) for i, (_, fitted) in enumerate(self.corrections_)]
+        shares = [self.slope_, *(share for share, _ in self.corrections_)]
+        total = Additive(self.intercept_, np.append(np.zeros(self.n_features_in_), shares))
+        return stack([*stages, total.to_resource()], self.base._width)
+
+    def _with_score(self, rows: Floats) -> Floats:
+        return np.column_stack([rows, self.base.predict(rows[:, : self.base._width], workers=1)])
+
+
+def _line(scores: Floats, target: Floats, weights: Floats) -> tuple[float, float]:
+    """The rising line that fits best, pulled towards leaving the scores as they are."""
+    anchors = np.array([1.0, 4.0])
+    x, y = np.append(scores, anchors), np.append(target, anchors)
+    weights = np.append(weights, [_PRIOR_PAIRS / 2] * 2)
+    slope = max(np.polyfit(x, y, 1, w=np.sqrt(weights))[0], 0.05)
+    return float(np.average(y - slope * x, weights=weights)), float(slope)
+
+
+def _trust(predictions: Floats, errors: Floats) -> Floats:
+    """The weights that best explain `errors`, shrunk to nothing if chance could do as well."""
+    weights, left_over = nnls(predictions, errors)
+    gain, luck = errors @ errors - left_over**2, _CHANCE * left_over**2 / len(errors)
+    if gain <= luck:
+        return np.zeros_like(weights)
+    # Trees understate what they find, so the weights may add up to a little over 1.
+    return weights * (1 - luck / gain) / max(1, weights.sum() / 1.25)

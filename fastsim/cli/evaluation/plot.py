@@ -1,0 +1,81 @@
+"""The error bubble chart of Tan et al. (2016), Figure 1, beside predicted against gold."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import IO, Any
+
+import numpy as np
+
+from fastsim._extras import require
+from fastsim.cli.evaluation.figures import Floats, on_score_scale, pearson
+
+PLOT_FORMATS = ("png", "svg", "pdf")
+_LEVEL_COLOURS = ("#0072b2", "#e6a800", "#009e73", "#d55e00", "#a05cb5", "#4aa8d8")
+_MAX_POINTS = 5000
+_LARGEST_BUBBLE = 700
+_SMALLEST_BUBBLE = 8
+
+
+def require_matplotlib() -> Any:
+    return require("matplotlib.figure", extra="plot")
+
+
+def draw(models: Sequence[str], gold: Floats, scores: Floats) -> Any:
+    """A Matplotlib figure with a row of two charts for each model."""
+    figure = require_matplotlib().Figure(figsize=(12, 5 * len(models)), layout="constrained")
+    rows = figure.subplots(len(models), 2, squeeze=False, width_ratios=(7, 5))
+    shown = np.random.default_rng(0).permutation(len(gold))[:_MAX_POINTS]
+    sample = f", {_MAX_POINTS:,} drawn" if len(shown) < len(gold) else ""
+    on_scale = on_score_scale(gold)
+    for (bubbles, cloud), model, predicted in zip(rows, models, scores, strict=True):
+        _draw_bubbles(bubbles, on_scale, predicted, shown)
+        _draw_cloud(cloud, on_scale[shown], predicted[shown])
+        label = "gold" if on_scale is gold else "gold, rescaled to 0..5"
+        bubbles.set(ylabel=f"{label}, rounded", xlabel="predicted")
+        cloud.set(xlabel=label, ylabel="predicted")
+        bubbles.set_title(f"{model}: the larger a bubble, the smaller its error", parse_math=False)
+        cloud.set_title(f"{len(gold):,} pairs{sample}; pooled r = {pearson(predicted, gold):.3f}")
+    return figure
+
+
+def save(figure: Any, file: IO[bytes], format: str) -> None:
+    figure.savefig(file, format=format, dpi=110)
+
+
+def _draw_bubbles(axes: Any, gold: Floats, predicted: Floats, shown: Any) -> None:
+    """A line for each whole gold score spans the predictions made for it."""
+    levels = np.floor(gold + 0.5)
+    errors = np.abs(predicted - gold)
+    areas = _SMALLEST_BUBBLE + _LARGEST_BUBBLE * np.exp(-2.5 * errors)
+    for level, colour in enumerate(_LEVEL_COLOURS):
+        here = levels == level
+        if not here.any():
+            continue
+        drawn = shown[here[shown]]
+        opacity = float(np.clip(8 / max(len(drawn), 1), 0.04, 0.4))
+        axes.hlines(level, predicted[here].min(), predicted[here].max(), colour, linewidth=2)
+        axes.scatter(
+            predicted[drawn],
+            levels[drawn],
+            areas[drawn],
+            facecolors=_translucent(colour, opacity),
+            edgecolors=_translucent(colour, 3 * opacity),
+            linewidths=0.6,
+        )
+        axes.plot(predicted[here].mean(), level, "k|", markersize=30, markeredgewidth=1.5)
+        summary = f"n = {here.sum():,}\nmean {predicted[here].mean():.2f}"
+        axes.text(5.35, level, f"{summary}\nerror {errors[here].mean():.2f}", va="center", size=8)
+    axes.plot([0, 5], [0, 5], ":", color="grey", zorder=0)
+    axes.set(xlim=(-0.3, 6.1), ylim=(-0.5, 5.5), xticks=range(6), yticks=range(6))
+
+
+def _translucent(colour: str, opacity: float) -> str:
+    return f"{colour}{round(255 * min(opacity, 1)):02x}"
+
+
+def _draw_cloud(axes: Any, gold: Floats, predicted: Floats) -> None:
+    opacity = float(np.clip(300 / len(gold), 0.1, 0.7))
+    axes.scatter(gold, predicted, 14, color=_LEVEL_COLOURS[0], alpha=opacity, linewidths=0)
+    axes.plot([0, 5], [0, 5], ":", color="grey", zorder=0)
+    axes.set(xlim=(-0.2, 5.2), ylim=(-0.2, 5.2))

@@ -1,0 +1,201 @@
+"""Reads JSON Lines. The first rows give the columns and their types."""
+
+from __future__ import annotations
+
+import json
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import chain
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.json
+
+from fastsim.cli.tables import _arrays
+from fastsim.cli.tables._batch import BadRow, Batch, Origin
+from fastsim.cli.tables._columns import Choice, Head
+from fastsim.cli.tables._header import HEAD_ROWS
+from fastsim.cli.tables._options import Dialect, FileError, ReadOptions
+from fastsim.cli.tables._records import NO_RECORDS, Records, TextFile
+from fastsim.cli.tables._source import Source
+from fastsim.cli.tables._stream import Stream
+
+_TYPED_ROWS = 2000
+_MAX_DEPTH = 20
+
+
+def parse_object(line: str) -> dict[str, Any] | str:
+    """The object on a line, or what is wrong with the line."""
+    try:
+        value = json.loads(line)
+        if "\\ud" in line.lower():
+            json.dumps(value, ensure_ascii=False).encode()
+    except json.JSONDecodeError as error:
+        return f"not valid JSON: {error.msg} at character {error.pos + 1}"
+    except UnicodeEncodeError:
+        return "a lone surrogate, which is not a character"
+    except (ValueError, RecursionError):
+        return "JSON that is too deep, or has too long a number"
+    return value if isinstance(value, dict) else "not a JSON object"
+
+
+def _as_text(value: Any) -> str | None:
+    if value is None or isinstance(value, str):
+        return value
+    return json.dumps(value, ensure_ascii=False)
+
+
+class JsonLinesSource(Source):
+    format = "jsonl"
+
+    def __init__(self, stream: Stream, file: TextFile, options: ReadOptions) -> None:
+        self.stream, self._options = stream, options
+        self._origin = Origin(stream.name)
+        runs = filter(len, map(self._without_blank_rows, file.records(Dialect(None, False))))
+        first = next(runs, NO_RECORDS)
+        self._runs = chain([first], runs)
+        parsed = [parse_object(line) for line in first.texts[:_TYPED_ROWS].to_pylist()]
+        objects = [value for value in parsed if isinstance(value, dict)]
+        if parsed and (not objects or first.texts[0].as_py() in ("[", "{")):
+            raise FileError(
+                f"{self._origin.place(first.lines[0])}: {parsed[0]}; "
+                "JSON Lines has one whole object on each line"
+            )
+        keys = list(dict.fromkeys(key for value in objects for key in value))
+        self._types = {key: _type_of([value.get(key) for value in objects]) for key in keys}
+        rows = [[_as_text(value.get(key)) or "" for key in keys] for value in objects[:HEAD_ROWS]]
+        self.head = Head(stream.name, keys, bool(keys), rows)
+
+    def follow(self, earlier: Source, choice: Choice) -> None:
+        """Optional keys may come and go between shards, as they may between lines."""
+        names = earlier.head.names
+        has_texts = all(names[at] in self._types for at in choice.texts)
+        if has_texts and isinstance(earlier, JsonLinesSource):
+            self._types, self.head = earlier._types, replace(self.head, names=names)
+
+    def _without_blank_rows(self, records: Records) -> Records:
+        texts = pc.ascii_trim_whitespace(records.texts)
+        blank = _arrays.to_integers(pc.binary_length(texts)) == 0
+        blank[list(records.bad)] = False
+        if self._options.keep_blank_rows:
+            texts = _arrays.replace_at(texts, dict.fromkeys(np.flatnonzero(blank).tolist(), "{}"))
+            blank[:] = False
+        self.blank_rows += int(blank.sum())
+        return Records(texts, records.lines, records.bad).keep(~blank)
+
+    def batches(self, choice: Choice) -> Iterator[Batch]:
+        names = self.head.names
+        text_keys = [names[at] for at in choice.texts]
+        types = (
+            dict.fromkeys(names, _arrays.TEXT)
+            | self._types
+            | dict.fromkeys(text_keys, _arrays.TEXT)
+        )
+        if choice.gold is not None and types[names[choice.gold]] == pa.int64():
+            types[names[choice.gold]] = pa.float64()
+        needed = [names[at] for at in (choice.gold, choice.group) if at is not None]
+        schema = pa.schema(types)
+        for run in self._runs:
+            table = None if run.bad else _parse_at_once(run.texts, schema)
+            if table is None:
+                yield self._parse_one_by_one(run, schema, text_keys, needed)
+            else:
+                yield self._batch(table, run, {})
+
+    def _parse_one_by_one(
+        self, run: Records, schema: pa.Schema, text_keys: list[str], needed: list[str]
+    ) -> Batch:
+        """For runs that hold a bad line, a new key, or a value of another type."""
+        types = dict(zip(schema.names, schema.types, strict=True))
+        rows, bad, repairs = [], dict(run.bad), {}
+        misfits: dict[str, str] = {}
+        for at, line in enumerate(run.texts.to_pylist()):
+            row = parse_object(line)
+            if isinstance(row, str):
+                bad.setdefault(at, BadRow(row, line))
+                row, repairs[at] = {}, json.dumps({"unreadable": line}, ensure_ascii=False)
+            for key, value in row.items():
+                if key in types and _fits(value, types[key]):
+                    continue
+                if isinstance(value, float) and math.isnan(value):  # Python's missing text.
+                    row[key] = None
+                    continue
+                is_textual = types.get(key) == _arrays.TEXT
+                row[key] = _as_text(value) if is_textual else None
+                if key in text_keys or (key in needed and not is_textual):
+                    wanted = "text" if is_textual else "of the same type as on earlier lines"
+                    reason = f"{key!r} is {json.dumps(value)[:40]}, which is not {wanted}"
+                    bad.setdefault(at, BadRow(reason, line))
+                elif not is_textual:
+                    misfits.setdefault(key, self._origin.place(run.lines[at]))
+            rows.append(row)
+        repaired = Records(_arrays.replace_at(run.texts, repairs), run.lines, bad)
+        return self._batch(pa.Table.from_pylist(rows, schema), repaired, misfits)
+
+    def _batch(self, table: pa.Table, run: Records, misfits: dict[str, str]) -> Batch:
+        return Batch(
+            table=table,
+            origins=self._origin.repeated(len(run)),
+            lines=run.lines,
+            form="jsonl",
+            verbatim=run.texts,
+            bad=run.bad,
+            misfits=misfits,
+        )
+
+
+def _parse_at_once(lines: pa.Array, schema: pa.Schema) -> pa.Table | None:
+    """None unless each line is exactly one object that fits the schema."""
+    enclosed = pc.and_(pc.starts_with(lines, "{"), pc.ends_with(lines, "}"))
+    if not pc.all(enclosed).as_py():
+        return None
+    data = _arrays.joined_bytes(_arrays.concatenate(lines, "\n"))
+    try:
+        table = pyarrow.json.read_json(
+            pa.BufferReader(data),
+            pyarrow.json.ReadOptions(use_threads=False, block_size=data.size + 1),
+            pyarrow.json.ParseOptions(explicit_schema=schema, unexpected_field_behavior="error"),
+        )
+        table.validate(full=True)
+    except pa.ArrowException:
+        return None
+    return table if len(table) == len(lines) else None
+
+
+def _type_of(values: Sequence[Any], depth: int = 0) -> pa.DataType:
+    """Unlike PyArrow's own guess, this leaves dates as text. Mixed values are kept as JSON text."""
+    present = [value for value in values if value is not None]
+    kinds = set(map(type, present))
+    kind = _arrays.TEXT
+    if kinds == {bool}:
+        kind = pa.bool_()
+    elif kinds and kinds <= {int, float}:
+        kind = pa.float64() if float in kinds else pa.int64()
+    elif kinds == {list} and depth < _MAX_DEPTH:
+        kind = pa.list_(_type_of([item for value in present for item in value], depth + 1))
+    elif kinds == {dict} and depth < _MAX_DEPTH and any(present):
+        keys = dict.fromkeys(key for value in present for key in value)
+        kind = pa.struct({k: _type_of([v.get(k) for v in present], depth + 1) for k in keys})
+    return kind if all(_fits(value, kind) for value in present) else _arrays.TEXT
+
+
+def _fits(value: Any, kind: pa.DataType) -> bool:
+    if value is None:
+        return True
+    if isinstance(value, str):
+        return bool(kind == _arrays.TEXT)
+    if isinstance(value, bool):
+        return bool(kind == pa.bool_())
+    if isinstance(value, int):
+        return bool(abs(value) < {pa.int64(): 1 << 63, pa.float64(): 1 << 53}.get(kind, 0))
+    if isinstance(value, float):
+        return bool(kind == pa.float64())
+    if isinstance(value, list):
+        return pa.types.is_list(kind) and all(_fits(item, kind.value_type) for item in value)
+    return pa.types.is_struct(kind) and all(
+        kind.get_field_index(key) >= 0 and _fits(item, kind.field(key).type)
+        for key, item in value.items()
+    )

@@ -1,0 +1,116 @@
+"""From what the user typed to a list of files, and what a file's name says about it."""
+
+from __future__ import annotations
+
+import glob
+import os
+import re
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TypeAlias
+from urllib.parse import unquote
+
+from fastsim.cli.tables._options import FileError
+
+STDIN = "-"
+REJECTS_SUFFIX = ".rejects.jsonl"
+INDEX_SUFFIX = ".fsi"
+Partition: TypeAlias = dict[str, str | None]
+
+_FORMAT_OF_SUFFIX = {
+    ".tsv": "tsv",
+    ".tab": "tsv",
+    ".txt": "tsv",
+    ".csv": "csv",
+    ".jsonl": "jsonl",
+    ".ndjson": "jsonl",
+    ".json": "jsonl",
+    ".parquet": "parquet",
+    ".pq": "parquet",
+    ".xlsx": "xlsx",
+    ".xlsm": "xlsx",
+}
+_COMPRESSION_OF_SUFFIX = {".gz": "gzip", ".zst": "zstd", ".zstd": "zstd"}
+_NO_PARTITION = "__HIVE_DEFAULT_PARTITION__"
+_NOTES = re.compile(r"\d*(readme|licen[sc]e|notice|copying|changelog)\b", re.IGNORECASE)
+
+
+def compression_of(path: str) -> str | None:
+    return _COMPRESSION_OF_SUFFIX.get(Path(path).suffix.lower())
+
+
+def suffix_of(path: str) -> str:
+    """The suffix under any compression suffix, in lower case."""
+    return Path(Path(path).stem if compression_of(path) else path).suffix.lower()
+
+
+def format_of(path: str) -> str | None:
+    return _FORMAT_OF_SUFFIX.get(suffix_of(path))
+
+
+def is_index(path: str) -> bool:
+    return path.lower().endswith(INDEX_SUFFIX)
+
+
+def expand(arguments: Iterable[str], notes: list[str]) -> list[str]:
+    """Files stay in the order given; a folder or a glob gives its files in natural order."""
+    paths: list[str] = []
+    for argument in arguments:
+        if argument != STDIN and os.path.isdir(argument):
+            paths += _shards(argument, notes)
+        elif argument == STDIN or os.path.exists(argument):
+            paths.append(argument)
+        elif matches := glob.glob(os.path.expanduser(argument), recursive=True):
+            paths += sorted(filter(os.path.isfile, matches), key=_natural_order)
+        else:
+            raise FileError(f"{argument}: no such file")
+        if not paths:
+            raise FileError(f"{argument}: no files to read there")
+    return paths
+
+
+def common_root(arguments: Iterable[str]) -> str:
+    return os.path.commonprefix(
+        [os.path.abspath(os.path.expanduser(a)) + os.sep for a in arguments]
+    )
+
+
+def partition_of(path: str, root: str) -> Partition:
+    """What folders such as `lang=en` say of a shard, from where its path leaves `root`."""
+    parents = reversed(Path(os.path.abspath(path)).parents)
+    below = (folder for folder in parents if not root.startswith(f"{folder}{os.sep}"))
+    found = (re.fullmatch(r"(\w+)=(.*)", folder.name) for folder in below)
+    return {m[1]: None if m[2] == _NO_PARTITION else unquote(m[2]) for m in found if m}
+
+
+def _shards(folder: str, notes: list[str]) -> list[str]:
+    shards: list[str] = []
+    others: list[str] = []
+    for parent, folders, names in os.walk(folder, onerror=_raise):
+        if "_delta_log" in folders:
+            raise FileError(
+                f"{parent}: a Delta table keeps deleted rows in its files; export it as Parquet"
+            )
+        # Spark and Hadoop leave _SUCCESS, _temporary and .crc files; Excel leaves ~$ locks.
+        folders[:] = [name for name in folders if not name.startswith((".", "_"))]
+        for name in names:
+            path = os.path.join(parent, name)
+            if name.startswith((".", "_", "~$")) or name.endswith(REJECTS_SUFFIX):
+                continue
+            is_data = format_of(name) or compression_of(name) or not Path(name).suffix
+            (shards if is_data and not _NOTES.match(name) else others).append(path)
+    if others:
+        more = f" and {len(others) - 1} more" if len(others) > 1 else ""
+        notes.append(f"left out {min(others)}{more}: not named as data")
+    if not shards:
+        raise FileError(f"{folder}: no files to read there")
+    return sorted(shards, key=_natural_order)
+
+
+def _raise(error: OSError) -> None:
+    raise error
+
+
+def _natural_order(path: str) -> list[tuple[str, int]]:
+    """part-2 comes before part-10."""
+    return [(text, int(digits or -1)) for text, digits in re.findall(r"(\D*)(\d*)", path)]
