@@ -4,12 +4,14 @@
 #include <cmath>
 #include <utility>
 
-#include "aligner/numbers.hpp"
 #include "base/arrays.hpp"
 #include "text/utf8.hpp"
+#include "values/numbers.hpp"
 
 namespace fastsim::aligner {
 namespace {
+
+using values::number_words, values::NumberWord, values::parse_digits, values::read_number;
 
 constexpr size_t kShortestPart = 4, kLongestPart = 16, kLongestJoined = 32;
 

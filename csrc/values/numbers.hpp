@@ -1,4 +1,5 @@
 // Reads English numbers by value: "2,000", "2000" and "two thousand" are one number.
+// Saved models depend on these results: they never change.
 #pragma once
 
 #include <optional>
@@ -7,7 +8,7 @@
 #include "base/span.hpp"
 #include "text/text.hpp"
 
-namespace fastsim::aligner {
+namespace fastsim::values {
 
 struct NumberWord {
     std::string_view word;
@@ -28,4 +29,4 @@ struct Number {
 // The longest number that starts at token `first`.
 std::optional<Number> read_number(const Text& text, size_t first);
 
-}  // namespace fastsim::aligner
+}  // namespace fastsim::values

@@ -1,9 +1,9 @@
-#include "aligner/numbers.hpp"
+#include "values/numbers.hpp"
 
 #include <cmath>
 #include <iterator>
 
-namespace fastsim::aligner {
+namespace fastsim::values {
 namespace {
 
 constexpr NumberWord kWords[] = {
@@ -96,4 +96,4 @@ std::optional<Number> read_number(const Text& text, size_t first) {
     return Number{sum.value(), end};
 }
 
-}  // namespace fastsim::aligner
+}  // namespace fastsim::values
