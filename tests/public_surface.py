@@ -13,6 +13,8 @@ from fastsim._scoring.catalog import MODELS
 
 def public_modules(package=fastsim):
     yield package
+    if package is cli:  # its folders serve the commands alone
+        return
     for found in pkgutil.iter_modules(getattr(package, "__path__", [])):
         if not found.name.startswith("_") and found.name != "data":
             yield from public_modules(importlib.import_module(f"{package.__name__}.{found.name}"))
@@ -66,7 +68,7 @@ def flags(name, parser):
 def command_line():
     for command in cli._COMMANDS:
         parser = cli.Parser()
-        importlib.import_module(f"fastsim.cli._{command}").configure(parser)
+        importlib.import_module(f"fastsim.cli._{command}").Options.add_flags(parser)
         yield from flags(f"fastsim {command}", parser)
 
 

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import argparse
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager
-from dataclasses import replace
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -16,13 +16,15 @@ import fastsim
 from fastsim._engine.runtime import resolve_workers
 from fastsim._engine.texts import as_batch
 from fastsim._search.corpus import Ids, can_be_scored
-from fastsim._search.search import METHODS, Search
-from fastsim.cli import _flags
-from fastsim.cli._files import open_input, read_options, reporter
+from fastsim._search.search import METHODS, Method, Search
+from fastsim.cli._files import Files
+from fastsim.cli._flags import MODEL_HELP, InputFlags, OutputFlags, TextInputFlags, number
 from fastsim.cli._messages import UsageError
+from fastsim.cli._options import flag
 from fastsim.cli._progress import progress
 from fastsim.cli.tables._arrays import from_numpy
 from fastsim.cli.tables._formats import are_plain_lines
+from fastsim.cli.tables._options import ReadOptions
 from fastsim.cli.tables._paths import STDIN, expand, is_index
 from fastsim.cli.tables._reader import with_faults
 
@@ -30,74 +32,67 @@ from fastsim.cli.tables._reader import with_faults
 ROWS_AT_ONCE = 32_768
 
 
-def add_search_flags(parser: argparse.ArgumentParser) -> None:
-    _flags.add_model_flags(parser)
-    _flags.add_input_flags(parser, texts=1)
-    _flags.add_output_flags(parser)
-    parser.add_argument(
+@dataclass(frozen=True, kw_only=True)
+class SearchFlags(OutputFlags, TextInputFlags):
+    #: `None` unless it is given, since an index brings its own.
+    model: str | None = flag("--model", names_file=True, help=MODEL_HELP)
+    method: Method = flag(
         "--method",
         choices=METHODS,
         default="auto",
         help="score every pair, or only near ones (default: auto, which is exact for small files)",
     )
-    parser.set_defaults(model=None)  # an index brings its own
 
 
-def load_index(args: argparse.Namespace, path: str) -> fastsim.Index:
-    if args.model:
+def load_index(options: SearchFlags, path: str) -> fastsim.Index:
+    if options.model:
         raise UsageError(f"{path} holds its own model; drop --model")
     index = fastsim.Index.load(path)
-    reporter(args)(f"model {index.model.signature}")
+    options.report(f"model {index.model.signature}")
     return index
 
 
 def score_limit(text: str) -> float:
-    if not 0 <= (value := _flags.number(text)) <= 5:
+    if not 0 <= (value := number(text)) <= 5:
         raise argparse.ArgumentTypeError(f"expected a score from 0 to 5, got {text!r}")
     return value
 
 
-class TextFile:
+class InputTexts:
     """All rows of an input. Bad ones stay in place without a text, so row numbers never shift."""
 
     def __init__(
-        self,
-        stack: ExitStack,
-        args: argparse.Namespace,
-        inputs: Sequence[str] | None = None,
-        **overrides: Any,
+        self, files: Files, inputs: Sequence[str] | None = None, how: ReadOptions | None = None
     ) -> None:
-        self.reader = stack.enter_context(open_input(args, inputs, **overrides))
+        self.reader = files.open_input(inputs, how)
         batch = self.reader.read_all(keep_bad_rows=True)
-        self.batch = with_faults(batch, _refusals(batch.texts[0], resolve_workers(args.workers)))
+        workers = resolve_workers(files.options.workers)
+        self.batch = with_faults(batch, _refusals(batch.texts[0], workers))
         self.reader.handle_bad_rows(self.batch)
         self.texts = self.batch.texts[0]
         self.is_passed_on = np.ones(len(batch), bool)
-        if args.on_error == "skip":
+        if files.options.on_error == "skip":
             self.is_passed_on[list(self.batch.bad)] = False
 
 
 def read_other(
-    stack: ExitStack,
-    args: argparse.Namespace,
-    path: str,
-    flag: str,
-    column: str | None,
-    usual_column: str | None = None,
-) -> TextFile:
+    files: Files, path: str, flag: str, column: str | None, usual_column: str | None = None
+) -> InputTexts:
     """The input beside FILE. `column` is the value of `flag`; `usual_column` stands in for it."""
-    overrides: dict[str, Any] = {"columns": column or usual_column, "columns_flag": flag}
-    if not column and _is_list_beside_table(args, path):
+    chosen = column or usual_column
+    columns = None if chosen is None else (chosen,)
+    how = replace(files.options.read_options(), columns=columns, columns_flag=flag)
+    if not column and _is_list_beside_table(files.options, path):
         # These flags describe the table, and would cost the list its first lines.
-        overrides |= {"columns": None, "header": None, "skip_lines": 0}
-    return TextFile(stack, args, [path], **overrides)
+        how = replace(how, columns=None, header=None, skip_lines=0)
+    return InputTexts(files, [path], how)
 
 
-def _is_list_beside_table(args: argparse.Namespace, path: str) -> bool:
-    options, first = read_options(args), expand(args.inputs or [STDIN], [])[0]
-    if is_index(first) or are_plain_lines([first], options):
+def _is_list_beside_table(options: InputFlags, path: str) -> bool:
+    how, first = options.read_options(), expand(options.inputs or [STDIN], [])[0]
+    if is_index(first) or are_plain_lines([first], how):
         return False
-    return are_plain_lines(expand([path], [])[:1], replace(options, skip_lines=0))
+    return are_plain_lines(expand([path], [])[:1], replace(how, skip_lines=0))
 
 
 def _refusals(texts: pa.Array, workers: int) -> dict[int, str]:
@@ -111,8 +106,8 @@ def _refusals(texts: pa.Array, workers: int) -> dict[int, str]:
 
 
 @contextmanager
-def open_search(args: argparse.Namespace, model: fastsim.Model, rows: int) -> Iterator[Search]:
-    with progress(args, total=rows, unit="texts") as advance:
+def open_search(options: SearchFlags, model: fastsim.Model, rows: int) -> Iterator[Search]:
+    with progress(options, total=rows, unit="texts") as advance:
         shown = 0
 
         def show(done: int, total: int) -> None:
@@ -121,7 +116,7 @@ def open_search(args: argparse.Namespace, model: fastsim.Model, rows: int) -> It
             advance(reached - shown)
             shown = reached
 
-        yield Search(model, args.method, args.workers, "raise", progress=show)
+        yield Search(model, options.method, options.workers, "raise", progress=show)
 
 
 def pieces(*columns: NDArray[Any]) -> Iterator[tuple[NDArray[Any], ...]]:

@@ -2,25 +2,31 @@
 
 from __future__ import annotations
 
-import argparse
 import json
-import os
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
 import fastsim
-from fastsim.cli import _flags
-from fastsim.cli._files import files_in_use, open_labelled
+from fastsim.cli._files import Files
+from fastsim.cli._flags import (
+    MODEL_HELP,
+    GoldInputFlags,
+    at_least,
+    model_names,
+    output_flag,
+    plot_format,
+)
 from fastsim.cli._messages import UsageError, counted, printable, say
+from fastsim.cli._options import flag, switch
 from fastsim.cli._progress import progress
 from fastsim.cli._scoring import load_model, score_batch, with_refusals
 from fastsim.cli.evaluation import plot
 from fastsim.cli.evaluation.figures import Subset, compute_figures, on_score_scale
 from fastsim.cli.evaluation.report import Miss, Result, as_json, as_table
 from fastsim.cli.tables._batch import Batch
-from fastsim.cli.tables._destination import STDOUT, check_destination, open_destination
+from fastsim.cli.tables._destination import STDOUT, open_destination
 from fastsim.cli.tables._options import FileError
 from fastsim.cli.tables._paths import compression_of, format_of, suffix_of
 from fastsim.cli.tables._rejects import Rejects
@@ -36,91 +42,115 @@ class _Scored:
     subset: Subset
 
 
-def configure(parser: argparse.ArgumentParser) -> None:
-    _flags.add_model_flags(parser, several=True)
-    _flags.add_input_flags(parser, gold=True)
-    add, whole_number = parser.add_argument_group("output").add_argument, _flags.at_least(0)
-    add("-o", "--output", default=STDOUT, metavar="OUT", help="write the figures to a file")
-    add("--json", action="store_true", help="JSON instead of a table")
-    add(
+@dataclass(frozen=True, kw_only=True)
+class Options(GoldInputFlags):
+    models: tuple[str, ...] = flag(
+        "--model",
+        "--models",
+        repeatable=True,
+        action="extend",
+        type=model_names,
+        names_file=True,
+        metavar="MODEL",
+        help=f"{MODEL_HELP}; repeat it, or use commas, to compare models",
+    )
+    output: str = output_flag(
+        "-o", "--output", default=STDOUT, metavar="OUT", help="write the figures to a file"
+    )
+    json: bool = switch("--json", section="output", help="JSON instead of a table")
+    plot: str | None = output_flag(
         "--plot",
         nargs="?",
         const="evaluation.png",
         metavar="PATH",
         help="draw the errors to a .png, .svg or .pdf (default: evaluation.png)",
     )
-    add("--worst", type=whole_number, metavar="N", help="list the N worst pairs (10 with --plot)")
-    add(
+    worst: int | None = output_flag(
+        "--worst", type=at_least(0), metavar="N", help="list the N worst pairs (10 with --plot)"
+    )
+    bootstrap: int | None = output_flag(
         "--bootstrap",
-        type=whole_number,
+        type=at_least(0),
         nargs="?",
         const=_RESAMPLES,
         metavar="N",
         help=f"intervals from N resamples ({_RESAMPLES} when models are compared; 0 for none)",
     )
-    add("--seed", type=whole_number, default=0, help="for the bootstrap (default: 0)")
+    seed: int = output_flag(
+        "--seed", type=at_least(0), default=0, help="for the bootstrap (default: 0)"
+    )
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        is_table = format_of(self.output) and suffix_of(self.output) not in (".txt", ".json")
+        if is_table or compression_of(self.output):
+            raise UsageError(f"-o writes plain text or .json, and {self.output!r} names neither")
+        if self.plot:
+            plot_format(self.plot)
 
 
-def run(args: argparse.Namespace) -> None:
-    _check_output_name(args)
-    plot_format = args.plot and _plot_format(args.plot)
-    names = args.model or ["default"]
-    models = [load_model(args, name) for name in names]
-    with open_labelled(args) as (sets, rejects):
-        check_destination(args.output, files_in_use(args))
-        if args.plot:
-            check_destination(args.plot, [*files_in_use(args), args.output])
-        scored = list(_score_sets(args, models, sets, rejects))
+def run(options: Options) -> None:
+    if options.plot:
+        plot.require_matplotlib()
+    names = list(options.models or ["default"])
+    models = [load_model(options, name) for name in names]
+    with Files(options) as files:
+        sets, rejects = files.open_labelled()
+        files.check_output()
+        if options.plot:
+            files.check_extra_output(options.plot)
+        scored = list(_score_sets(options, models, sets, rejects))
+    results = _results(options, names, models, scored)
+    if options.plot:
+        _write_plot(options.plot, names, [item.subset for item in scored])
+    _write_figures(options, results)
+
+
+def _results(
+    options: Options, names: list[str], models: list[fastsim.Model], scored: list[_Scored]
+) -> list[Result]:
+    resamples = _RESAMPLES * (len(models) > 1) if options.bootstrap is None else options.bootstrap
+    worst = _WORST_PAIRS * bool(options.plot) if options.worst is None else options.worst
     subsets = [item.subset for item in scored]
-    resamples = _RESAMPLES * (len(models) > 1) if args.bootstrap is None else args.bootstrap
-    worst = _WORST_PAIRS * bool(args.plot) if args.worst is None else args.worst
-    results = [
-        Result(names[at], models[at].signature, figures, _worst_pairs(scored, at, worst))
-        for at, figures in enumerate(compute_figures(subsets, resamples=resamples, seed=args.seed))
+    figures = compute_figures(subsets, resamples=resamples, seed=options.seed)
+    return [
+        Result(names[at], models[at].signature, own, _worst_pairs(scored, at, worst))
+        for at, own in enumerate(figures)
     ]
-    if args.plot:
-        gold = np.concatenate([subset.gold for subset in subsets])
-        figure = plot.draw(names, gold, np.hstack([subset.scores for subset in subsets]))
-        with open_destination(args.plot) as file:
-            plot.save(figure, file, plot_format)
-        say(f"wrote {args.plot}")
-    if args.json or suffix_of(args.output) == ".json":
+
+
+def _write_plot(path: str, names: list[str], subsets: list[Subset]) -> None:
+    gold = np.concatenate([subset.gold for subset in subsets])
+    figure = plot.draw(names, gold, np.hstack([subset.scores for subset in subsets]))
+    with open_destination(path) as file:
+        plot.save(figure, file, plot_format(path))
+    say(f"wrote {path}")
+
+
+def _write_figures(options: Options, results: list[Result]) -> None:
+    if options.json or suffix_of(options.output) == ".json":
         text = json.dumps(as_json(results), indent=2, ensure_ascii=False)
     else:
         text = "\n".join(as_table(results))
-    with open_destination(args.output) as file:
+    with open_destination(options.output) as file:
         file.write(f"{text}\n".encode(errors="backslashreplace"))
 
 
-def _check_output_name(args: argparse.Namespace) -> None:
-    is_table = format_of(args.output) and suffix_of(args.output) not in (".txt", ".json")
-    if is_table or compression_of(args.output):
-        raise UsageError(f"-o writes plain text or .json, and {args.output!r} names neither")
-
-
-def _plot_format(path: str) -> str:
-    format = os.path.splitext(path)[1][1:].lower()
-    if format not in plot.PLOT_FORMATS:
-        raise UsageError(f"--plot writes a .png, .svg or .pdf file; got {path!r}")
-    plot.require_matplotlib()
-    return format
-
-
 def _score_sets(
-    args: argparse.Namespace,
+    options: Options,
     models: list[fastsim.Model],
     sets: dict[str, Batch],
     rejects: Rejects | None,
 ) -> Iterator[_Scored]:
     """Every model is judged on the same pairs: those that all of them could score."""
-    with progress(args, total=len(models) * sum(map(len, sets.values()))) as advance:
+    with progress(options, total=len(models) * sum(map(len, sets.values()))) as advance:
         for name, batch in sets.items():
             scores = np.empty((len(models), len(batch)))
             for row, model in zip(scores, models, strict=True):
-                row[:] = found = score_batch(model, batch, args.workers)
+                row[:] = found = score_batch(model, batch, options.workers)
                 batch = with_refusals(model, batch, found)
                 advance(len(batch))
-            if batch.bad and args.on_error == "raise":
+            if batch.bad and options.on_error == "raise":
                 raise batch.first_error()
             if batch.bad and rejects is not None:
                 rejects.add(batch)

@@ -2,46 +2,62 @@
 
 from __future__ import annotations
 
-import argparse
 import os
 import sys
+from dataclasses import dataclass
 
 import fastsim
 from fastsim._storage import atomic_write
-from fastsim.cli._flags import text_argument
+from fastsim.cli._flags import MODEL_HELP, text_argument
 from fastsim.cli._messages import UsageError
+from fastsim.cli._options import Flags, flag, switch
 
 _FORMAT_OF_SUFFIX = {".json": "json", ".html": "html", ".htm": "html", ".svg": "svg"}
 
 
-def configure(parser: argparse.ArgumentParser) -> None:
-    add = parser.add_argument
-    add("left", type=text_argument, metavar="TEXT")
-    add("right", type=text_argument, metavar="OTHER")
-    add("--model", default="default", help="a model's name or file (default: default)")
-    add("-o", "--output", default="-", metavar="OUT", help="its suffix gives the format")
-    add("--format", choices=("text", "json", "html", "svg"), help="if OUT's name doesn't say")
-    add("--json", dest="format", action="store_const", const="json", help="as --format json")
-    add("--color", choices=("auto", "always", "never"), default="auto", help="for text")
+@dataclass(frozen=True, kw_only=True)
+class Options(Flags):
+    left: str = flag(type=text_argument, metavar="TEXT")
+    right: str = flag(type=text_argument, metavar="OTHER")
+    model: str = flag("--model", default="default", help=MODEL_HELP)
+    output: str = flag(
+        "-o", "--output", default="-", metavar="OUT", help="its suffix gives the format"
+    )
+    format: str | None = flag(
+        "--format", choices=("text", "json", "html", "svg"), help="if OUT's name doesn't say"
+    )
+    json: bool = switch("--json", help="as --format json")
+    color: str = flag(
+        "--color", choices=("auto", "always", "never"), default="auto", help="for text"
+    )
+
+    def __post_init__(self) -> None:
+        if self.json and self.format not in (None, "json"):
+            raise UsageError(f"--json and --format {self.format} ask for two formats; drop one")
+        is_model = os.path.realpath(self.output) == os.path.realpath(self.model)
+        if is_model and os.path.isfile(self.model):
+            raise UsageError(f"{self.output} is the model's file; name another with -o")
+
+    def chosen_format(self) -> str:
+        by_name = _FORMAT_OF_SUFFIX.get(os.path.splitext(self.output)[1].lower(), "text")
+        return "json" if self.json else self.format or by_name
 
 
-def run(args: argparse.Namespace) -> None:
+def run(options: Options) -> None:
     from fastsim._explain.picture import svg
 
-    if os.path.isfile(args.model) and os.path.realpath(args.output) == os.path.realpath(args.model):
-        raise UsageError(f"{args.output} is the model's file; name another with -o")
-    explanation = fastsim.explain(args.left, args.right, model=args.model)
-    on_terminal = args.output == "-" and sys.stdout.isatty() and not os.environ.get("NO_COLOR")
-    color = on_terminal if args.color == "auto" else args.color == "always"
+    explanation = fastsim.explain(options.left, options.right, model=options.model)
+    on_terminal = options.output == "-" and sys.stdout.isatty() and not os.environ.get("NO_COLOR")
+    color = on_terminal if options.color == "auto" else options.color == "always"
     render = {
         "text": lambda: explanation.to_text(color=color),
         "json": lambda: explanation.to_json(indent=2),
         "html": explanation.to_html,
         "svg": lambda: svg(explanation),
-    }[args.format or _FORMAT_OF_SUFFIX.get(os.path.splitext(args.output)[1].lower(), "text")]
+    }[options.chosen_format()]
     content = f"{render().rstrip()}\n".encode()
-    if args.output == "-":
+    if options.output == "-":
         sys.stdout.buffer.write(content)
     else:
-        with atomic_write(args.output) as file:
+        with atomic_write(options.output) as file:
             file.write(content)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import argparse
+from dataclasses import dataclass
 from types import SimpleNamespace
 from typing import Any
 
@@ -10,51 +10,58 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fastsim._engine.pipeline import Pipeline
-from fastsim.cli._files import files_in_use
 from fastsim.cli._messages import UsageError
+from fastsim.cli._options import Flags, flag, switch
 from fastsim.cli._scoring import with_refusals
 from fastsim.cli.tables._batch import Batch
 from fastsim.features._selection import FEATURE_SETS, Selection, by_kind, select
 
-# Each option's help, and the groups that read it.
-_OPTIONS = {
-    "stop_words": ("leave stop words out", {*FEATURE_SETS["hybrid"]} - {"mt"}),
-    "importance_weights": ("weight each word match by the word's rarity", {"micro"}),
-    "tag_weights": ("weight each word match by its part of speech", {"micro"}),
+# Each switch, and the feature groups that read it.
+_GROUPS_OF_SWITCH = {
+    "stop_words": {*FEATURE_SETS["hybrid"]} - {"mt"},
+    "importance_weights": {"micro"},
+    "tag_weights": {"micro"},
 }
 
 
-def add_feature_flags(parser: argparse.ArgumentParser) -> None:
-    add = parser.add_argument_group("features").add_argument
-    add(
+@dataclass(frozen=True, kw_only=True)
+class FeatureFlags(Flags):
+    features: tuple[str, ...] = flag(
         "--features",
-        action="append",
+        repeatable=True,
+        section="features",
         metavar="NAMES",
         help=f"{', '.join(FEATURE_SETS)}, default, or single groups such as ngram; "
         "join several with + (default: hybrid)",
     )
-    add(
+    resources: tuple[str, ...] = flag(
         "--resource",
-        action="append",
-        default=[],
+        repeatable=True,
+        names_file=True,
+        section="features",
         metavar="FSR",
         help="a file from `fastsim resources`, in place of the bundled one; repeat for more",
     )
-    for option, (about, _) in _OPTIONS.items():
-        add(_flag(option), action="store_true", help=about)
+    stop_words: bool = switch("--stop-words", section="features", help="leave stop words out")
+    importance_weights: bool = switch(
+        "--importance-weights",
+        section="features",
+        help="weight each word match by the word's rarity",
+    )
+    tag_weights: bool = switch(
+        "--tag-weights", section="features", help="weight each word match by its part of speech"
+    )
 
-
-def chosen_features(args: argparse.Namespace) -> Selection:
-    try:
-        named = select(args.features or "hybrid")
-    except ValueError as error:
-        raise UsageError(str(error)) from None
-    options = {option: 1.0 for option in _OPTIONS if getattr(args, option)}
-    for option in options:
-        if _OPTIONS[option][1].isdisjoint(named.groups):
-            raise UsageError(f"{_flag(option)} changes none of these features")
-    args.files_in_use = [*files_in_use(args), *args.resource]
-    return named | Selection(options=options, resources=by_kind(args.resource))
+    def selection(self) -> Selection:
+        try:
+            named = select(list(self.features) or "hybrid")
+        except ValueError as error:
+            raise UsageError(str(error)) from None
+        switches = {name: 1.0 for name in _GROUPS_OF_SWITCH if getattr(self, name)}
+        for name in switches:
+            if _GROUPS_OF_SWITCH[name].isdisjoint(named.groups):
+                raise UsageError(f"--{name.replace('_', '-')} changes none of these features")
+        return named | Selection(options=switches, resources=by_kind(self.resources))
 
 
 def compute_features(
@@ -64,7 +71,3 @@ def compute_features(
     rows = pipeline.features(*batch.texts, workers=workers, on_error="nan")
     refuser: Any = SimpleNamespace(score=pipeline.features)
     return with_refusals(refuser, batch, rows[:, 0]), rows
-
-
-def _flag(option: str) -> str:
-    return "--" + option.replace("_", "-")

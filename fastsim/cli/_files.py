@@ -2,20 +2,18 @@
 
 from __future__ import annotations
 
-import argparse
-import csv
 import os
 import sys
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import AbstractContextManager, closing, contextmanager
-from dataclasses import replace
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager
 from typing import Any
 
+from fastsim.cli._flags import InputFlags, OutputFlags
 from fastsim.cli._messages import UsageError, counted, say
 from fastsim.cli.tables._batch import Batch
 from fastsim.cli.tables._destination import STDOUT, check_destination, is_plain_file
 from fastsim.cli.tables._gold_sets import read_gold_sets, semeval_partner
-from fastsim.cli.tables._options import Caution, ReadOptions, WriteOptions
+from fastsim.cli.tables._options import ReadOptions, WriteOptions
 from fastsim.cli.tables._output import open_writer, output_format
 from fastsim.cli.tables._paths import REJECTS_SUFFIX, STDIN, expand, is_index
 from fastsim.cli.tables._reader import Reader
@@ -23,130 +21,93 @@ from fastsim.cli.tables._rejects import Rejects
 from fastsim.cli.tables._writer import Writer
 
 
-def reporter(args: argparse.Namespace) -> Callable[[str], None]:
-    """`say`; under --quiet, only for cautions."""
+class Files(ExitStack):
+    """The files of one run. They stay open until its `with` block ends.
 
-    def report(message: str) -> None:
-        if isinstance(message, Caution) or not getattr(args, "quiet", False):
-            say(message)
+    It remembers every file that the run reads, and lets no output replace one.
+    """
 
-    return report
+    def __init__(self, options: InputFlags) -> None:
+        super().__init__()
+        self.options = options
+        self._in_use = options.named_files()
+        self._rejects_files = 0
 
+    def protect(self, inputs: Sequence[str]) -> None:
+        """From now on, no output may replace these files, folders or globs."""
+        self._in_use += expand(inputs, [])
 
-def read_options(args: argparse.Namespace, **overrides: Any) -> ReadOptions:
-    options = ReadOptions(
-        text_count=args.text_count,
-        needs_gold=args.needs_gold,
-        gold=args.gold,
-        group=args.group,
-        header=args.header,
-        format=args.format,
-        delimiter=args.delimiter,
-        quoted=args.quoting,
-        encoding=args.encoding,
-        sheet=args.sheet,
-        skip_lines=args.skip_lines,
-        keep_blank_rows=args.keep_blank_rows,
-        parallel=args.parallel,
-        on_error=args.on_error,
-    )
-    columns = overrides.pop("columns", args.columns)
-    options = replace(options, **overrides)
-    return options if columns is None else _with_columns(options, columns)
+    def check_output(self) -> None:
+        """Refuses an OUT that can't be written, or that the run reads."""
+        check_destination(self.options.output, self._in_use)
 
+    def check_extra_output(self, path: str) -> None:
+        """The same for a file that is written beside OUT, and so may not be OUT either."""
+        output = self.options.output
+        check_destination(path, self._in_use + [output] * (output != STDOUT))
 
-def _with_columns(options: ReadOptions, flag: str) -> ReadOptions:
-    if options.text_count == 1:
-        return replace(options, columns=(flag,))
-    names = tuple(name.strip() for name in next(csv.reader([flag], skipinitialspace=True), []))
-    if options.needs_gold and len(names) == 3 and not options.gold:
-        return replace(options, columns=names[:2], gold=names[2])
-    if len(names) != options.text_count or not all(names):
-        raise UsageError(f"--columns needs two names or numbers, as in A,B; got {flag!r}")
-    return replace(options, columns=names)
+    def open_input(
+        self, inputs: Sequence[str] | None = None, how: ReadOptions | None = None
+    ) -> Reader:
+        """By default, reads the FILE arguments as the flags say."""
+        inputs = self._checked_inputs(inputs or self.options.inputs)
+        how = how or self.options.read_options()
+        reader = Reader(inputs, how, rejects=self._open_rejects(inputs), report=self.options.report)
+        return self.enter_context(closing(reader))
 
+    def open_labelled(self) -> tuple[dict[str, Batch], Rejects | None]:
+        """The labelled pairs of each FILE, by a short name; SemEval's gs files are matched up."""
+        inputs = self._checked_inputs(self.options.inputs)
+        self._in_use += list(filter(None, map(semeval_partner, self._in_use)))
+        how, rejects = self.options.read_options(), self._open_rejects(inputs)
+        return read_gold_sets(inputs, how, rejects=rejects, report=self.options.report), rejects
 
-@contextmanager
-def open_input(
-    args: argparse.Namespace, inputs: Sequence[str] | None = None, **overrides: Any
-) -> Iterator[Reader]:
-    """Reads `inputs`, else the FILE arguments. `overrides` replace fields of `ReadOptions`."""
-    inputs = _inputs(args, inputs)
-    options = read_options(args, **overrides)
-    with (
-        _rejects(args, inputs) as rejects,
-        closing(Reader(inputs, options, rejects=rejects, report=reporter(args))) as reader,
-    ):
-        yield reader
+    def open_output(
+        self, options: OutputFlags, reader: Reader | None = None, **overrides: Any
+    ) -> Writer:
+        """Writes OUT, or stdout in the format of `reader`. `overrides` replace `WriteOptions`."""
+        how = WriteOptions(
+            **{"format": options.output_format, "safe_csv": options.safe_csv, **overrides}
+        )
+        check_destination(options.output, self._in_use)
+        format, dialect = (reader.format, reader.dialect) if reader else ("tsv", None)
+        if how.safe_csv and output_format(options.output, how, format) in ("jsonl", "parquet"):
+            raise UsageError("--safe-csv is for CSV or TSV output")
+        writer = open_writer(options.output, how, input_format=format, input_dialect=dialect)
+        return self.enter_context(writer)
 
+    def _checked_inputs(self, inputs: Sequence[str]) -> Sequence[str]:
+        if not inputs and (sys.stdin is None or sys.stdin.isatty()):
+            raise UsageError("name a file to read, or pipe one in")
+        inputs = list(inputs or [STDIN])
+        for path in filter(is_index, inputs):
+            raise UsageError(
+                f"{path} is an index, which only `search` and `dedupe --against` look in"
+            )
+        self.protect(inputs)
+        return inputs
 
-@contextmanager
-def open_labelled(args: argparse.Namespace) -> Iterator[tuple[dict[str, Batch], Rejects | None]]:
-    """The labelled pairs of each FILE, by a short name; SemEval's gs files are matched up."""
-    inputs = _inputs(args, None)
-    args.files_in_use += list(filter(None, map(semeval_partner, args.files_in_use)))
-    with _rejects(args, inputs) as rejects:
-        options = read_options(args)
-        yield read_gold_sets(inputs, options, rejects=rejects, report=reporter(args)), rejects
-
-
-def _inputs(args: argparse.Namespace, given: Sequence[str] | None) -> Sequence[str]:
-    inputs = given or args.inputs
-    if not inputs and (sys.stdin is None or sys.stdin.isatty()):
-        raise UsageError("name a file to read, or pipe one in")
-    inputs = inputs or [STDIN]
-    for path in filter(is_index, inputs):
-        raise UsageError(f"{path} is an index, which only `search` and `dedupe --against` look in")
-    protect(args, inputs)
-    return inputs
-
-
-def protect(args: argparse.Namespace, inputs: Sequence[str]) -> None:
-    """From now on, no output of this run may replace these files, folders or globs."""
-    args.files_in_use = [*files_in_use(args), *expand(inputs, [])]
-
-
-def files_in_use(args: argparse.Namespace) -> list[str]:
-    models = getattr(args, "model", None) or []
-    named = [*([models] if isinstance(models, str) else models), getattr(args, "gold", None) or ""]
-    return [*getattr(args, "files_in_use", []), *filter(os.path.isfile, named)]
+    def _open_rejects(self, inputs: Sequence[str]) -> Rejects | None:
+        """A command that reads several inputs keeps one rejects file for each."""
+        if self.options.on_error != "skip":
+            return None
+        output = self.options.output
+        source = "stdin" if inputs[0] == STDIN else os.path.basename(expand(inputs, [])[0])
+        usual = (output if is_plain_file(output) else source) + REJECTS_SUFFIX
+        path = self.options.rejects or usual
+        self._rejects_files += 1
+        if self._rejects_files > 1:
+            path = f"{path.removesuffix(REJECTS_SUFFIX)}.{self._rejects_files}{REJECTS_SUFFIX}"
+        if path == STDOUT:
+            raise UsageError("--rejects needs a file")
+        self.check_extra_output(path)
+        return self.enter_context(_keeping_rejects(path))
 
 
 @contextmanager
-def _rejects(args: argparse.Namespace, inputs: Sequence[str]) -> Iterator[Rejects | None]:
-    """A command that reads several inputs keeps one rejects file for each."""
-    if args.on_error != "skip":
-        if args.rejects:
-            raise UsageError("--rejects needs --on-error skip")
-        yield None
-        return
-    output = getattr(args, "output", None) or STDOUT
-    source = "stdin" if inputs[0] == STDIN else os.path.basename(expand(inputs, [])[0])
-    path = args.rejects or (output if is_plain_file(output) else source) + REJECTS_SUFFIX
-    args.inputs_opened = getattr(args, "inputs_opened", 0) + 1
-    if args.inputs_opened > 1:
-        path = f"{path.removesuffix(REJECTS_SUFFIX)}.{args.inputs_opened}{REJECTS_SUFFIX}"
-    if path == STDOUT:
-        raise UsageError("--rejects needs a file")
-    check_destination(path, files_in_use(args) + [output] * (output != STDOUT))
+def _keeping_rejects(path: str) -> Iterator[Rejects]:
     with Rejects(path) as rejects:
         yield rejects
     rejects.remove_stale()
     if rejects.count:
         say(f"skipped {counted(rejects.count, 'bad row')}, kept in {path}")
-
-
-def open_output(
-    args: argparse.Namespace, reader: Reader | None = None, **overrides: Any
-) -> AbstractContextManager[Writer]:
-    """Writes OUT, or stdout in the format of `reader`. `overrides` replace `WriteOptions`."""
-    options = WriteOptions(**{"format": args.output_format, "safe_csv": args.safe_csv, **overrides})
-    check_destination(args.output, files_in_use(args))
-    input_format = reader.format if reader else "tsv"
-    if options.safe_csv and output_format(args.output, options, input_format) in (
-        "jsonl",
-        "parquet",
-    ):
-        raise UsageError("--safe-csv is for CSV or TSV output")
-    dialect = reader.dialect if reader else None
-    return open_writer(args.output, options, input_format=input_format, input_dialect=dialect)

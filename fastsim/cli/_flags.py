@@ -1,81 +1,25 @@
-"""The flags that commands share. `_files` and `_scoring` act on them."""
+"""The sets of flags that commands share. `_files.Files` acts on them."""
 
 from __future__ import annotations
 
 import argparse
 import codecs
+import csv
 import math
 import os
 from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import partial
 
-from fastsim.cli.tables._options import FORMATS
+from fastsim.cli._messages import UsageError, say
+from fastsim.cli._options import Flags, flag, switch
+from fastsim.cli.tables._options import FORMATS, Caution, ReadOptions
 
+MODEL_HELP = "a model's name or file (default: default)"
 _DELIMITER_NAMES = {"tab": "\t", r"\t": "\t", "comma": ",", "semicolon": ";", "pipe": "|"}
 
-
-def add_input_flags(
-    parser: argparse.ArgumentParser, *, texts: int = 2, gold: bool = False, files: bool = True
-) -> None:
-    """For `texts` text columns (1 or 2); `gold` adds --gold and --group; `files` adds FILE..."""
-    parser.set_defaults(text_count=texts, needs_gold=gold, gold=None, group=None, parallel=False)
-    if files:
-        parser.add_argument(
-            "inputs", metavar="FILE", nargs="*", help="files, folders or globs; - or none for stdin"
-        )
-    add = parser.add_argument_group("input").add_argument
-    if texts == 1:
-        add("--column", "--columns", dest="columns", metavar="C", help="the text: name or number")
-    else:
-        add("--columns", metavar="A,B", help="the two texts: names, or numbers from 1")
-        add("--parallel", action="store_true", help="the files hold one text a line, side by side")
-    if gold:
-        add(
-            "--gold",
-            "--gold-column",
-            metavar="C",
-            help="the column of gold scores, or a file of them",
-        )
-        add("--group", "--group-column", metavar="C", help="a column that names each row's subset")
-    add("--header", action=argparse.BooleanOptionalAction, help="whether the first row is a header")
-    add("--format", choices=FORMATS, help="if the file's name doesn't say")
-    add("--delimiter", type=_delimiter, metavar="D", help="one character, or 'tab'")
-    add("--quoting", type=_is_quoted, metavar="{csv,none}", help='whether " encloses cells')
-    add("--encoding", type=_encoding, metavar="E", help="such as utf-16, cp1251 or shift_jis")
-    add("--sheet", metavar="S", help="the xlsx sheet: name, or number from 1")
-    add("--skip-lines", type=at_least(0), default=0, metavar="N", help="ignore the first N lines")
-    add("--keep-blank-rows", action="store_true", help="read blank rows as rows with no text")
-    add(
-        "--on-error",
-        choices=("raise", "nan", "skip"),
-        default="raise",
-        help="for a bad row: stop (the default), keep it with no score, or move it to the rejects",
-    )
-    add("--rejects", metavar="PATH", help="where skipped rows go (default: OUT.rejects.jsonl)")
-
-
-def add_output_flags(parser: argparse.ArgumentParser) -> argparse._ArgumentGroup:
-    group = parser.add_argument_group("output")
-    add = group.add_argument
-    add("-o", "--output", default="-", metavar="OUT", help="its suffix gives the format")
-    add("--output-format", choices=FORMATS, help="if OUT's name doesn't say (default: as input)")
-    add("--safe-csv", action="store_true", help="write CSV that no spreadsheet runs as formulas")
-    return group
-
-
-def add_model_flags(parser: argparse.ArgumentParser, *, several: bool = False) -> None:
-    """With `several`, `args.model` is a list, or None if the flag is not given."""
-    about = "a model's name or file (default: default)"
-    if several:
-        about += "; repeat it, or use commas, to compare models"
-        parser.add_argument("--model", "--models", action="extend", type=_models, help=about)
-    else:
-        parser.add_argument("--model", default="default", help=about)
-    add_run_flags(parser)
-
-
-def add_run_flags(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--workers", type=at_least(1), metavar="N", help="default: all cores")
-    parser.add_argument("-q", "--quiet", action="store_true", help="no progress bar, no notes")
+input_flag = partial(flag, section="input")
+output_flag = partial(flag, section="output")
 
 
 def at_least(minimum: int) -> Callable[[str], int]:
@@ -103,7 +47,14 @@ def text_argument(argument: str) -> str:
         raise argparse.ArgumentTypeError("the text is not valid UTF-8") from None
 
 
-def _models(text: str) -> list[str]:
+def plot_format(path: str) -> str:
+    format = os.path.splitext(path)[1][1:].lower()
+    if format not in ("png", "svg", "pdf"):
+        raise UsageError(f"--plot writes a .png, .svg or .pdf file; got {path!r}")
+    return format
+
+
+def model_names(text: str) -> list[str]:
     return [text] if os.path.exists(text) else text.split(",")
 
 
@@ -127,3 +78,169 @@ def _encoding(text: str) -> str:
     except (LookupError, UnicodeError):
         raise argparse.ArgumentTypeError(f"unknown encoding {text!r}") from None
     return codecs.lookup(text).name.removesuffix("-sig")
+
+
+@dataclass(frozen=True, kw_only=True)
+class RunFlags(Flags):
+    workers: int | None = flag(
+        "--workers", type=at_least(1), metavar="N", help="default: all cores"
+    )
+    quiet: bool = switch("-q", "--quiet", help="no progress bar, no notes")
+    output: str = output_flag(
+        "-o", "--output", default="-", metavar="OUT", help="its suffix gives the format"
+    )
+
+    def report(self, message: str) -> None:
+        """`say`; under --quiet, only for cautions."""
+        if isinstance(message, Caution) or not self.quiet:
+            say(message)
+
+
+@dataclass(frozen=True, kw_only=True)
+class ModelFlags(RunFlags):
+    model: str = flag("--model", default="default", names_file=True, help=MODEL_HELP)
+
+
+@dataclass(frozen=True, kw_only=True)
+class OutputFlags(RunFlags):
+    """For a command that writes a table."""
+
+    output_format: str | None = output_flag(
+        "--output-format", choices=FORMATS, help="if OUT's name doesn't say (default: as input)"
+    )
+    safe_csv: bool = switch(
+        "--safe-csv", section="output", help="write CSV that no spreadsheet runs as formulas"
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class InputFlags(RunFlags):
+    """How to read a table. Subclasses add the flags that choose its columns."""
+
+    inputs: tuple[str, ...] = flag(
+        default=(), metavar="FILE", nargs="*", help="files, folders or globs; - or none for stdin"
+    )
+    header: bool | None = input_flag(
+        "--header", action=argparse.BooleanOptionalAction, help="whether the first row is a header"
+    )
+    format: str | None = input_flag(
+        "--format", choices=FORMATS, help="if the file's name doesn't say"
+    )
+    delimiter: str | None = input_flag(
+        "--delimiter", type=_delimiter, metavar="D", help="one character, or 'tab'"
+    )
+    quoted: bool | None = input_flag(
+        "--quoting", type=_is_quoted, metavar="{csv,none}", help='whether " encloses cells'
+    )
+    encoding: str | None = input_flag(
+        "--encoding", type=_encoding, metavar="E", help="such as utf-16, cp1251 or shift_jis"
+    )
+    sheet: str | None = input_flag(
+        "--sheet", once=True, metavar="S", help="the xlsx sheet: name, or number from 1"
+    )
+    skip_lines: int = input_flag(
+        "--skip-lines", type=at_least(0), default=0, metavar="N", help="ignore the first N lines"
+    )
+    keep_blank_rows: bool = switch(
+        "--keep-blank-rows", section="input", help="read blank rows as rows with no text"
+    )
+    on_error: str = input_flag(
+        "--on-error",
+        choices=("raise", "nan", "skip"),
+        default="raise",
+        help="for a bad row: stop (the default), keep it with no score, or move it to the rejects",
+    )
+    rejects: str | None = input_flag(
+        "--rejects", metavar="PATH", help="where skipped rows go (default: OUT.rejects.jsonl)"
+    )
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.rejects and self.on_error != "skip":
+            raise UsageError("--rejects needs --on-error skip")
+
+    def read_options(self) -> ReadOptions:
+        return ReadOptions(
+            header=self.header,
+            format=self.format,
+            delimiter=self.delimiter,
+            quoted=self.quoted,
+            encoding=self.encoding,
+            sheet=self.sheet,
+            skip_lines=self.skip_lines,
+            keep_blank_rows=self.keep_blank_rows,
+            on_error=self.on_error,
+        )
+
+
+@dataclass(frozen=True, kw_only=True)
+class TextInputFlags(InputFlags):
+    """One text a row."""
+
+    column: str | None = input_flag(
+        "--column", "--columns", once=True, metavar="C", help="the text: name or number"
+    )
+
+    def read_options(self) -> ReadOptions:
+        columns = None if self.column is None else (self.column,)
+        return replace(super().read_options(), text_count=1, columns=columns)
+
+
+@dataclass(frozen=True, kw_only=True)
+class PairInputFlags(InputFlags):
+    """Two texts a row."""
+
+    columns: str | None = input_flag(
+        "--columns", once=True, metavar="A,B", help="the two texts: names, or numbers from 1"
+    )
+    parallel: bool = switch(
+        "--parallel", section="input", help="the files hold one text a line, side by side"
+    )
+
+    def read_options(self) -> ReadOptions:
+        return replace(super().read_options(), columns=self._text_columns(), parallel=self.parallel)
+
+    def _text_columns(self) -> tuple[str, ...] | None:
+        if self.columns is None:
+            return None
+        names = self._listed_columns()
+        if len(names) != 2 or not all(names):
+            raise UsageError(
+                f"--columns needs two names or numbers, as in A,B; got {self.columns!r}"
+            )
+        return names
+
+    def _listed_columns(self) -> tuple[str, ...]:
+        names = next(csv.reader([self.columns or ""], skipinitialspace=True), [])
+        return tuple(name.strip() for name in names)
+
+
+@dataclass(frozen=True, kw_only=True)
+class GoldInputFlags(PairInputFlags):
+    """Two texts and a gold score a row. --columns may name the gold score's column third."""
+
+    gold: str | None = input_flag(
+        "--gold",
+        "--gold-column",
+        once=True,
+        names_file=True,
+        metavar="C",
+        help="the column of gold scores, or a file of them",
+    )
+    group: str | None = input_flag(
+        "--group",
+        "--group-column",
+        once=True,
+        metavar="C",
+        help="a column that names each row's subset",
+    )
+
+    def read_options(self) -> ReadOptions:
+        gold = self._listed_columns()[2] if self._lists_gold() else self.gold
+        return replace(super().read_options(), needs_gold=True, gold=gold, group=self.group)
+
+    def _text_columns(self) -> tuple[str, ...] | None:
+        return self._listed_columns()[:2] if self._lists_gold() else super()._text_columns()
+
+    def _lists_gold(self) -> bool:
+        return len(self._listed_columns()) == 3 and not self.gold

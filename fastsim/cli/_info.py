@@ -2,23 +2,25 @@
 
 from __future__ import annotations
 
-import argparse
 import json
 import os
 import platform
+from dataclasses import dataclass
 from importlib.util import find_spec
 from typing import Any
 
 import fastsim
 from fastsim._engine import runtime
 from fastsim._scoring import catalog
+from fastsim.cli._options import Flags, switch
 
 
-def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--json", action="store_true", help="print JSON")
+@dataclass(frozen=True, kw_only=True)
+class Options(Flags):
+    json: bool = switch("--json", help="print JSON")
 
 
-def run(args: argparse.Namespace) -> None:
+def run(options: Options) -> None:
     facts = {
         "version": fastsim.__version__,
         "python": f"{platform.python_version()} on {platform.system()} {platform.machine()}",
@@ -26,7 +28,7 @@ def run(args: argparse.Namespace) -> None:
         "threads": runtime.default_workers(),
     }
     models = [_describe(name, about) for name, about in catalog.MODELS.items()]
-    if args.json:
+    if options.json:
         print(json.dumps({**facts, "models": models}, indent=2))
         return
     for name, value in facts.items():

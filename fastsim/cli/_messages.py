@@ -2,30 +2,12 @@
 
 from __future__ import annotations
 
-import argparse
 import re
 import sys
-from collections.abc import Sequence
-from typing import Any, NoReturn
 
 
 class UsageError(ValueError):
     """The flags make no sense, whatever the files hold. The exit status is 2."""
-
-
-class Parser(argparse.ArgumentParser):
-    def __init__(self, **options: Any) -> None:
-        # An abbreviation that works today would break when a flag is added.
-        super().__init__(**{"allow_abbrev": False, **options})
-
-    def error(self, message: str) -> NoReturn:
-        raise UsageError(f"{message} (see {self.prog} --help)")
-
-    def parse_anywhere(self, argv: Sequence[str]) -> argparse.Namespace:
-        """Lets flags stand between files, which argparse can't do where there are subcommands."""
-        if self._subparsers is not None or "--" in argv:
-            return self.parse_args(argv)
-        return self.parse_intermixed_args(argv)
 
 
 def say(message: str) -> None:

@@ -2,17 +2,17 @@
 
 from __future__ import annotations
 
-import argparse
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
+from fastsim.cli._flags import RunFlags
 from fastsim.cli.tables._reader import Reader
 
 
 @contextmanager
 def progress(
-    args: argparse.Namespace,
+    options: RunFlags,
     reader: Reader | None = None,
     *,
     total: int | None = None,
@@ -22,8 +22,8 @@ def progress(
 
     Without a `total`, one is estimated from how much of its input `reader` has read.
     """
-    rows_go_to_terminal = getattr(args, "output", None) == "-" and sys.stdout.isatty()
-    if getattr(args, "quiet", False) or not sys.stderr.isatty() or rows_go_to_terminal:
+    rows_go_to_terminal = options.output == "-" and sys.stdout.isatty()
+    if options.quiet or not sys.stderr.isatty() or rows_go_to_terminal:
         yield lambda rows: None
         return
     from tqdm import tqdm

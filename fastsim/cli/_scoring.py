@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import argparse
 from typing import Any
 
 import numpy as np
@@ -10,7 +9,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 import fastsim
-from fastsim.cli._files import reporter
+from fastsim.cli._flags import RunFlags
 from fastsim.cli.tables._arrays import from_numpy, true_positions
 from fastsim.cli.tables._batch import Batch
 from fastsim.cli.tables._reader import with_faults
@@ -18,9 +17,9 @@ from fastsim.cli.tables._reader import with_faults
 DECIMALS = 4
 
 
-def load_model(args: argparse.Namespace, name: str | None = None) -> fastsim.Model:
-    model = fastsim.load(name or args.model)
-    reporter(args)(f"model {model.signature}")
+def load_model(options: RunFlags, name: str) -> fastsim.Model:
+    model = fastsim.load(name)
+    options.report(f"model {model.signature}")
     return model
 
 

@@ -5,19 +5,17 @@ Row numbers count rows of data, from 1.
 
 from __future__ import annotations
 
-import argparse
 import os
-from contextlib import ExitStack
+from dataclasses import dataclass
 
 import numpy as np
 import pyarrow as pa
 
 import fastsim
 from fastsim._search.corpus import Ids, Scores
-from fastsim.cli import _flags
 from fastsim.cli._corpus import (
-    TextFile,
-    add_search_flags,
+    InputTexts,
+    SearchFlags,
     load_index,
     open_search,
     pieces,
@@ -25,82 +23,96 @@ from fastsim.cli._corpus import (
     score_limit,
     texts_at,
 )
-from fastsim.cli._files import files_in_use, open_output, protect, reporter
+from fastsim.cli._files import Files
+from fastsim.cli._flags import at_least, text_argument
 from fastsim.cli._messages import UsageError, counted
+from fastsim.cli._options import flag
 from fastsim.cli._scoring import as_printed, load_model
-from fastsim.cli.tables._destination import STDOUT, check_destination, naming_errors
+from fastsim.cli.tables._destination import naming_errors
 from fastsim.cli.tables._paths import INDEX_SUFFIX, STDIN, is_index
 from fastsim.cli.tables._writer import Writer
 
 
-def configure(parser: argparse.ArgumentParser) -> None:
-    choose = parser.add_mutually_exclusive_group().add_argument
-    choose(
+@dataclass(frozen=True, kw_only=True)
+class Options(SearchFlags):
+    query: tuple[str, ...] = flag(
         "--query",
-        action="append",
-        type=_flags.text_argument,
+        repeatable=True,
+        excludes="queries",
+        type=text_argument,
         metavar="TEXT",
         help="a text to look for; may be repeated",
     )
-    choose("--queries", metavar="QUERIES", help="a file of texts to look for; - for stdin")
-    add = parser.add_argument
-    add("--query-column", metavar="C", help="the text in QUERIES: name or number")
-    add("-k", "--top-k", type=_flags.at_least(1), default=10, metavar="K", help="default: 10")
-    add("--min-score", type=score_limit, default=0.0, metavar="X", help="leave out worse matches")
-    add("--save-index", metavar="INDEX.fsi", help="save the corpus, to pass as FILE next time")
-    add_search_flags(parser)
+    queries: str | None = flag(
+        "--queries",
+        once=True,
+        excludes="queries",
+        metavar="QUERIES",
+        help="a file of texts to look for; - for stdin",
+    )
+    query_column: str | None = flag(
+        "--query-column", once=True, metavar="C", help="the text in QUERIES: name or number"
+    )
+    top_k: int = flag(
+        "-k", "--top-k", type=at_least(1), default=10, metavar="K", help="default: 10"
+    )
+    min_score: float = flag(
+        "--min-score", type=score_limit, default=0.0, metavar="X", help="leave out worse matches"
+    )
+    save_index: str | None = flag(
+        "--save-index", metavar="INDEX.fsi", help="save the corpus, to pass as FILE next time"
+    )
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if not (self.query or self.queries or self.save_index):
+            raise UsageError("say what to look for, with --query TEXT or --queries FILE")
+        if self.query_column and not self.queries:
+            raise UsageError("--query-column needs --queries")
+        if self.queries == STDIN and self.inputs in ((), (STDIN,)):
+            raise UsageError("only one of FILE and --queries can be stdin")
+        if self.save_index and not is_index(self.save_index):
+            raise UsageError(f"--save-index needs a name that ends in {INDEX_SUFFIX}")
 
 
-def run(args: argparse.Namespace) -> None:
-    _check_flags(args)
-    protect(args, args.inputs or [STDIN])
-    with ExitStack() as stack:
-        queries, reader = pa.array(args.query or [], pa.large_string()), None
-        if args.queries:
-            file = read_other(stack, args, args.queries, "--query-column", args.query_column)
+def run(options: Options) -> None:
+    with Files(options) as files:
+        files.protect(options.inputs or [STDIN])
+        queries, reader = pa.array(options.query, pa.large_string()), None
+        if options.queries:
+            file = read_other(files, options.queries, "--query-column", options.query_column)
             queries, reader = file.texts, file.reader
-        if len(args.inputs) == 1 and is_index(args.inputs[0]):
-            corpus = load_index(args, args.inputs[0])
+        if len(options.inputs) == 1 and is_index(options.inputs[0]):
+            corpus = load_index(options, options.inputs[0])
             model = corpus.model
         else:
-            model = load_model(args, args.model or "default")
-            corpus = TextFile(stack, args).texts
-        if args.save_index:
-            check_destination(args.output, files_in_use(args))
-            corpus = _save_index(args, corpus, model)
-        if not (args.query or args.queries):
+            model = load_model(options, options.model or "default")
+            corpus = InputTexts(files).texts
+        if options.save_index:
+            files.check_output()
+            files.check_extra_output(options.save_index)
+            corpus = _save_index(options, options.save_index, corpus, model)
+        if not (options.query or options.queries):
             return
-        writer = stack.enter_context(open_output(args, reader))
-        with open_search(args, model, len(queries)) as search:
-            indices, scores = search.top_k(queries, corpus, min(args.top_k, len(corpus) or 1))
-        _write(writer, queries, corpus, indices, scores, args.min_score)
-    reporter(args)(
+        writer = files.open_output(options, reader)
+        with open_search(options, model, len(queries)) as search:
+            indices, scores = search.top_k(queries, corpus, min(options.top_k, len(corpus) or 1))
+        _write(writer, queries, corpus, indices, scores, options.min_score)
+    options.report(
         f"searched {counted(len(corpus), 'row')} for {counted(len(queries), 'text')} "
         f"({search.method_used} method)"
     )
 
 
-def _check_flags(args: argparse.Namespace) -> None:
-    if not (args.query or args.queries or args.save_index):
-        raise UsageError("say what to look for, with --query TEXT or --queries FILE")
-    if args.query_column and not args.queries:
-        raise UsageError("--query-column needs --queries")
-    if args.queries == STDIN and args.inputs in ([], [STDIN]):
-        raise UsageError("only one of FILE and --queries can be stdin")
-    if args.save_index and not is_index(args.save_index):
-        raise UsageError(f"--save-index needs a name that ends in {INDEX_SUFFIX}")
-
-
 def _save_index(
-    args: argparse.Namespace, corpus: pa.Array | fastsim.Index, model: fastsim.Model
+    options: Options, path: str, corpus: pa.Array | fastsim.Index, model: fastsim.Model
 ) -> fastsim.Index:
-    check_destination(args.save_index, files_in_use(args) + [args.output] * (args.output != STDOUT))
     if not isinstance(corpus, fastsim.Index):
-        corpus = fastsim.Index(corpus, model=model, workers=args.workers)
-    with naming_errors(args.save_index):
-        corpus.save(args.save_index)
-    size = os.path.getsize(args.save_index) / 1e6
-    reporter(args)(f"saved {counted(len(corpus), 'row')} in {args.save_index} ({size:,.0f} MB)")
+        corpus = fastsim.Index(corpus, model=model, workers=options.workers)
+    with naming_errors(path):
+        corpus.save(path)
+    size = os.path.getsize(path) / 1e6
+    options.report(f"saved {counted(len(corpus), 'row')} in {path} ({size:,.0f} MB)")
     return corpus
 
 

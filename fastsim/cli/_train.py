@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import argparse
-import os
 import warnings
 from collections.abc import Iterator
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,85 +14,24 @@ from fastsim._engine.pipeline import Pipeline
 from fastsim._training import SimilarityRegressor
 from fastsim._training.gold import LabelError
 from fastsim._training.learners import LEARNERS
-from fastsim.cli import _flags
-from fastsim.cli._feature_flags import add_feature_flags, chosen_features, compute_features
-from fastsim.cli._files import files_in_use, open_labelled, reporter
+from fastsim.cli._feature_flags import FeatureFlags, compute_features
+from fastsim.cli._files import Files
+from fastsim.cli._flags import GoldInputFlags, at_least, number, output_flag, plot_format
 from fastsim.cli._messages import UsageError, counted, say
+from fastsim.cli._options import flag, switch
 from fastsim.cli._progress import progress
 from fastsim.cli.evaluation import plot
 from fastsim.cli.tables._batch import Batch
-from fastsim.cli.tables._destination import STDOUT, check_destination, naming_errors
+from fastsim.cli.tables._destination import STDOUT, naming_errors
 from fastsim.cli.tables._options import FileError
 from fastsim.cli.tables._rejects import Rejects
 
-
-def configure(parser: argparse.ArgumentParser) -> None:
-    defaults = SimilarityRegressor()
-    _flags.add_run_flags(parser)
-    add_feature_flags(parser)
-    add = parser.add_argument_group("learning").add_argument
-    add(
-        "--regressor",
-        choices=["auto", *LEARNERS],
-        default=defaults.regressor,
-        help="default: auto, a random forest or, with --features default, what suits few pairs",
-    )
-    add(
-        "--gold-range",
-        type=_gold_range,
-        default=defaults.gold_range,
-        metavar="LOW,HIGH",
-        help="the labels that mean unrelated and the same (default: 0,5; yes/no needs none)",
-    )
-    add("--group-by-file", action="store_true", help="each file was labelled on its own scale")
-    add(
-        "--min-variance",
-        type=_flags.number,
-        default=defaults.min_variance,
-        metavar="V",
-        help="drop features that vary no more than this (default: %(default)s)",
-    )
-    add("--seed", type=_flags.at_least(0), default=defaults.random_state, help="default: 0")
-    _flags.add_input_flags(parser, gold=True)
-    add = parser.add_argument_group("output").add_argument
-    add("-o", "--output", required=True, metavar="MODEL", help="the file to write, as mine.fsm")
-    add("--importances", action="store_true", help="print each feature's importance")
-    add("--plot", metavar="PATH", help="draw the importances to a .png, .svg or .pdf")
-
-
-def run(args: argparse.Namespace) -> None:
-    selection = chosen_features(args)
-    pipeline = selection.pipeline()
-    regressor = SimilarityRegressor(
-        features=selection,
-        regressor=args.regressor,
-        gold_range=args.gold_range,
-        min_variance=args.min_variance,
-        workers=args.workers,
-        random_state=args.seed,
-    )
-    regressor._make_learner(pipeline)  # a missing extra is named before any work
-    with open_labelled(args) as (sets, rejects):
-        _check_outputs(args)
-        names, batches, rows = zip(*_usable(args, pipeline, sets, rejects), strict=True)
-        _fit(regressor, pipeline, np.concatenate(rows), batches, _groups(args, names, batches))
-        with naming_errors(args.output):
-            regressor.save(args.output)
-    low, high = regressor.gold_range_
-    reporter(args)(
-        f"trained on {counted(sum(map(len, batches)), 'pair')} labelled {low:g} to {high:g}, with "
-        f"{regressor.support_.sum()} of {counted(len(pipeline.columns), 'feature')}; "
-        f"wrote {args.output}, {regressor.model_.signature}"
-    )
-    if args.plot:
-        regressor.plot_importances(args.plot)
-    if args.importances:
-        print(regressor.importances())
+_DEFAULTS = SimilarityRegressor()
 
 
 def _gold_range(text: str) -> tuple[float, float]:
     try:
-        low, high = map(_flags.number, text.split(","))
+        low, high = map(number, text.split(","))
     except ValueError:
         low = high = 0.0
     if low >= high:
@@ -100,25 +39,101 @@ def _gold_range(text: str) -> tuple[float, float]:
     return low, high
 
 
-def _check_outputs(args: argparse.Namespace) -> None:
-    if args.output == STDOUT:
-        raise UsageError("-o needs a file to write the model to")
-    check_destination(args.output, files_in_use(args))
-    if args.plot:
-        if os.path.splitext(args.plot)[1][1:].lower() not in plot.PLOT_FORMATS:
-            raise UsageError(f"--plot writes a .png, .svg or .pdf file; got {args.plot!r}")
-        plot.require_matplotlib()
-        check_destination(args.plot, [*files_in_use(args), args.output])
+@dataclass(frozen=True, kw_only=True)
+class Options(GoldInputFlags, FeatureFlags):
+    regressor: str = flag(
+        "--regressor",
+        choices=["auto", *LEARNERS],
+        default=_DEFAULTS.regressor,
+        section="learning",
+        help="default: auto, a random forest or, with --features default, what suits few pairs",
+    )
+    gold_range: tuple[float, float] = flag(
+        "--gold-range",
+        type=_gold_range,
+        default=_DEFAULTS.gold_range,
+        section="learning",
+        metavar="LOW,HIGH",
+        help="the labels that mean unrelated and the same (default: 0,5; yes/no needs none)",
+    )
+    group_by_file: bool = switch(
+        "--group-by-file", section="learning", help="each file was labelled on its own scale"
+    )
+    min_variance: float = flag(
+        "--min-variance",
+        type=number,
+        default=_DEFAULTS.min_variance,
+        section="learning",
+        metavar="V",
+        help="drop features that vary no more than this (default: %(default)s)",
+    )
+    seed: int = flag(
+        "--seed",
+        type=at_least(0),
+        default=_DEFAULTS.random_state,
+        section="learning",
+        help="default: 0",
+    )
+    output: str = output_flag(
+        "-o", "--output", required=True, metavar="MODEL", help="the file to write, as mine.fsm"
+    )
+    importances: bool = switch(
+        "--importances", section="output", help="print each feature's importance"
+    )
+    plot: str | None = output_flag(
+        "--plot", metavar="PATH", help="draw the importances to a .png, .svg or .pdf"
+    )
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.output == STDOUT:
+            raise UsageError("-o needs a file to write the model to")
+        if self.plot:
+            plot_format(self.plot)
+
+
+def run(options: Options) -> None:
+    selection = options.selection()
+    pipeline = selection.pipeline()
+    regressor = SimilarityRegressor(
+        features=selection,
+        regressor=options.regressor,
+        gold_range=options.gold_range,
+        min_variance=options.min_variance,
+        workers=options.workers,
+        random_state=options.seed,
+    )
+    regressor._make_learner(pipeline)  # a missing extra is named before any work
+    with Files(options) as files:
+        sets, rejects = files.open_labelled()
+        files.check_output()
+        if options.plot:
+            plot.require_matplotlib()
+            files.check_extra_output(options.plot)
+        names, batches, rows = zip(*_usable(options, pipeline, sets, rejects), strict=True)
+        _fit(regressor, pipeline, np.concatenate(rows), batches, _groups(options, names, batches))
+        with naming_errors(options.output):
+            regressor.save(options.output)
+    low, high = regressor.gold_range_
+    options.report(
+        f"trained on {counted(sum(map(len, batches)), 'pair')} labelled {low:g} to {high:g}, with "
+        f"{regressor.support_.sum()} of {counted(len(pipeline.columns), 'feature')}; "
+        f"wrote {options.output}, {regressor.model_.signature}"
+    )
+    if options.plot:
+        regressor.plot_importances(options.plot)
+    if options.importances:
+        print(regressor.importances())
 
 
 def _usable(
-    args: argparse.Namespace, pipeline: Pipeline, sets: dict[str, Batch], rejects: Rejects | None
+    options: Options, pipeline: Pipeline, sets: dict[str, Batch], rejects: Rejects | None
 ) -> Iterator[tuple[str, Batch, NDArray[np.float32]]]:
     """Each file's name, its pairs that have two texts, and their features."""
-    with progress(args, total=sum(map(len, sets.values()))) as advance:
+    with progress(options, total=sum(map(len, sets.values()))) as advance:
         for name, batch in sets.items():
-            batch, rows = compute_features(pipeline, batch, args.workers)
-            if batch.bad and args.on_error == "raise":
+            batch, rows = compute_features(pipeline, batch, options.workers)
+            if batch.bad and options.on_error == "raise":
                 raise batch.first_error()
             if batch.bad and rejects is not None:
                 rejects.add(batch)
@@ -130,14 +145,14 @@ def _usable(
 
 
 def _groups(
-    args: argparse.Namespace, names: tuple[str, ...], batches: tuple[Batch, ...]
+    options: Options, names: tuple[str, ...], batches: tuple[Batch, ...]
 ) -> list[str] | None:
-    if not args.group and not args.group_by_file:
+    if not options.group and not options.group_by_file:
         return None
     groups = []
     for name, batch in zip(names, batches, strict=True):
         own = [""] * len(batch) if batch.groups is None else batch.groups.to_pylist()
-        groups += [f"{name * args.group_by_file}/{group}" for group in own]
+        groups += [f"{name * options.group_by_file}/{group}" for group in own]
     return groups
 
 

@@ -10,7 +10,6 @@ import numpy as np
 from fastsim._extras import require
 from fastsim.cli.evaluation.figures import Floats, on_score_scale, pearson
 
-PLOT_FORMATS = ("png", "svg", "pdf")
 _LEVEL_COLOURS = ("#0072b2", "#e6a800", "#009e73", "#d55e00", "#a05cb5", "#4aa8d8")
 _MAX_POINTS = 5000
 _LARGEST_BUBBLE = 700
