@@ -4,7 +4,7 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 from fastsim._errors import ModelFileError, TextError
-from fastsim._scoring.api import cdist, iter_scores, score, score_indexed
+from fastsim._scoring.api import cdist, embed, iter_scores, score, score_indexed
 from fastsim._scoring.catalog import load
 from fastsim._scoring.model import Model
 from fastsim._version import __version__
@@ -45,6 +45,7 @@ __all__ = [
     "__version__",
     "cdist",
     "duplicate_groups",
+    "embed",
     "explain",
     "features",
     "integrations",

@@ -100,7 +100,11 @@ def left_out_pearson(sources: dict[str, Pairs], veto: float) -> float:
 def write(blend: Blend, path: Path) -> None:
     default = fastsim.load()
     holds, manifest, arrays = pack_model(
-        default._pipeline, default._regressor, {"name": "accurate"}, as_bundled=True
+        default._pipeline,
+        default._regressor,
+        {"name": "accurate"},
+        default._rules.without_curves(),
+        as_bundled=True,
     )
     write_container(path, Container(holds, manifest | {"encoder": encoder_entry(blend)}, arrays))
 

@@ -103,13 +103,13 @@ def fit(subsets: Sequence[Subset]) -> fastsim.Model:
         "direct": np.zeros(len(mean)),
     }
     regressor = Resource("net", {name: np.float32(array) for name, array in arrays.items()})
-    return fastsim.Model(pipeline, regressor, {"name": "fast"})
+    return fastsim.Model(pipeline, regressor, {"name": "fast"}, fastsim.load()._rules)
 
 
 def main() -> None:
     model = fit(gold_subsets(YEAR))
     path = BUNDLED / "fast.fsm"
-    write_model(path, model._pipeline, model._regressor, model._meta, as_bundled=True)
+    write_model(path, model._pipeline, model._regressor, model._meta, model._rules, as_bundled=True)
     print_year(model, YEAR)
     print_probes(model)
 

@@ -27,7 +27,7 @@ def cython_functions():
         r"^cdef class (\w+)|^( *)def (\w+)\(([^)]*)\)", source, re.MULTILINE
     ):
         latest = new or latest
-        arguments = re.findall(r"(\w+)(?: not None)?\s*(?:,|$)", re.sub(r"\[.*?\]", "", text))
+        arguments = re.findall(r"(\w+)(?: not None)?\s*(?:,|$)", re.sub(r"\[.*?\]|=\w+", "", text))
         if name and (name, arguments) != ("__cinit__", ["self"]):
             yield latest if indent else "", name.replace("__cinit__", "__init__"), arguments
 

@@ -39,24 +39,6 @@ SourceSpan source_span(const Text& text, const std::vector<SourceSpan>& spans, c
 
 }  // namespace
 
-void Inspector::text_vectors(Texts texts, const RunOptions& options, float* out) const {
-    struct Scratch {
-        Document document;
-        Plan::Scratch plan;
-    };
-    const auto bytes = [&](size_t i) { return texts[i].size(); };
-    parallel_for<Scratch>(texts.size(), options, bytes, [&](Scratch& scratch, size_t i) {
-        if (scratch.plan.layers.empty()) scratch.plan = plan_.make_scratch();
-        float* row = out + i * dimensions();
-        if (accept(plan_.analyse(texts[i], scratch.document, scratch.plan), i, Side::only,
-                   options.lenient)) {
-            reading_->text_vector(scratch.document[reading_], row);
-        } else {
-            std::fill_n(row, dimensions(), 0.0f);
-        }
-    });
-}
-
 std::vector<TracedWord> Inspector::trace(std::string_view left, std::string_view right) const {
     Plan::Scratch scratch = plan_.make_scratch();
     Document texts[2];

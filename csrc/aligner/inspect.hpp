@@ -1,4 +1,4 @@
-// What the default model computes on the way to a score, for search and for explanations.
+// What the default model computes on the way to a score, for explanations.
 #pragma once
 
 #include <vector>
@@ -22,11 +22,6 @@ class Inspector {
   public:
     // Precondition: the plan holds the "default" group, and outlives this.
     explicit Inspector(Plan& plan) : plan_(plan), reading_(plan.layer<ReadingLayer>()) {}
-
-    size_t dimensions() const { return reading_->weights.dimensions; }
-
-    // One unit-length row a text; zeros for a blank one.
-    void text_vectors(Texts texts, const RunOptions& options, float* out) const;
 
     // The words of both texts, or none if either is blank.
     std::vector<TracedWord> trace(std::string_view left, std::string_view right) const;

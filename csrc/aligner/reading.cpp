@@ -42,12 +42,8 @@ void ReadingLayer::analyse(const Document& text, Reading& reading) const {
     reading.has_generic = found.generic > 0;
     if (reading.blended.size() < found.generic * weights.dimensions)
         reading.blended.resize(found.generic * weights.dimensions);
+    reading.summed.resize(weights.dimensions);
     FASTSIM_DISPATCH(read_words)(weights, text, reading);
-}
-
-void ReadingLayer::text_vector(const Reading& reading, float* out) const {
-    FASTSIM_DISPATCH(sum_vectors)(reading, weights.dimensions, out);
-    for (size_t d = 0; d < weights.dimensions; ++d) out[d] /= weights.vector_length;
 }
 
 }  // namespace fastsim::aligner

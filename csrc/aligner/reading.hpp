@@ -3,6 +3,7 @@
 
 #include <vector>
 
+#include "aligner/text_vector.hpp"
 #include "aligner/weights.hpp"
 #include "engine/plan.hpp"
 #include "simd/aligned.hpp"
@@ -55,7 +56,10 @@ struct Reading {
     simd::Aligned<int8_t> blended;       // the vectors of generic units
     float mass = 0;                      // the sum of the words' weights
     bool has_generic = false;
+    simd::Aligned<int8_t> summed;  // the words' vectors by topic_share, rounded
+    float summed_scale = 0;
 
+    TextVector text_vector() const { return {summed.data(), summed_scale}; }
     size_t tiled_size() const {
         return (size + simd::kCosineTile - 1) / simd::kCosineTile * simd::kCosineTile;
     }
@@ -69,9 +73,6 @@ class ReadingLayer {
         : weights(plan.resource<Weights>()), units_(plan.layer<UnitLayer>()) {}
 
     void analyse(const Document& text, Reading& reading) const;
-
-    // Writes weights.dimensions floats of unit length.
-    void text_vector(const Reading& reading, float* out) const;
 
     const Weights& weights;
 

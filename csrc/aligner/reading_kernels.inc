@@ -24,10 +24,11 @@ FASTSIM_TARGET inline void sum_vectors(const Reading& reading, size_t dimensions
     }
 }
 
-// Sums kSpan dimensions from `first` in int16, the even and the odd ones apart, and adds the squares.
+// Sums kSpan dimensions from `first` in int16, and adds their squares to `squares`. The sums go to
+// `out`: for each register of bytes, one of its even dimensions and one of its odd ones.
 template <size_t kSpan>
 FASTSIM_TARGET FASTSIM_INLINE Ints add_squared_sums(Ints squares, const Reading& reading,
-                                                    size_t first, float scale) {
+                                                    size_t first, float scale, int16_t* out) {
     constexpr size_t kBytes = sizeof(Halves), kVectors = kSpan / kBytes;
     Halves sums[2 * kVectors];
     // Each product is rounded down.
@@ -42,28 +43,59 @@ FASTSIM_TARGET FASTSIM_INLINE Ints add_squared_sums(Ints squares, const Reading&
             sums[2 * v + 1] += high_products(bytes & 0xFF00, weight);
         }
     }
+    for (size_t v = 0; v < 2 * kVectors; ++v) store(out + first + v * 2 * kLanes, sums[v]);
     for (Halves sum : sums) squares = add_pair_products(squares, Ints(sum), Ints(sum));
     return squares;
 }
 
-// The length of what sum_vectors() gives. A text that is short enough for the rounding not to
-// matter is summed in int16.
-FASTSIM_TARGET inline float length_of_sum(const Reading& reading, size_t dimensions, float mass) {
+FASTSIM_TARGET FASTSIM_INLINE uint32_t total_of(Ints lanes) {
+    uint32_t total = 0;
+    for (size_t lane = 0; lane < kLanes; ++lane) total += static_cast<uint32_t>(lanes[lane]);
+    return total;
+}
+
+// round_vector() for the sums that add_squared_sums() leaves.
+FASTSIM_TARGET inline float round_sums(const int16_t* sums, float length, size_t dimensions,
+                                       int8_t* out) {
+    const float doubled = std::min(length_before_rounding(dimensions) * 131072 / length, 32767.0f);
+    const Halves factor = Halves{} + static_cast<uint16_t>(doubled);
+    const SignedHalves limit = SignedHalves{} + static_cast<int16_t>(simd::kShortValue);
+    Ints squares{};
+    for (size_t d = 0; d < dimensions; d += sizeof(Halves)) {
+        SignedHalves values[2];
+        for (size_t odd = 0; odd < 2; ++odd) {
+            const Halves twice = high_products(load<Halves>(sums + d + odd * 2 * kLanes), factor);
+            const SignedHalves rounded = larger(SignedHalves(twice + 1) >> 1, -limit);
+            values[odd] = rounded < limit ? rounded : limit;
+            squares = add_pair_products(squares, Ints(values[odd]), Ints(values[odd]));
+        }
+        store(out + d, (Halves(values[0]) & 0xFF) | Halves(values[1]) << 8);
+    }
+    return finish_vector(out, static_cast<int32_t>(total_of(squares)));
+}
+
+// Sets the text's vector, and returns the length of what sum_vectors() gives. A text that is short
+// enough for the rounding not to matter is summed in int16.
+FASTSIM_TARGET inline float sum_text_vector(Reading& reading, size_t dimensions, float mass) {
     constexpr size_t kShortText = 128, kWideSpan = kLanes > 4 ? 192 : 64;
     if (reading.size > kShortText) {
         float sum[kMostDimensions];
         sum_vectors(reading, dimensions, sum);
-        return length_of(sum, dimensions);
+        const float length = length_of(sum, dimensions);
+        reading.summed_scale = round_vector(sum, length, dimensions, reading.summed.data());
+        return length;
     }
     const float scale = 32000 / mass;
+    alignas(64) int16_t sums[kMostDimensions];
     Ints squares{};
     size_t d = 0;
     for (; d + kWideSpan <= dimensions; d += kWideSpan)
-        squares = add_squared_sums<kWideSpan>(squares, reading, d, scale);
-    for (; d < dimensions; d += 64) squares = add_squared_sums<64>(squares, reading, d, scale);
-    uint32_t total = 0;
-    for (size_t lane = 0; lane < kLanes; ++lane) total += static_cast<uint32_t>(squares[lane]);
-    return std::sqrt(static_cast<float>(total) + 1) * 256 / scale;
+        squares = add_squared_sums<kWideSpan>(squares, reading, d, scale, sums);
+    for (; d < dimensions; d += 64)
+        squares = add_squared_sums<64>(squares, reading, d, scale, sums);
+    const float length = std::sqrt(static_cast<float>(total_of(squares)) + 1);
+    reading.summed_scale = round_sums(sums, length, dimensions, reading.summed.data());
+    return length * 256 / scale;
 }
 
 // The noise is the word's hash as signs: the same word always gets the same vector, and two
@@ -166,7 +198,7 @@ FASTSIM_TARGET inline void read_words(const Weights& weights, const Text& text, 
         }
     }
     const float to_unit_length =
-        weights.vector_length / length_of_sum(reading, weights.dimensions, topic_mass);
+        weights.vector_length / sum_text_vector(reading, weights.dimensions, topic_mass);
     const float to_share = 1 / mass;
     for (size_t i = 0; i < reading.size; ++i) {
         reading.words[i].topic_share *= to_unit_length;

@@ -24,4 +24,7 @@ struct CosineSide {
 // kMostShortDim.
 void short_cosines(const CosineSide& a, const CosineSide& b, size_t dim, float scale);
 
+// One such dot product.
+int32_t short_dot(const int8_t* a, const int8_t* b, size_t dim);
+
 }  // namespace fastsim::simd

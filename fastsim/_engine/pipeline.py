@@ -13,7 +13,7 @@ from fastsim._storage import PathLike, Resource, bundled_resource
 
 OnError: TypeAlias = Literal["raise", "nan"]
 
-# PairState in csrc/engine/engine.hpp.
+# PairState in csrc/scoring/engine.hpp.
 SCORED, EQUAL, MISSING = range(3)
 
 

@@ -1,4 +1,4 @@
-# The parts of the default model that training, search and explanations reach into.
+# The parts of the default model that training and explanations reach into.
 
 cdef extern from "aligner/training_units.hpp" namespace "fastsim::aligner" nogil:
     cdef cppclass TrainingUnit:
@@ -25,8 +25,6 @@ cdef extern from "aligner/inspect.hpp" namespace "fastsim::aligner" nogil:
         pass
     cdef cppclass Inspector:
         Inspector(CPlan&) except +translate
-        size_t dimensions()
-        void text_vectors(Texts, RunOptions, float*) except +translate
         vector[TracedWord] trace(string_view, string_view) except +translate
 
 
@@ -45,13 +43,6 @@ cdef class AlignerInspector:
     def __cinit__(self, Plan plan not None):
         self.plan = plan
         self.inspector.reset(new Inspector(plan.plan.get()[0]))
-
-    def text_vectors(self, TextBatch batch not None, size_t workers):
-        rows = np.empty((len(batch), self.inspector.get().dimensions()), np.float32)
-        cdef float* out = <float*>address(rows)
-        with nogil:
-            self.inspector.get().text_vectors(batch.texts(), run_options(workers), out)
-        return rows
 
     def trace(self, str left not None, str right not None):
         cdef list owners = []

@@ -15,11 +15,24 @@ cdef extern from "bridge.hpp" namespace "fastsim::bridge":
     CPlan* new_plan(void*, int (*)(void*, const string&, Arrays&) except -1) except +translate
 
 
-cdef extern from "engine/engine.hpp" namespace "fastsim" nogil:
+cdef extern from "scoring/engine.hpp" namespace "fastsim" nogil:
     cdef cppclass CRegressor "fastsim::Regressor":
         void predict(const float*, size_t, size_t, float*) except +translate
 
     unique_ptr[CRegressor] make_regressor(string, const Arrays&, size_t) except +translate
+
+    cdef cppclass TextStatus:
+        pass
+
+    cdef cppclass Curve:
+        void add_knot(float, float) except +translate
+
+    cdef cppclass CScoreRules "fastsim::ScoreRules":
+        float top
+        Curve ceiling
+        Curve unjudged
+        cbool documents
+        float radius(float) const
 
     cdef cppclass Output:
         float* scores
@@ -27,7 +40,10 @@ cdef extern from "engine/engine.hpp" namespace "fastsim" nogil:
         uint8_t* states
 
     cdef cppclass CEngine "fastsim::Engine":
-        CEngine(const CPlan&, const CRegressor*) except +translate
+        CEngine(CPlan&, const CRegressor*, CScoreRules, cbool) except +translate
+        const CScoreRules& rules()
+        size_t dimensions()
+        void text_vectors(Texts, int8_t*, float*, TextStatus*, RunOptions) except +translate
         void paired(Texts, Texts, Output, RunOptions) except +translate
         void crossed(Texts, Texts, Output, RunOptions) except +translate
         void indexed(Texts, const int64_t*, const int64_t*, size_t, Output,
@@ -76,13 +92,37 @@ cdef class Engine:
     cdef size_t width
     cdef object owners
 
-    def __cinit__(self, Plan plan not None, regressor):
+    def __cinit__(self, Plan plan not None, regressor, rules=None, cbool with_vectors=False):
         cdef Arrays arrays
+        cdef CScoreRules own
+        if rules is not None:
+            own.top, own.documents = rules.top, rules.documents
+            for cosine, score in rules.ceiling:
+                own.ceiling.add_knot(cosine, score)
+            for cosine, score in rules.unjudged:
+                own.unjudged.add_knot(cosine, score)
         self.owners, self.width = (plan, regressor), plan.plan.get().width()
         if regressor is not None:
             fill_arrays(regressor, arrays)
             self.regressor = make_regressor(regressor.kind.encode(), arrays, self.width)
-        self.engine.reset(new CEngine(plan.plan.get()[0], self.regressor.get()))
+        self.engine.reset(new CEngine(plan.plan.get()[0], self.regressor.get(), own, with_vectors))
+
+    def radius(self, float threshold):
+        return self.engine.get().rules().radius(threshold)
+
+    def text_vectors(self, TextBatch texts not None, size_t workers, cbool lenient):
+        """Each text's int8 vector, its scale and its status."""
+        cdef size_t count = len(texts), dimensions = self.engine.get().dimensions()
+        assert dimensions
+        values, scales = np.empty((count, dimensions), np.int8), np.empty(count, np.float32)
+        statuses = np.empty(count, np.uint8)
+        cdef int8_t* values_out = <int8_t*>address(values)
+        cdef float* scales_out = <float*>address(scales)
+        cdef TextStatus* statuses_out = <TextStatus*>address(statuses)
+        with nogil:
+            self.engine.get().text_vectors(texts.texts(), values_out, scales_out, statuses_out,
+                                           run_options(workers, lenient))
+        return values, scales, statuses
 
     cdef allocate(self, size_t count, Output& out):
         if self.regressor.get() != NULL:

@@ -82,6 +82,21 @@ def score_indexed(
     return resolve_model(model).score_indexed(texts, i, j, workers=workers, on_error=on_error)
 
 
+def embed(
+    texts: Texts,
+    *,
+    model: ModelLike = "default",
+    workers: int | None = None,
+    on_error: OnError = "raise",
+) -> NDArray[np.float32]:
+    """A float32 row of length 1 for each text, or one vector for a single text.
+
+    Their cosines find candidates: they barely see negation, numbers or word order, so let `score`
+    decide. A missing or blank text gets zeros, as does one over the limits with `on_error="nan"`.
+    """
+    return resolve_model(model).embed(texts, workers=workers, on_error=on_error)
+
+
 def iter_scores(
     pairs: Iterable[Any],
     *,

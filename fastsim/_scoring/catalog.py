@@ -63,14 +63,14 @@ def resolve_model(model: ModelLike) -> Model:
 def model_from_container(
     container: Container, functions: Mapping[str, NativeFunction], encoder: str | None = None
 ) -> Model:
-    parts = unpack_model(container, functions)
+    pipeline, regressor, meta, rules = unpack_model(container, functions)
     if "encoder" in container.meta:
         from fastsim._scoring.accurate.model import AccurateModel
 
-        return AccurateModel(*parts, container.meta["encoder"], encoder)
+        return AccurateModel(pipeline, regressor, meta, container.meta["encoder"], encoder, rules)
     if encoder is not None:
         raise ValueError("an encoder was passed, but only the 'accurate' model uses one")
-    return Model(*parts)
+    return Model(pipeline, regressor, meta, rules)
 
 
 def bundled_path(name: str) -> str:

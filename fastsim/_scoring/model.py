@@ -13,6 +13,7 @@ from fastsim._engine.runtime import check_fits, resolve_workers
 from fastsim._engine.texts import Texts, as_aligned_batches, as_batch, is_single
 from fastsim._native import _core
 from fastsim._scoring.model_file import pack_model
+from fastsim._scoring.rules import NO_RULES, ScoreRules
 from fastsim._storage import Container, PathLike, Resource, write_container
 from fastsim._version import __version__
 
@@ -24,14 +25,24 @@ class Model:
     """
 
     def __init__(
-        self, _pipeline: Pipeline, _regressor: Resource, _meta: Mapping[str, Any] | None = None
+        self,
+        _pipeline: Pipeline,
+        _regressor: Resource,
+        _meta: Mapping[str, Any] | None = None,
+        _rules: ScoreRules = NO_RULES,
     ) -> None:
         self._pipeline, self._regressor, self._meta = _pipeline, _regressor, dict(_meta or {})
+        self._rules = _rules
         self._bundled_name: str | None = None
         self._engine = self._make_engine()
 
     def _make_engine(self) -> Any:
-        return _core.Engine(self._pipeline.plan, self._regressor)
+        plan = self._pipeline.plan
+        return _core.Engine(plan, self._regressor, self._rules, self._has_vectors)
+
+    @property
+    def _has_vectors(self) -> bool:
+        return any(resource.kind == "aligner" for resource in self._pipeline.resources.values())
 
     @property
     def name(self) -> str:
@@ -47,13 +58,14 @@ class Model:
         return f"fastsim:{__version__}|model:{self.name}|id:{digest[:12]}"
 
     def _signed_parts(self) -> list[Any]:
-        pipeline = self._pipeline
+        pipeline, rules = self._pipeline, self._rules.stated()
         return [
             pipeline.groups,
             pipeline.options,
             {slot: function.name for slot, function in pipeline.functions.items()},
             {kind: resource._digest for kind, resource in pipeline.resources.items()},
             self._regressor._digest,
+            *([rules] if rules else []),
         ]
 
     @overload
@@ -120,12 +132,20 @@ class Model:
         threads = resolve_workers(workers)
         return self._engine.indexed(batch, first, second, threads, is_lenient(on_error))
 
+    def embed(
+        self, texts: Texts, *, workers: int | None = None, on_error: OnError = "raise"
+    ) -> NDArray[np.float32]:
+        """A vector of length 1 for each text; see `fastsim.embed`."""
+        values, scales, _ = self._text_vectors(texts, workers, on_error)
+        vectors = values * scales[:, None]
+        return vectors[0] if is_single(texts) else vectors
+
     def save(self, path: PathLike) -> None:
         """Write one file that holds the model with all its resources."""
         write_container(path, self._container())
 
     def _container(self) -> Container:
-        return pack_model(self._pipeline, self._regressor, self._meta)
+        return pack_model(self._pipeline, self._regressor, self._meta, self._rules)
 
     def _remembering(self, texts: int | None = None) -> "Model":
         """This model for a job that meets texts many times: a slow one keeps their analyses."""
@@ -150,16 +170,37 @@ class Model:
             (self._pipeline if has_aligner else Pipeline(["default"])).plan
         )
 
+    @functools.cached_property
+    def _vector_engine(self) -> _core.Engine:
+        """A model that has no word vectors of its own borrows the bundled aligner's."""
+        if not self._has_vectors:
+            return _core.Engine(Pipeline(["default"]).plan, None, None, True)
+        return _core.Engine(self._pipeline.plan, None, self._rules, True)
+
+    def _text_vectors(
+        self, texts: Texts, workers: int | None = None, on_error: OnError = "raise"
+    ) -> tuple[NDArray[np.int8], NDArray[np.float32], NDArray[np.uint8]]:
+        """Each text's int8 vector, its scale and its status; zeros for a blank or refused one.
+
+        The cosine that the rules read is `float32(dot) * (scale_a * scale_b)`.
+        """
+        batch, threads = as_batch(texts), resolve_workers(workers)
+        return self._vector_engine.text_vectors(batch, threads, is_lenient(on_error))
+
+    def _radius(self, threshold: float) -> float | None:
+        """The least cosine of a pair that scores `threshold` or more; None if any pair may."""
+        radius = self._vector_engine.radius(threshold) if self._has_vectors else -1.0
+        return radius if radius > -1 else None
+
     def _embed(self, texts: Texts, workers: int | None = None) -> NDArray[np.float32]:
-        """A unit-length vector for each text, to find candidates with; zeros for a blank one."""
-        return self._inspector.text_vectors(as_batch(texts), resolve_workers(workers))
+        return self.embed(as_batch(texts), workers=workers)
 
     def __reduce__(self) -> tuple[Any, ...]:
         if self._bundled_name:
             from fastsim._scoring.catalog import load
 
             return load, (self._bundled_name,)
-        return type(self), (self._pipeline, self._regressor, self._meta)
+        return type(self), (self._pipeline, self._regressor, self._meta, self._rules)
 
     def __repr__(self) -> str:
         return f"<fastsim.Model {self.name!r}>"

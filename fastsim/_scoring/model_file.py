@@ -6,6 +6,7 @@ from typing import Any
 from fastsim._engine.pipeline import NativeFunction, Pipeline
 from fastsim._errors import ModelFileError
 from fastsim._native import _core
+from fastsim._scoring.rules import NO_RULES, ScoreRules
 from fastsim._storage import (
     Container,
     PathLike,
@@ -17,7 +18,7 @@ from fastsim._version import __version__
 
 _KEYS = {
     *("written_by", "tokenizer", "groups", "options", "functions", "resources", "bundled"),
-    *("regressor", "encoder", "meta"),
+    *("regressor", "encoder", "meta", *ScoreRules._fields),
 }
 
 
@@ -26,16 +27,18 @@ def write_model(
     pipeline: Pipeline,
     regressor: Resource,
     meta: Mapping[str, Any],
+    rules: ScoreRules = NO_RULES,
     *,
     as_bundled: bool = False,
 ) -> None:
-    write_container(path, pack_model(pipeline, regressor, meta, as_bundled=as_bundled))
+    write_container(path, pack_model(pipeline, regressor, meta, rules, as_bundled=as_bundled))
 
 
 def pack_model(
     pipeline: Pipeline,
     regressor: Resource,
     meta: Mapping[str, Any],
+    rules: ScoreRules = NO_RULES,
     *,
     as_bundled: bool = False,
 ) -> Container:
@@ -52,6 +55,7 @@ def pack_model(
         "bundled": {kind: r._digest for kind, r in pipeline.resources.items() if kind not in own},
         "regressor": {"kind": regressor.kind, "meta": regressor.meta},
         "meta": dict(meta),
+        **rules.stated(),
     }
     sections = {"regressor": regressor} | {f"resources/{kind}": r for kind, r in own.items()}
     arrays = {
@@ -64,8 +68,8 @@ def pack_model(
 
 def unpack_model(
     container: Container, functions: Mapping[str, NativeFunction]
-) -> tuple[Pipeline, Resource, dict[str, Any]]:
-    """The pipeline, the regressor and the notes of a model."""
+) -> tuple[Pipeline, Resource, dict[str, Any], ScoreRules]:
+    """The pipeline, the regressor, the notes and the rules of a model."""
     manifest = container.meta
 
     def section(prefix: str, kind: str, meta: dict[str, Any]) -> Resource:
@@ -99,11 +103,12 @@ def unpack_model(
             for kind, notes in manifest["resources"].items()
         }
         regressor = section("regressor/", **manifest["regressor"])
+        rules = ScoreRules.from_manifest(manifest)
     except (ValueError, TypeError, KeyError, AttributeError, OverflowError) as error:
         raise ModelFileError(f"damaged: its manifest is not valid ({error!r})") from None
     _check_needs(tokenizer, versions, manifest.keys() - _KEYS)
     _check_functions(wanted, functions)
-    return Pipeline(versions, options, resources, functions, shared), regressor, meta
+    return Pipeline(versions, options, resources, functions, shared), regressor, meta, rules
 
 
 def _check_needs(tokenizer: object, groups: Mapping[str, object], unknown_keys: set[str]) -> None:

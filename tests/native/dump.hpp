@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "engine/engine.hpp"
+#include "scoring/engine.hpp"
 #include "expect.hpp"
 
 namespace fastsim {

@@ -9,11 +9,12 @@ from numpy.typing import NDArray
 from fastsim._engine.pipeline import EQUAL, Pipeline
 from fastsim._engine.texts import as_batch
 from fastsim._errors import ModelFileError
-from fastsim._native._core import Engine, Predictor, TextBatch
+from fastsim._native._core import Predictor, TextBatch
 from fastsim._scoring.accurate.blend import KNOTS, Blend
 from fastsim._scoring.accurate.encoder import READING, Encoder
 from fastsim._scoring.accurate.files import SHA256
 from fastsim._scoring.model import Model
+from fastsim._scoring.rules import NO_RULES, ScoreRules
 from fastsim._storage import Container, Resource
 
 Ids = NDArray[np.int64]
@@ -40,7 +41,10 @@ class AccurateModel(Model):
         meta: Mapping[str, Any],
         entry: Any,
         folder: str | None = None,
+        rules: ScoreRules = NO_RULES,
     ) -> None:
+        if rules != rules.without_curves():
+            raise ModelFileError("damaged: it has an encoder and a curve of the cosine")
         self._blend = _checked_blend(entry)
         self._conflicts = conflict_columns(pipeline)
         if not self._conflicts:
@@ -48,7 +52,7 @@ class AccurateModel(Model):
         self._predictor = Predictor(regressor, len(pipeline.columns))
         self._encoder = Encoder(folder)
         self._memory: _Memory | None = None
-        super().__init__(pipeline, regressor, meta)
+        super().__init__(pipeline, regressor, meta, rules)
 
     def _make_engine(self) -> Any:
         return _Engine(self)
@@ -92,7 +96,12 @@ class AccurateModel(Model):
         if self._bundled_name:
             return super().__reduce__()  # type: ignore[return-value]
         parts = self._pipeline, self._regressor, self._meta
-        return AccurateModel, (*parts, encoder_entry(self._blend), self._encoder.folder)
+        return AccurateModel, (
+            *parts,
+            encoder_entry(self._blend),
+            self._encoder.folder,
+            self._rules,
+        )
 
 
 class _Memory:
@@ -115,7 +124,7 @@ class _Engine:
     """The compiled engine's methods. It runs first, and so refuses a bad text at once."""
 
     def __init__(self, model: AccurateModel) -> None:
-        self._model, self._compiled = model, Engine(model._pipeline.plan, model._regressor)
+        self._model, self._compiled = model, Model._make_engine(model)
 
     def paired(self, left: TextBatch, right: TextBatch, workers: int, lenient: bool) -> Floats:
         scores = self._compiled.paired(left, right, workers, lenient)
@@ -150,7 +159,9 @@ class _Engine:
             k = start + np.flatnonzero(~np.isnan(scores[start : start + _PAIRS_AT_ONCE]))
             if len(k):
                 _, rows, states = model._features(*sides(k), workers, memory)
-                scores[k] = np.where(states == EQUAL, 5, model._predict(rows).clip(0, 5))
+                scores[k] = np.where(
+                    states == EQUAL, 5, model._predict(rows).clip(0, model._rules.top)
+                )
         return scores
 
 

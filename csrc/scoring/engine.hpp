@@ -5,9 +5,11 @@
 #include <atomic>
 #include <memory>
 
+#include "aligner/reading.hpp"
 #include "base/parallel.hpp"
 #include "engine/plan.hpp"
 #include "predict/regressor.hpp"
+#include "scoring/rules.hpp"
 #include "text/refusal.hpp"
 
 namespace fastsim {
@@ -24,7 +26,9 @@ struct Output {
 // Safe to share between threads. `plan` and `regressor` must outlive it.
 class Engine {
   public:
-    Engine(const Plan& plan, const Regressor* regressor) : plan_(plan), regressor_(regressor) {}
+    // `with_vectors` needs a plan whose groups read aligner::ReadingLayer.
+    Engine(Plan& plan, const Regressor* regressor, ScoreRules rules = {},
+           bool with_vectors = false);
     ~Engine();
 
     // (left[i], right[i]). Precondition: equal sizes.
@@ -38,6 +42,14 @@ class Engine {
     // One pair, without the set-up of a batch.
     float single(std::string_view left, std::string_view right, bool lenient) const;
 
+    const ScoreRules& rules() const { return rules_; }
+    // The size of a text's vector; 0 without vectors.
+    size_t dimensions() const { return reading_.instance ? reading_->weights.dimensions : 0; }
+    // Writes each text's vector and its scale, which are zeros for a blank or refused text, and
+    // its status. Precondition: there are vectors.
+    void text_vectors(Texts texts, int8_t* values, float* scales, TextStatus* statuses,
+                      const RunOptions& options) const;
+
   private:
     struct Workspace;
     class Lease;
@@ -47,6 +59,8 @@ class Engine {
 
     const Plan& plan_;
     const Regressor* regressor_;
+    const ScoreRules rules_;
+    Layer<aligner::ReadingLayer> reading_;
     // Workspaces between calls. There is no lock, so that a fork can't copy one that is held.
     mutable std::array<std::atomic<Workspace*>, 64> idle_{};
 };

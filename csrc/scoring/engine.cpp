@@ -1,4 +1,4 @@
-#include "engine/engine.hpp"
+#include "scoring/engine.hpp"
 
 #include <algorithm>
 #include <limits>
@@ -6,7 +6,6 @@
 namespace fastsim {
 namespace {
 constexpr float kNaN = std::numeric_limits<float>::quiet_NaN();
-constexpr float kTopScore = 5.0f;
 }  // namespace
 
 struct Engine::Workspace {
@@ -17,6 +16,7 @@ struct Engine::Workspace {
     Document left, right;
     std::vector<float> rows;
     size_t places[Regressor::kBlockRows];
+    float most[Regressor::kBlockRows];
 };
 
 // A workspace on loan to one thread. It collects feature rows and predicts them a block at a time.
@@ -73,9 +73,7 @@ class Engine::Lease {
         } else if (missing || equal) {
             out_.scores[place] = missing ? kNaN : kTopScore;
         } else {
-            engine_.plan_.compute(a, b, space_->scratch, space_->rows.data() + waiting_ * width);
-            space_->places[waiting_++] = place;
-            if (waiting_ == Regressor::kBlockRows) flush();
+            score(a, b, place);
         }
         bytes_since_poll_ += 1 + a.normal().size() + b.normal().size();
         if (bytes_since_poll_ > kChunkBytes && worker_) {
@@ -89,12 +87,32 @@ class Engine::Lease {
         float raw[Regressor::kBlockRows];
         engine_.regressor_->predict(space_->rows.data(), waiting_, engine_.plan_.width(), raw);
         for (size_t i = 0; i < waiting_; ++i) {
-            out_.scores[space_->places[i]] = std::clamp(raw[i], 0.0f, kTopScore);
+            out_.scores[space_->places[i]] = std::clamp(raw[i], 0.0f, space_->most[i]);
         }
         waiting_ = 0;
     }
 
   private:
+    void score(const Document& a, const Document& b, size_t place) {
+        const ScoreRules& rules = engine_.rules_;
+        float most = rules.top;
+        if (rules.need_vectors()) {
+            const auto& reading = engine_.reading_;
+            const float cosine = aligner::cosine(a[reading].text_vector(), b[reading].text_vector(),
+                                                 engine_.dimensions());
+            most = rules.most(cosine);
+            if (rules.is_unjudged(cosine)) {
+                out_.scores[place] = most;
+                return;
+            }
+        }
+        float* row = space_->rows.data() + waiting_ * engine_.plan_.width();
+        engine_.plan_.compute(a, b, space_->scratch, row);
+        space_->most[waiting_] = most;
+        space_->places[waiting_++] = place;
+        if (waiting_ == Regressor::kBlockRows) flush();
+    }
+
     std::atomic<Workspace*>& idle(size_t i) const {
         return engine_.idle_[(slot_ + i) % engine_.idle_.size()];
     }
@@ -106,6 +124,14 @@ class Engine::Lease {
     std::unique_ptr<Workspace> space_;
     size_t waiting_ = 0, bytes_since_poll_ = 0;
 };
+
+Engine::Engine(Plan& plan, const Regressor* regressor, ScoreRules rules, bool with_vectors)
+    : plan_(plan), regressor_(regressor), rules_(std::move(rules)) {
+    check(rules_.top >= 0 && rules_.top <= kTopScore, "its top score is out of range");
+    check(with_vectors || !(rules_.need_vectors() || rules_.documents),
+          "its rules need text vectors, and its groups give none");
+    if (with_vectors) reading_ = plan.layer<aligner::ReadingLayer>();
+}
 
 Engine::~Engine() {
     for (auto& slot : idle_) delete slot.load();
@@ -189,6 +215,28 @@ void Engine::indexed(Texts texts, const int64_t* first, const int64_t* second, s
         }
         lease.flush();
     });
+}
+
+void Engine::text_vectors(Texts texts, int8_t* values, float* scales, TextStatus* statuses,
+                          const RunOptions& options) const {
+    const auto bytes = [&](size_t i) { return texts[i].size(); };
+    run_chunks(
+        chunk_bounds(texts.size(), bytes), options, [&](Worker& worker, size_t begin, size_t end) {
+            Lease lease(*this, {}, &worker);
+            for (size_t i = begin; i < end; ++i) {
+                const Document& text = lease.analyse(texts[i], i, Side::only, options.lenient);
+                int8_t* row = values + i * dimensions();
+                statuses[i] = text.status();
+                if (text.status() == TextStatus::ok) {
+                    const aligner::TextVector vector = text[reading_].text_vector();
+                    std::copy_n(vector.values, dimensions(), row);
+                    scales[i] = vector.scale;
+                } else {
+                    std::fill_n(row, dimensions(), 0);
+                    scales[i] = 0;
+                }
+            }
+        });
 }
 
 float Engine::single(std::string_view left, std::string_view right, bool lenient) const {
