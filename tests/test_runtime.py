@@ -48,6 +48,25 @@ def test_workers_follow_affinity_and_the_cgroup_quota(monkeypatch, tmp_path, fil
 
 
 @pytest.mark.parametrize(
+    ("listed", "folder"),
+    [
+        ("0::/system.slice/job.service", "system.slice"),
+        ("4:cpu,cpuacct:/docker/abc", "cpu,cpuacct"),
+        ("4:cpuacct,cpu:/docker/abc", "cpu"),
+        ("4:cpuacct,cpu:/slurm/job_7", "cpu/slurm/job_7"),
+    ],
+)
+def test_the_quota_is_found_wherever_its_group_is_mounted(monkeypatch, tmp_path, listed, folder):
+    (tmp_path / folder).mkdir(parents=True)
+    (tmp_path / folder / "cpu.cfs_quota_us").write_text("200000\n")
+    (tmp_path / folder / "cpu.cfs_period_us").write_text("100000\n")
+    (tmp_path / "own").write_text(f"9:memory:/other\n{listed}\n")
+    monkeypatch.setattr(runtime, "_CGROUPS", str(tmp_path))
+    monkeypatch.setattr(runtime, "_OWN_CGROUPS", str(tmp_path / "own"))
+    assert runtime._cpu_quota.__wrapped__() == 2
+
+
+@pytest.mark.parametrize(
     ("limit", "used"), [("memory.max", "anon"), ("memory.limit_in_bytes", "total_rss")]
 )
 def test_a_result_must_fit_in_what_the_cgroup_has_left(monkeypatch, tmp_path, limit, used):

@@ -12,6 +12,7 @@ from fastsim._native._core import simd_level
 __all__ = ["check_fits", "default_workers", "resolve_workers", "simd_level"]
 
 _CGROUPS = "/sys/fs/cgroup"
+_OWN_CGROUPS = "/proc/self/cgroup"
 _MOST_WORKERS = 1024
 
 
@@ -67,16 +68,19 @@ def _read_count(path: str, key: str) -> int:
 
 def _cgroup_folders(controller: str) -> Iterator[str]:
     """This process's control group and those above it, under cgroup v2 or v1."""
-    for line in _read_fields("/proc/self/cgroup"):
+    for line in _read_fields(_OWN_CGROUPS):
         controllers, _, path = line.partition(":")[2].partition(":")
         if not controllers or controller in controllers.split(","):
             parts = [part for part in path.split("/") if part]
-            for depth in range(len(parts) + 1):
-                yield os.path.join(_CGROUPS, controllers, *parts[:depth])
+            # CentOS 7 lists "cpuacct,cpu" but mounts "cpu,cpuacct", with a link for each name.
+            for mount in dict.fromkeys([controllers, controllers and controller]):
+                for depth in range(len(parts) + 1):
+                    yield os.path.join(_CGROUPS, mount, *parts[:depth])
 
 
 @functools.cache
 def _cpu_quota() -> float:
+    """joblib reads only the topmost group, and so misses a systemd or Slurm job's quota."""
     quota = math.inf
     for folder in _cgroup_folders("cpu"):
         fields = _read_fields(f"{folder}/cpu.max") or [
