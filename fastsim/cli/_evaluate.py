@@ -14,11 +14,12 @@ from fastsim.cli._flags import (
     MODEL_HELP,
     GoldInputFlags,
     at_least,
+    check_suffix,
     model_names,
     output_flag,
     plot_format,
 )
-from fastsim.cli._messages import UsageError, counted, printable, say
+from fastsim.cli._messages import counted, printable, say
 from fastsim.cli._options import flag, switch
 from fastsim.cli._progress import progress
 from fastsim.cli._scoring import load_model, score_batch, with_refusals
@@ -28,7 +29,7 @@ from fastsim.cli.evaluation.report import Miss, Result, as_json, as_table
 from fastsim.cli.tables._batch import Batch
 from fastsim.cli.tables._destination import STDOUT, open_destination
 from fastsim.cli.tables._options import FileError
-from fastsim.cli.tables._paths import compression_of, format_of, suffix_of
+from fastsim.cli.tables._paths import suffix_of
 from fastsim.cli.tables._rejects import Rejects
 
 _RESAMPLES = 1000
@@ -82,9 +83,7 @@ class Options(GoldInputFlags):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        is_table = format_of(self.output) and suffix_of(self.output) not in (".txt", ".json")
-        if is_table or compression_of(self.output):
-            raise UsageError(f"-o writes plain text or .json, and {self.output!r} names neither")
+        check_suffix(self.output, ".txt", ".json")
         if self.plot:
             plot_format(self.plot)
 

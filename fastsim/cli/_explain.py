@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import fastsim
 from fastsim._storage import atomic_write
-from fastsim.cli._flags import MODEL_HELP, text_argument
+from fastsim.cli._flags import MODEL_HELP, check_suffix, text_argument
 from fastsim.cli._messages import UsageError
 from fastsim.cli._options import Flags, flag, switch
 
@@ -37,6 +37,9 @@ class Options(Flags):
         is_model = os.path.realpath(self.output) == os.path.realpath(self.model)
         if is_model and os.path.isfile(self.model):
             raise UsageError(f"{self.output} is the model's file; name another with -o")
+        format, is_named = self.chosen_format(), self.json or self.format
+        suffixes = [s for s, own in _FORMAT_OF_SUFFIX.items() if own == format or not is_named]
+        check_suffix(self.output, *suffixes, ".txt")
 
     def chosen_format(self) -> str:
         by_name = _FORMAT_OF_SUFFIX.get(os.path.splitext(self.output)[1].lower(), "text")

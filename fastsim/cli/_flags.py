@@ -14,6 +14,7 @@ from functools import partial
 from fastsim.cli._messages import UsageError, say
 from fastsim.cli._options import Flags, flag, switch
 from fastsim.cli.tables._options import FORMATS, Caution, ReadOptions
+from fastsim.cli.tables._paths import lying_suffix
 
 MODEL_HELP = "a model's name or file (default: default)"
 _DELIMITER_NAMES = {"tab": "\t", r"\t": "\t", "comma": ",", "semicolon": ";", "pipe": "|"}
@@ -45,6 +46,12 @@ def text_argument(argument: str) -> str:
         return argument.encode(errors="surrogateescape").decode()
     except UnicodeError:
         raise argparse.ArgumentTypeError("the text is not valid UTF-8") from None
+
+
+def check_suffix(path: str, *true_suffixes: str) -> None:
+    """Refuses an output that is named for another format than it would hold."""
+    if complaint := lying_suffix(path, true_suffixes):
+        raise UsageError(f"{path}: {complaint}")
 
 
 def plot_format(path: str) -> str:
@@ -158,6 +165,7 @@ class InputFlags(RunFlags):
         super().__post_init__()
         if self.rejects and self.on_error != "skip":
             raise UsageError("--rejects needs --on-error skip")
+        check_suffix(self.rejects or "", ".jsonl", ".ndjson", ".json", ".txt")
 
     def read_options(self) -> ReadOptions:
         return ReadOptions(

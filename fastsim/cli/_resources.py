@@ -10,6 +10,7 @@ from typing import Any, Literal, get_args, get_origin, get_type_hints
 
 from fastsim import resources
 from fastsim._storage import PathLike
+from fastsim.cli._flags import check_suffix
 from fastsim.cli._messages import UsageError, printable, say
 from fastsim.cli._options import Flags
 from fastsim.cli.tables._destination import STDOUT, check_destination, naming_errors
@@ -28,6 +29,7 @@ class Options(Flags):
     def __post_init__(self) -> None:
         if self.output == STDOUT:
             raise UsageError("a resource is not text; give -o the name of a file")
+        check_suffix(self.output, ".fsr")
 
     @classmethod
     def add_flags(cls, parser: argparse.ArgumentParser) -> None:

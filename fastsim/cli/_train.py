@@ -16,7 +16,14 @@ from fastsim._training.gold import LabelError
 from fastsim._training.learners import LEARNERS
 from fastsim.cli._feature_flags import FeatureFlags, compute_features
 from fastsim.cli._files import Files
-from fastsim.cli._flags import GoldInputFlags, at_least, number, output_flag, plot_format
+from fastsim.cli._flags import (
+    GoldInputFlags,
+    at_least,
+    check_suffix,
+    number,
+    output_flag,
+    plot_format,
+)
 from fastsim.cli._messages import UsageError, counted, say
 from fastsim.cli._options import flag, switch
 from fastsim.cli._progress import progress
@@ -88,6 +95,7 @@ class Options(GoldInputFlags, FeatureFlags):
         super().__post_init__()
         if self.output == STDOUT:
             raise UsageError("-o needs a file to write the model to")
+        check_suffix(self.output, ".fsm")
         if self.plot:
             plot_format(self.plot)
 

@@ -11,22 +11,28 @@ import pyarrow as pa
 
 from fastsim.cli.tables._destination import STDOUT, is_plain_file, open_destination
 from fastsim.cli.tables._options import Dialect, FileError, WriteOptions
-from fastsim.cli.tables._paths import compression_of, format_of, suffix_of
+from fastsim.cli.tables._paths import compression_of, format_of, lying_suffix, suffix_of
 from fastsim.cli.tables._text_writers import DelimitedWriter, JsonLinesWriter
 from fastsim.cli.tables._writer import Writer
 
 _USUAL_DIALECT = {"tsv": Dialect("\t", False), "csv": Dialect(",", True)}
 _BINARY_FORMATS = ("parquet", "xlsx")
-_NOT_WRITTEN = (".xls", ".xlsm", ".ods", ".zip", ".bz2", ".xz", ".feather", ".arrow", ".npy")
+_TRUE_SUFFIXES = {
+    "tsv": (".tsv", ".tab", ".txt"),
+    "csv": (".csv", ".txt"),
+    "jsonl": (".jsonl", ".ndjson", ".json", ".txt"),
+    "parquet": (".parquet", ".pq"),
+    "xlsx": (".xlsx",),
+}
+_ANY_TABLE = list(dict.fromkeys(suffix for own in _TRUE_SUFFIXES.values() for suffix in own))
 _GZIP_LEVEL = 1
 
 
 def output_format(path: str, options: WriteOptions, input_format: str = "tsv") -> str:
-    if options.format is None and suffix_of(path) in _NOT_WRITTEN:
-        raise FileError(
-            f"{path}: can't write {suffix_of(path)}; use .tsv, .csv, .jsonl, .parquet or .xlsx"
-        )
     like_input = "csv" if input_format in _BINARY_FORMATS else input_format
+    suffixes = _TRUE_SUFFIXES[options.format] if options.format else _ANY_TABLE
+    if complaint := lying_suffix(f"name{suffix_of(path)}", suffixes):
+        raise FileError(f"{path}: {complaint}")
     return options.format or format_of(path) or like_input
 
 

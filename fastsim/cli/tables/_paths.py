@@ -5,7 +5,7 @@ from __future__ import annotations
 import glob
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TypeAlias
 from urllib.parse import unquote
@@ -31,6 +31,13 @@ _FORMAT_OF_SUFFIX = {
     ".xlsm": "xlsx",
 }
 _COMPRESSION_OF_SUFFIX = {".gz": "gzip", ".zst": "zstd", ".zstd": "zstd"}
+# People and programs expect a certain format of these. Any other suffix promises nothing.
+_TELLING_SUFFIXES = {*_FORMAT_OF_SUFFIX, *_COMPRESSION_OF_SUFFIX} | set(
+    """.7z .arrow .avro .bmp .br .bz2 .db .doc .docx .duckdb .eps .feather .fsi .fsm .fsr .gif .h5
+    .hdf5 .htm .html .joblib .jpeg .jpg .lz4 .npy .npz .ods .odt .onnx .orc .pdf .pickle .pkl .png
+    .pptx .pt .rar .rtf .safetensors .sqlite .sqlite3 .svg .tar .tgz .tif .tiff .toml .vec .webp
+    .xls .xlsb .xml .xz .yaml .yml .zip""".split()
+)
 _NO_PARTITION = "__HIVE_DEFAULT_PARTITION__"
 _NOTES = re.compile(r"\d*(readme|licen[sc]e|notice|copying|changelog)\b", re.IGNORECASE)
 
@@ -46,6 +53,14 @@ def suffix_of(path: str) -> str:
 
 def format_of(path: str) -> str | None:
     return _FORMAT_OF_SUFFIX.get(suffix_of(path))
+
+
+def lying_suffix(path: str, true_suffixes: Sequence[str]) -> str | None:
+    """A complaint, if `path` is named for another format than the one to be written."""
+    suffix = Path(path).suffix.lower()
+    if suffix in _TELLING_SUFFIXES and suffix not in true_suffixes:
+        return f"can't write {suffix} here; use {' or '.join(true_suffixes)}"
+    return None
 
 
 def is_index(path: str) -> bool:
