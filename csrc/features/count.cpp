@@ -1,6 +1,7 @@
 // NaCTeM's measures on count vectors: the cosine of the summed vectors, and the average maximum
 // cosine. An unknown word is a context of its own. Twin: tests/reference/macro.py.
 #include "lexical/count.hpp"
+#include "base/compiler.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -33,8 +34,8 @@ class CountLayer {
             const uint64_t hash = text.tokens()[positions[i]].hash;
             const CountVectors::Vector& vector = vectors_.vector(term);
             words[i] = {term == vectors_.terms().unknown() ? hash : term, vector};
-            __builtin_prefetch(vector.entries);
-            __builtin_prefetch(vector.entries + vector.size);
+            prefetch_line(vector.entries);
+            prefetch_line(vector.entries + vector.size);
         }
     }
 

@@ -2,6 +2,7 @@
 // sampling: a text's vector is the sum over its words of their topic weights. An unknown word is a
 // topic of its own. Twin: tests/reference/macro.py.
 #include "lexical/topics.hpp"
+#include "base/compiler.hpp"
 
 #include <algorithm>
 
@@ -37,7 +38,7 @@ class TopicsLayer {
         for (uint32_t i : positions) {
             if (terms[i] != models_.terms().unknown()) {
                 const uint16_t* row = data.rows.emplace_back(models_.row(terms[i]));
-                for (size_t k = 0; k < models_.row_size(); k += 32) __builtin_prefetch(row + k);
+                for (size_t k = 0; k < models_.row_size(); k += 32) prefetch_line(row + k);
             } else if (!stop_words_.contains(tokens[i])) {
                 data.unknown.push_back(tokens[i].hash);
             }

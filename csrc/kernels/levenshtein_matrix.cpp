@@ -6,6 +6,7 @@
 #include <numeric>
 #include <type_traits>
 
+#include "base/compiler.hpp"
 #include "simd/level.hpp"
 
 namespace fastsim {
@@ -82,7 +83,7 @@ class Batch {
     }
 
   private:
-    typedef Lane Vector __attribute__((vector_size(kVectorBytes)));
+    typedef Lane Vector FASTSIM_VECTOR(kVectorBytes);
 
     static void set_bit(uint8_t* lane_bytes, size_t bit) {
         Lane mask;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <limits>
 
+#include "base/compiler.hpp"
 #include "simd/level.hpp"
 
 namespace fastsim {
@@ -87,7 +88,7 @@ size_t NgramCounter::name_places(size_t count, PlaceAt place_at, uint64_t multip
     for (size_t i = 0; i < count; ++i) {
         const uint32_t place = place_at(i);
         const uint32_t name = slots[keys[place] * multiplier >> shift];
-        if (__builtin_expect(keys[name] != keys[place], false)) losers[lost++] = place;
+        if (FASTSIM_UNLIKELY(keys[name] != keys[place])) losers[lost++] = place;
         names[place] = name;
     }
     return lost;

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <cstring>
 
+#include "base/compiler.hpp"
 #include "simd/dot.hpp"
 #include "simd/level.hpp"
 
@@ -20,7 +21,7 @@ constexpr size_t kMaxSplitBytes = 48;  // anything longer is no word, and its pi
 constexpr float kMaxScale = 1e6f;      // keeps the squares of sums finite
 
 // Out of line, or GCC fuses the calls for two vectors into one scalar loop.
-__attribute__((noinline)) void add_scaled(DenseVector vector, size_t dim, float* __restrict sum) {
+FASTSIM_NOINLINE void add_scaled(DenseVector vector, size_t dim, float* __restrict sum) {
     for (size_t k = 0; k < dim; ++k) sum[k] += vector.scale * vector.values[k];
 }
 

@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "base/compiler.hpp"
 #include "engine/plan.hpp"
 #include "kernels/word_similarity.hpp"
 #include "text/vocabulary.hpp"
@@ -39,7 +40,7 @@ class DenseVectors {
 
     // Also starts to load the values, which are read soon after.
     DenseVector row(size_t id) const {
-        for (size_t k = 0; k < dim(); k += 64) __builtin_prefetch(table_.row(id) + k);
+        for (size_t k = 0; k < dim(); k += 64) prefetch_line(table_.row(id) + k);
         return {table_.row(id), factors_[id].scale, factors_[id].inverse_norm};
     }
 

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "base/compiler.hpp"
+
 namespace fastsim {
 
 Paraphrases::Paraphrases(const Arrays& arrays)
@@ -34,8 +36,8 @@ float Paraphrases::look_up(uint32_t a, uint32_t b) const {
 void Paraphrases::find_all(Span<Token> tokens, std::vector<uint32_t>& ids) const {
     terms_.find_all(tokens, ids);
     for (uint32_t id : ids) {
-        __builtin_prefetch(&filters_[id]);
-        __builtin_prefetch(entries_.data() + offsets_[id]);
+        prefetch_line(&filters_[id]);
+        prefetch_line(entries_.data() + offsets_[id]);
     }
 }
 

@@ -5,6 +5,7 @@
 #include <cstdint>
 
 #include "base/arrays.hpp"
+#include "base/compiler.hpp"
 #include "base/table.hpp"
 #include "text/vocabulary.hpp"
 
@@ -40,7 +41,7 @@ class Probabilities {
 
     void prefetch(uint64_t hash) const { words_.prefetch(hash); }
     void prefetch(uint32_t first, uint32_t second) const {
-        __builtin_prefetch(&bigrams_[slot_of(key_of(first, second))]);
+        prefetch_line(&bigrams_[slot_of(key_of(first, second))]);
     }
 
   private:

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <numeric>
 
+#include "base/compiler.hpp"
+
 namespace fastsim {
 namespace {
 
@@ -99,8 +101,8 @@ inline TercomDistance::BitRow TercomDistance::next_bit_row(BitRow previous, int 
 
 int TercomDistance::cost_at_end(const BitRow& last) const {
     const int unused = 64 - (columns_ - band_.back().anchor);
-    return last.anchor_cost + __builtin_popcountll(last.above_left << unused) -
-           __builtin_popcountll(last.below_left << unused);
+    return last.anchor_cost + popcount(last.above_left << unused) -
+           popcount(last.below_left << unused);
 }
 
 void TercomDistance::trace_bits(const WordIds& hypothesis, EditPath& path) {

@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "base/ascii.hpp"
+#include "base/compiler.hpp"
 #include "simd/bytes.hpp"
 #include "text/hash.hpp"
 #include "text/unicode.hpp"
@@ -11,8 +13,6 @@ namespace fastsim {
 namespace {
 
 constexpr size_t kBlock = 64;
-
-bool is_digit(char c) { return c >= '0' && c <= '9'; }
 
 // As Python's str.split() sees it.
 bool is_space(char32_t code) {
@@ -154,12 +154,12 @@ bool WordSplitter::split(std::string_view text, bool simplified) {
         if (is.unusual && !simplified) return false;
         uint64_t word = ~(is.space | is.mark);
         for (uint64_t rest = is.separator_before_digit; rest; rest &= rest - 1) {
-            if (joins_next_digit(bytes + base + __builtin_ctzll(rest))) word |= rest & (0 - rest);
+            if (joins_next_digit(bytes + base + trailing_zeros(rest))) word |= rest & (0 - rest);
         }
         uint64_t ends = ~(is.space << 1 | space_before) & ~(word & (word << 1 | word_before));
         for (; ends; ends &= ends - 1) {
-            const size_t end = base + __builtin_ctzll(ends);
-            while (__builtin_expect(bytes[begin] == ' ', false)) ++begin;
+            const size_t end = base + trailing_zeros(ends);
+            while (FASTSIM_UNLIKELY(bytes[begin] == ' ')) ++begin;
             *out++ = hash_padded({bytes + begin, end - begin});
             begin = end + (bytes[end] == ' ');
         }

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <vector>
 
+#include "base/compiler.hpp"
 #include "base/table.hpp"
 #include "predict/regressor.hpp"
 #include "predict/tree_walk.hpp"
@@ -106,7 +107,7 @@ class Trees final : public Regressor {
             for (size_t t = 0; t < tile_count; ++t) {
                 for (const size_t end = std::min(ahead_end, ahead + kFetchedPerTile); ahead < end;
                      ahead += kNodesPerLine) {
-                    __builtin_prefetch(&nodes_[ahead]);
+                    prefetch_line(&nodes_[ahead]);
                 }
                 const TreeNode* lanes[kLanes];
                 std::fill_n(lanes, kLanes, &nodes_[tree.root]);

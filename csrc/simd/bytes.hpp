@@ -4,6 +4,8 @@
 #include <cstdint>
 #include <cstring>
 
+#include "base/compiler.hpp"
+
 #if defined(__SSE2__)
 #include <emmintrin.h>
 #elif defined(__aarch64__)
@@ -12,7 +14,7 @@
 
 namespace fastsim::simd {
 
-using Bytes = uint8_t __attribute__((vector_size(16)));
+using Bytes = uint8_t FASTSIM_VECTOR(16);
 
 inline Bytes load_bytes(const void* at) {
     Bytes bytes;

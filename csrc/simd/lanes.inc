@@ -1,10 +1,10 @@
 // Vectors of one target's width. No operation mixes lanes, so every width gives the same bits.
 
 constexpr size_t kLanes = FASTSIM_LANES;
-using Floats = float __attribute__((vector_size(4 * kLanes)));
-using Ints = int32_t __attribute__((vector_size(4 * kLanes)));
-using SignedHalves = int16_t __attribute__((vector_size(4 * kLanes)));
-using Halves = uint16_t __attribute__((vector_size(4 * kLanes)));
+using Floats = float FASTSIM_VECTOR(4 * kLanes);
+using Ints = int32_t FASTSIM_VECTOR(4 * kLanes);
+using SignedHalves = int16_t FASTSIM_VECTOR(4 * kLanes);
+using Halves = uint16_t FASTSIM_VECTOR(4 * kLanes);
 
 template <class Vector = Floats>
 FASTSIM_TARGET FASTSIM_INLINE Vector load(const void* at) {
@@ -25,7 +25,7 @@ FASTSIM_TARGET FASTSIM_INLINE Vector larger(Vector a, Vector b) {
 
 template <class Vector>
 FASTSIM_TARGET FASTSIM_INLINE Floats to_floats(Vector vector) {
-    return __builtin_convertvector(vector, Floats);
+    return FASTSIM_CONVERT(vector, Floats);
 }
 
 FASTSIM_TARGET FASTSIM_INLINE Floats lane_numbers() {
@@ -53,7 +53,7 @@ FASTSIM_TARGET FASTSIM_INLINE Ints add_pair_products(Ints sum, Ints a, Ints b) {
 #elif defined(FASTSIM_X86)
     return Ints(_mm_add_epi32(__m128i(sum), _mm_madd_epi16(__m128i(a), __m128i(b))));
 #else
-    using Unsigned = uint32_t __attribute__((vector_size(16)));
+    using Unsigned = uint32_t FASTSIM_VECTOR(16);
 #if defined(FASTSIM_NEON)
     const int16x8_t x = int16x8_t(a), y = int16x8_t(b);
     const auto products =

@@ -1,6 +1,8 @@
 // Which instruction set the kernels use, chosen once at run time.
 #pragma once
 
+#include "base/compiler.hpp"
+
 #if defined(__x86_64__) && defined(__GNUC__)
 #define FASTSIM_X86 1
 #define FASTSIM_TARGET_AVX2 __attribute__((target("avx2,fma,bmi,bmi2,popcnt,lzcnt")))
@@ -11,9 +13,6 @@
 #elif defined(__aarch64__)
 #define FASTSIM_NEON 1
 #endif
-
-// For a body shared by several targets: it is compiled anew inside each caller.
-#define FASTSIM_INLINE inline __attribute__((always_inline))
 
 namespace fastsim::simd {
 

@@ -4,6 +4,8 @@
 
 #include <cstring>
 
+#include "base/compiler.hpp"
+
 #ifdef FASTSIM_X86
 #include <immintrin.h>
 #endif
@@ -16,14 +18,14 @@ constexpr size_t kLanes = Classifier::kLanes;
 // With the compiler's vector types, since GCC leaves the plain loop scalar.
 template <size_t Vectors>
 size_t best_portable(const int8_t* weights, const Features& features, size_t actions) {
-    using Bytes = int8_t __attribute__((vector_size(kLanes)));
-    using Sums = int16_t __attribute__((vector_size(2 * kLanes)));
+    using Bytes = int8_t FASTSIM_VECTOR(kLanes);
+    using Sums = int16_t FASTSIM_VECTOR(2 * kLanes);
     Sums sums[Vectors] = {};
     for (const uint32_t offset : features) {
         for (size_t k = 0; k < Vectors; ++k) {
             Bytes row;
             std::memcpy(&row, weights + offset + k * kLanes, kLanes);
-            sums[k] += __builtin_convertvector(row, Sums);
+            sums[k] += FASTSIM_CONVERT(row, Sums);
         }
     }
     int16_t scores[Vectors * kLanes];

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/arrays.hpp"
+#include "base/compiler.hpp"
 #include "syntax/decoder.hpp"
 
 namespace fastsim::syntax {
@@ -45,8 +46,8 @@ class Classifier {
         Task::describe_word(word, features);
 #pragma GCC unroll 16
         for (const uint32_t offset : features) {
-            __builtin_prefetch(weights_.data() + offset);
-            __builtin_prefetch(weights_.data() + offset + vectors_for(Task::kActions) * kLanes - 1);
+            prefetch_line(weights_.data() + offset);
+            prefetch_line(weights_.data() + offset + vectors_for(Task::kActions) * kLanes - 1);
         }
     }
 

@@ -2,6 +2,8 @@
 
 #include <cstring>
 
+#include "base/ascii.hpp"
+#include "base/compiler.hpp"
 #include "syntax/tagging.hpp"
 
 namespace fastsim {
@@ -13,8 +15,6 @@ using syntax::Word;
 constexpr size_t kLexiconColumns = 4;
 constexpr uint32_t kUnknownForm = 1;
 constexpr uint32_t kUnknownTags = 0xFFFFFF;
-
-bool is_digit(char c) { return c >= '0' && c <= '9'; }
 
 // False for text in lower case, and for headlines, where every word of four bytes or more has a
 // capital. Such texts then look alike to the classifiers, which lean on the words instead.
@@ -49,7 +49,7 @@ uint32_t last_four_bytes(std::string_view word) {
     const size_t count = std::min<size_t>(word.size(), 4);
     uint32_t bytes;
     std::memcpy(&bytes, word.data() + word.size() - count, 4);
-    return __builtin_bswap32(bytes) >> 8 * (4 - count);
+    return swap_bytes(bytes) >> 8 * (4 - count);
 }
 
 uint16_t first_two_bytes(std::string_view word) {

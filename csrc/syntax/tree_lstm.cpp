@@ -3,6 +3,7 @@
 #include <cmath>
 #include <cstring>
 
+#include "base/compiler.hpp"
 #include "simd/dot.hpp"
 
 #ifdef FASTSIM_X86
@@ -196,7 +197,7 @@ void TreeLstm::multiply_words(Span<Token> tokens, Scratch& scratch) const {
                    tokens.size() > 1) {
             node.leaf = &leaves_[id];
         } else {
-            __builtin_prefetch(*vector++ = vectors_.row(id));
+            prefetch_line(*vector++ = vectors_.row(id));
             node.word_scale = vector_scales_[id];
         }
     }

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "base/arrays.hpp"
+#include "base/compiler.hpp"
 #include "text/vocabulary.hpp"
 
 namespace fastsim::meteor {
@@ -63,16 +64,15 @@ class Lexicon {
     // The phrase that is one word longer; kNoPhrase if the table has none that starts so.
     Phrase extend(uint32_t phrase, int32_t word) const { return edges_[slot(phrase, word)].longer; }
     void prefetch_extension(uint32_t phrase, int32_t word) const {
-        __builtin_prefetch(&edges_[first_slot(phrase, word)]);
+        prefetch_line(&edges_[first_slot(phrase, word)]);
     }
 
     Span<uint32_t> paraphrases(uint32_t phrase) const {
         return {paraphrases_.data() + phrase + 1, paraphrases_[phrase]};
     }
     void prefetch_paraphrases(uint32_t phrase) const {
-        __builtin_prefetch(paraphrases_.data() + phrase);
-        __builtin_prefetch(paraphrases_.data() +
-                           std::min<size_t>(phrase + 16, paraphrases_.size()));
+        prefetch_line(paraphrases_.data() + phrase);
+        prefetch_line(paraphrases_.data() + std::min<size_t>(phrase + 16, paraphrases_.size()));
     }
 
   private:

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <tuple>
 
+#include "base/compiler.hpp"
+
 namespace fastsim::meteor {
 namespace {
 
@@ -13,7 +15,7 @@ uint32_t position(size_t block, size_t start) {
 template <class Visit>
 void for_each_start(uint64_t starts, size_t block, Visit visit) {
     for (; starts; starts &= starts - 1) {
-        visit(position(block, __builtin_ctzll(starts)));
+        visit(position(block, trailing_zeros(starts)));
     }
 }
 
@@ -66,7 +68,7 @@ void Matcher::match_paraphrases(size_t hypothesis_block, size_t reference_block,
         by_number_.assign(to.phrases_in(to_block));
         for (const auto& source : from.phrases_in(from_block)) {
             for (uint32_t key : lexicon.paraphrases(source.key)) {
-                if (__builtin_expect(!by_number_.may_have(key), true)) continue;
+                if (FASTSIM_LIKELY(!by_number_.may_have(key))) continue;
                 const auto& places = by_number_[key];
                 for_each_start(places.starts, to_block, [&](uint32_t start) {
                     visit(Phrase{source.key, position(from_block, source.start),

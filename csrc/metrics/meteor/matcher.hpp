@@ -4,6 +4,7 @@
 #include <array>
 #include <vector>
 
+#include "base/compiler.hpp"
 #include "metrics/meteor/sentence.hpp"
 
 namespace fastsim::meteor {
@@ -61,7 +62,7 @@ class BlockIndex {
     size_t index_of(Key key) const {
         size_t i = first_[key % kSlots];
         // Written so that a hit and a miss take the same branch.
-        while (__builtin_expect((i != 0) & (places_[i].key != key), false)) i = places_[i].next;
+        while (FASTSIM_UNLIKELY((i != 0) & (places_[i].key != key))) i = places_[i].next;
         return i;
     }
 

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/compiler.hpp"
+
 namespace fastsim::meteor {
 namespace {
 
@@ -29,7 +31,7 @@ bool have_equal_words(const Sentence& a, const Sentence& b) {
 double score_denkowski2014(const Sentence& hypothesis, const Sentence& reference,
                            const MatchesByModule& matches, Modules modules, Aligner& aligner) {
     const size_t hypothesis_size = hypothesis.words.size(), reference_size = reference.words.size();
-    const int first_module = __builtin_ctz(modules);
+    const int first_module = trailing_zeros(modules);
     if (have_equal_words(hypothesis, reference)) {
         if (first_module == kExact) return hypothesis_size > 0;
         modules = 1u << first_module;

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "base/ascii.hpp"
+#include "base/compiler.hpp"
 #include "simd/bytes.hpp"
 #include "text/unicode.hpp"
 #include "text/utf8.hpp"
@@ -25,7 +27,6 @@ constexpr string_view kAbbreviations[] = {
     "Rt",  "Sen",    "Sens", "Sfc",  "Sgt",  "Sr",   "St",   "Supt", "Surg"};  // sorted
 
 // Once marks are set apart, a byte over 127 that touches a comma, hyphen or apostrophe is a letter.
-constexpr auto is_digit = [](char c) { return c >= '0' && c <= '9'; };
 constexpr auto is_letter = [](char c) {
     return (c & 0x80) || ((c | 32) >= 'a' && (c | 32) <= 'z');
 };
@@ -50,7 +51,7 @@ size_t plain_prefix(const char* text) {
     for (size_t size = 0;; size += 16) {
         const simd::Bytes bytes = simd::load_bytes(text + size);
         const auto plain = (((bytes | 32) - 'a') < 26) | ((bytes - '0') < 10) | (bytes == ' ');
-        if (const uint64_t other = simd::lane_bits(~plain)) return size + __builtin_ctzll(other);
+        if (const uint64_t other = simd::lane_bits(~plain)) return size + trailing_zeros(other);
     }
 }
 
@@ -139,7 +140,7 @@ void Normalizer::find_pieces() {
             space |= simd::lane_bits(simd::load_bytes(text + base + i) == ' ') << i;
         }
         for (uint64_t ends = space & ~(space << 1 | space_before); ends; ends &= ends - 1) {
-            const size_t end = base + __builtin_ctzll(ends);
+            const size_t end = base + trailing_zeros(ends);
             while (text[begin] == ' ') ++begin;
             pieces_.emplace_back(text + begin, end - begin);
             begin = end + 1;

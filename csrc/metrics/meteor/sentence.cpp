@@ -5,6 +5,8 @@
 // The tables are far larger than the cache. So each step is taken for a whole block of words, asks
 // for what the next step will read, and avoids branches on what it has just read.
 
+#include "base/compiler.hpp"
+
 namespace fastsim::meteor {
 namespace {
 
@@ -25,7 +27,7 @@ void Analyser::analyse(const std::vector<std::string_view>& tokens, const Lexico
     }
     for (Word& word : out.words) {
         word.id = lexicon.words().find(word.hash);
-        if (word.id != Vocabulary::kUnknown) __builtin_prefetch(&lexicon.entry(word.id));
+        if (word.id != Vocabulary::kUnknown) prefetch_line(&lexicon.entry(word.id));
     }
     out.stems.resize(tokens.size());
     out.blocks.assign(1, {0, 0});
@@ -45,7 +47,7 @@ void Analyser::look_up(const std::string_view* tokens, size_t first, size_t coun
         const Lexicon::Entry& entry = entries_[i] =
             word.id == Vocabulary::kUnknown ? lexicon.entry_of_unknown(tokens[first + i], buffer_)
                                             : lexicon.entry(word.id);
-        __builtin_prefetch(lexicon.synsets(entry).data());
+        prefetch_line(lexicon.synsets(entry).data());
         word.is_function_word = entry.is_function_word;
         out.stems[first + i] = {entry.stem, i, 1};
     }
