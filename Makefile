@@ -45,6 +45,8 @@ lint: $(VENV)/.extra-lint
 	$(BIN)/ruff format --check .
 	@$(BIN)/clang-format --dry-run --Werror $(filter-out %.inc,$(CPP_SOURCES))
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
+	$(BIN)/python scripts/check_includes.py
 
 benchmark: $(VENV)/.extra-benchmark
 	$(BIN)/python -m pytest benchmarks $(ARGS)

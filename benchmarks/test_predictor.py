@@ -5,7 +5,7 @@ import functools
 import numpy as np
 import pytest
 
-from fastsim._training.learners import Job, make_learner
+from fastsim._training.learners import LearningTask, make_learner
 from fastsim.predictor import compile_estimator
 
 WIDTH = 40
@@ -17,7 +17,7 @@ def fitted(name):
     random = np.random.default_rng(0)
     rows = random.random((3000, WIDTH))
     target = np.sin(3 * rows[:, :20]).sum(axis=1) / 3 + random.normal(scale=0.3, size=len(rows))
-    return make_learner(name, Job(len(rows))).fit(rows, target)
+    return make_learner(name, LearningTask(len(rows))).fit(rows, target)
 
 
 @pytest.mark.parametrize("who", ["fastsim", "library"])

@@ -4,7 +4,7 @@ from functools import cache
 from typing import Any
 
 from fastsim._storage import Resource
-from fastsim.resources._corpus import Corpus, index_corpus
+from fastsim.resources._corpus import IndexedCorpus, index_corpus
 from fastsim.resources._count import MAX_CONTEXTS, cooccurrences, count_resource
 from recipes import corpus
 from recipes.paths import BUNDLED
@@ -15,7 +15,7 @@ TOP_CONTEXTS = 16
 
 
 @cache
-def counted() -> tuple[Corpus, Any]:
+def counted() -> tuple[IndexedCorpus, Any]:
     indexed = index_corpus(corpus.sentences(), stem=True, extra_words=corpus.common_words())
     size = indexed.frequent_terms(1, MAX_CONTEXTS)
     return indexed, cooccurrences(indexed, WINDOW, (size, size))

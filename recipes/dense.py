@@ -14,8 +14,8 @@ import numpy as np
 import wordllama
 from wordfreq import iter_wordlist
 
+from fastsim._engine.word_tables import dense_resource
 from fastsim._storage import Resource
-from fastsim.resources._dense import dense_resource
 from recipes.paths import BUNDLED
 
 ROWS = 24_000

@@ -10,7 +10,7 @@ from typing import Any
 from scipy import sparse
 
 from fastsim._storage import Resource
-from fastsim.resources._corpus import Corpus, index_corpus
+from fastsim.resources._corpus import IndexedCorpus, index_corpus
 from fastsim.resources._lda import topics_given_terms
 from fastsim.resources._stopwords import bundled_stopwords
 from fastsim.resources._topics import TOPIC_COUNTS, topics_resource
@@ -30,7 +30,7 @@ def documents() -> Iterator[str]:
 
 
 @cache
-def indexed_corpus() -> Corpus:
+def indexed_corpus() -> IndexedCorpus:
     return index_corpus(
         documents(), stem=True, skip=bundled_stopwords(), extra_words=corpus.common_words()
     )

@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 from fastsim._engine.pipeline import EQUAL
 from fastsim._engine.texts import as_batch, is_single
 from fastsim._explain.contributions import contributions
-from fastsim._explain.explanation import Conflict, Explanation, Link, Word
+from fastsim._explain.explanation import Explanation
+from fastsim._explain.records import Conflict, Link, Word
 from fastsim._scoring.catalog import ModelLike, resolve_model
 
 # TracedWord::Source and kConflicts in csrc/aligner/.

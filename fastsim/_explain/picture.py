@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterable
 from html import escape
 
-from fastsim._explain.explanation import Explanation, Word
+from fastsim._explain.records import Findings, Word
 from fastsim._explain.text import describe, link_kind, visible, word_kinds
 
 # Fill and line, from a palette that colour-blind readers can tell apart.
@@ -19,7 +19,7 @@ _MARGIN, _GAP, _BOX_HEIGHT, _LINE_HEIGHT, _LETTER_WIDTH = 16, 6, 26, 20, 8.5
 _TOPS = {"left": 48, "right": 144}
 
 
-def page(explanations: Iterable[Explanation]) -> str:
+def page(explanations: Iterable[Findings]) -> str:
     figures = "\n".join(map(figure, explanations))
     return (
         '<!doctype html>\n<html lang="en"><head><meta charset="utf-8">'
@@ -27,7 +27,7 @@ def page(explanations: Iterable[Explanation]) -> str:
     )
 
 
-def figure(explanation: Explanation) -> str:
+def figure(explanation: Findings) -> str:
     texts = "<br>".join(_safe(text) for text in (explanation.left, explanation.right))
     return (
         '<figure style="margin:1em 0;font-family:sans-serif">'
@@ -36,7 +36,7 @@ def figure(explanation: Explanation) -> str:
     )
 
 
-def svg(explanation: Explanation) -> str:
+def svg(explanation: Findings) -> str:
     unscored = math.isnan(explanation.score)
     heading = (
         "no score: a text is missing or blank" if unscored else f"{explanation.score:.2f} of 5"
@@ -67,7 +67,7 @@ def svg(explanation: Explanation) -> str:
     )
 
 
-def _draw_alignment(explanation: Explanation, shapes: list[str]) -> float:
+def _draw_alignment(explanation: Findings, shapes: list[str]) -> float:
     """Two rows of words with lines between; returns the width that they take."""
     centres: dict[tuple[str, Word], float] = {}
     width = 0.0

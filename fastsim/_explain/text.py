@@ -3,7 +3,7 @@
 import math
 import unicodedata
 
-from fastsim._explain.explanation import Conflict, Explanation, Link, Word
+from fastsim._explain.records import Conflict, Findings, Link, Word
 
 _ANSI = {"same": 32, "similar": 36, "unaligned": 33, "conflict": 31}
 # Those that turn the direction of text, and two that XML forbids.
@@ -22,7 +22,7 @@ def link_kind(link: Link) -> str:
     return "same" if link.source.startswith("same") else "similar"
 
 
-def word_kinds(explanation: Explanation, side: str) -> dict[Word, str]:
+def word_kinds(explanation: Findings, side: str) -> dict[Word, str]:
     """Each word of the "left" or "right" text, in order, with the kind that colours it."""
     kinds = dict.fromkeys(getattr(explanation, f"unaligned_{side}"), "unaligned")
     for link in sorted(explanation.alignment, key=lambda link: link.similarity):
@@ -36,7 +36,7 @@ def describe(conflict: Conflict) -> str:
     return f"{conflict.kind} conflict: {' / '.join(words)} (p = {conflict.probability:.2f})"
 
 
-def render(explanation: Explanation, color: bool) -> str:
+def render(explanation: Findings, color: bool) -> str:
     def paint(text: str, kind: str) -> str:
         return f"\x1b[{_ANSI[kind]}m{text}\x1b[0m" if color else text
 

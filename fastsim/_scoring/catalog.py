@@ -80,7 +80,7 @@ def bundled_path(name: str) -> str:
 @functools.cache
 def _bundled(name: str) -> Model:
     model = _open(bundled_path(name), {})
-    model._bundled_name = name
+    model._reloader = load, (name,)
     return model
 
 

@@ -33,7 +33,8 @@ class Model:
     ) -> None:
         self._pipeline, self._regressor, self._meta = _pipeline, _regressor, dict(_meta or {})
         self._rules = _rules
-        self._bundled_name: str | None = None
+        #: The call that unpickles a bundled model, which travels as its name alone.
+        self._reloader: tuple[Any, ...] | None = None
         self._engine = self._make_engine()
 
     def _make_engine(self) -> Any:
@@ -201,6 +202,9 @@ class Model:
 
             return load, (self._bundled_name,)
         return type(self), (self._pipeline, self._regressor, self._meta, self._rules)
+        if self._reloader:
+            return self._reloader
+        return type(self), (self._pipeline, self._regressor, self._meta)
 
     def __repr__(self) -> str:
         return f"<fastsim.Model {self.name!r}>"

@@ -23,7 +23,7 @@ from fastsim._storage import PathLike, atomic_write
 from fastsim._training import gold
 from fastsim._training.adaptation import Adaptation
 from fastsim._training.importances import Importance, ImportanceTable, plot, shares
-from fastsim._training.learners import Job, fit_learner, make_correctors, make_learner
+from fastsim._training.learners import LearningTask, fit_learner, make_correctors, make_learner
 from fastsim._training.uncompiled import UncompiledModel
 from fastsim.features._base import PairEstimator
 from fastsim.features._selection import Resources, Selection, by_kind, select
@@ -161,12 +161,12 @@ class SimilarityRegressor(RegressorMixin, PairEstimator):
         least: Any = self.min_variance
         if not (isinstance(least, Real) and 0 <= float(least) < np.inf):
             raise ValueError(f"min_variance must be a number of 0 or more, got {least!r}")
-        job = Job(pairs, self.random_state, resolve_workers(self.workers))
+        task = LearningTask(pairs, self.random_state, resolve_workers(self.workers))
         if "default" not in pipeline.groups:
-            return make_learner(self.regressor, job)
+            return make_learner(self.regressor, task)
         default = load("default")
         base = CompiledPredictor(default._regressor, len(default._pipeline.columns))
-        return Adaptation(base, make_correctors(self.regressor, job), self.random_state)
+        return Adaptation(base, make_correctors(self.regressor, task), self.random_state)
 
     def _fit_rows(
         self,

@@ -22,7 +22,7 @@ _PENALTIES = np.logspace(-1, 5, 13)
 
 
 @dataclass(frozen=True)
-class Job:
+class LearningTask:
     """What the settings of a named regressor depend on."""
 
     pairs: int
@@ -34,50 +34,52 @@ class Job:
         return max(1, min(size, self.pairs // 50))
 
 
-def _random_forest(job: Job) -> Any:
+def _random_forest(task: LearningTask) -> Any:
     # On thousands of pairs, half-samples and a cap on depth give faster trees, as accurate.
     return RandomForestRegressor(
         128,
-        max_depth=max(10, job.pairs.bit_length() - 4),
+        max_depth=max(10, task.pairs.bit_length() - 4),
         max_features=1 / 3,
-        max_samples=0.5 if job.pairs > 2000 else None,
-        min_samples_leaf=job.leaf(5),
-        random_state=job.seed,
-        n_jobs=job.workers,
+        max_samples=0.5 if task.pairs > 2000 else None,
+        min_samples_leaf=task.leaf(5),
+        random_state=task.seed,
+        n_jobs=task.workers,
     )
 
 
-def _tree(job: Job) -> Any:
-    return DecisionTreeRegressor(max_depth=8, min_samples_leaf=job.leaf(80), random_state=job.seed)
+def _tree(task: LearningTask) -> Any:
+    return DecisionTreeRegressor(
+        max_depth=8, min_samples_leaf=task.leaf(80), random_state=task.seed
+    )
 
 
-def _boosted(job: Job) -> Any:
+def _boosted(task: LearningTask) -> Any:
     return GradientBoostingRegressor(
         n_estimators=300,
         learning_rate=0.04,
         max_depth=5,
-        min_samples_leaf=job.leaf(30),
+        min_samples_leaf=task.leaf(30),
         subsample=0.7,
         max_features=0.2,
-        random_state=job.seed,
+        random_state=task.seed,
     )
 
 
-def _xgboost(job: Job) -> Any:
+def _xgboost(task: LearningTask) -> Any:
     return require("xgboost", extra="xgboost").XGBRegressor(
         n_estimators=400,
         learning_rate=0.02,
         max_depth=8,
-        min_child_weight=job.leaf(50),
+        min_child_weight=task.leaf(50),
         subsample=0.7,
         colsample_bytree=0.4,
         importance_type="total_gain",
-        random_state=job.seed,
-        n_jobs=job.workers,
+        random_state=task.seed,
+        n_jobs=task.workers,
     )
 
 
-LEARNERS: dict[str, Callable[[Job], Any]] = {
+LEARNERS: dict[str, Callable[[LearningTask], Any]] = {
     "random_forest": _random_forest,
     "linear": lambda _: make_pipeline(StandardScaler(), RidgeCV(_PENALTIES)),
     "tree": _tree,
@@ -88,32 +90,32 @@ LEARNERS: dict[str, Callable[[Job], Any]] = {
 }
 
 
-def make_correctors(regressor: Any, job: Job) -> list[Any]:
+def make_correctors(regressor: Any, task: LearningTask) -> list[Any]:
     """What learns a ready model's errors. On few pairs, random splits overfit the least."""
     if not _is_auto(regressor):
-        return [make_learner(regressor, job)]
+        return [make_learner(regressor, task)]
     trees = ExtraTreesRegressor(
         96,
         max_features=1 / 3,
-        min_samples_leaf=max(2, job.pairs // 1000),
-        random_state=job.seed,
-        n_jobs=job.workers,
+        min_samples_leaf=max(2, task.pairs // 1000),
+        random_state=task.seed,
+        n_jobs=task.workers,
     )
-    return [trees, make_learner("linear", job)]
+    return [trees, make_learner("linear", task)]
 
 
 def _is_auto(regressor: Any) -> bool:
     return isinstance(regressor, str) and regressor == "auto"
 
 
-def make_learner(regressor: Any, job: Job) -> Any:
+def make_learner(regressor: Any, task: LearningTask) -> Any:
     """A fresh, unfitted regressor, from a name or from the user's own."""
     if _is_auto(regressor):
-        return _random_forest(job)
+        return _random_forest(task)
     if isinstance(regressor, str):
         if regressor not in LEARNERS:
             raise ValueError(f"unknown regressor {regressor!r}; choose from {', '.join(LEARNERS)}")
-        return LEARNERS[regressor](job)
+        return LEARNERS[regressor](task)
     is_estimator = hasattr(regressor, "fit") and hasattr(regressor, "predict")
     if isinstance(regressor, type) or not is_estimator:
         raise TypeError(f"regressor must be a name or a scikit-learn regressor, got {regressor!r}")

@@ -12,6 +12,7 @@ from fastsim._engine.pipeline import Pipeline
 from fastsim._engine.ragged import Ragged
 from fastsim._engine.runtime import check_fits, resolve_workers
 from fastsim._engine.texts import Texts, as_aligned_batches, is_single
+from fastsim._engine.word_tables import dense_resource, lookup_form
 from fastsim._native import _core
 from fastsim._storage import PathLike, Resource
 from fastsim.kernels._arrays import offsets_of
@@ -72,9 +73,6 @@ def _as_resource(vectors: Any) -> Resource | None:
 
 def _from_mapping(vectors: Mapping[str, ArrayLike]) -> Resource:
     """Of two words that differ only in case, the first is kept."""
-    from fastsim.resources._dense import dense_resource
-    from fastsim.resources._terms import lookup_form
-
     rows = [np.asarray(vector, np.float32) for vector in vectors.values()]
     if not rows:
         raise ValueError("vectors is empty")

@@ -11,10 +11,11 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from fastsim._engine.word_tables import lookup_form
 from fastsim._storage import PathLike
 from fastsim.kernels import tokenize
 from fastsim.resources._lines import read_lines
-from fastsim.resources._terms import lookup_form, stemmer
+from fastsim.resources._terms import stemmer
 
 #: A UTF-8 file with one document a line, or the documents themselves.
 Documents: TypeAlias = PathLike | Iterable[str]
@@ -25,7 +26,7 @@ _PASSAGE = re.compile(r".{1,100000}(?:\s|\Z)|.{100000}", re.DOTALL)
 
 
 @dataclass(frozen=True)
-class Corpus:
+class IndexedCorpus:
     """Terms are lower-cased words or their stems, numbered from the most frequent."""
 
     ids: NDArray[np.int32]  # the term of every word, document after document
@@ -66,7 +67,7 @@ def _passages(documents: Iterable[str]) -> Iterator[str]:
 
 def index_corpus(
     documents: Documents, *, stem: bool, skip: Iterable[str] = (), extra_words: Iterable[str] = ()
-) -> Corpus:
+) -> IndexedCorpus:
     """Tokenise once. `extra_words` are unseen forms that may borrow the term of their stem."""
     term_for = stemmer() if stem else str
     skipped = frozenset(skip)
@@ -89,4 +90,4 @@ def index_corpus(
     for word in extra_words:
         if word not in skipped and (term := term_for(word)) in first_seen:
             term_of[word] = int(rank[first_seen[term]])
-    return Corpus(rank[ids], np.asarray(offsets), counts[order], term_of)
+    return IndexedCorpus(rank[ids], np.asarray(offsets), counts[order], term_of)

@@ -7,7 +7,7 @@ import numpy as np
 from scipy import sparse
 
 from fastsim._storage import Resource
-from fastsim.resources._corpus import Corpus, Documents, index_corpus
+from fastsim.resources._corpus import Documents, IndexedCorpus, index_corpus
 from fastsim.resources._stopwords import bundled_stopwords
 from fastsim.resources._terms import check_range, entry_arrays, term_arrays
 
@@ -44,7 +44,7 @@ def train_count_vectors(
     return count_resource(indexed, cooccurrences(indexed, window, shape), top_contexts)
 
 
-def cooccurrences(corpus: Corpus, window: int, shape: tuple[int, int]) -> Any:
+def cooccurrences(corpus: IndexedCorpus, window: int, shape: tuple[int, int]) -> Any:
     """How often each term lies within `window` words of each context, for the first `shape`."""
     counts = sparse.csr_matrix(shape)
     for start in range(0, len(corpus.ids), _BLOCK):
@@ -59,7 +59,7 @@ def cooccurrences(corpus: Corpus, window: int, shape: tuple[int, int]) -> Any:
     return counts
 
 
-def count_resource(corpus: Corpus, counts: Any, top_contexts: int) -> Resource:
+def count_resource(corpus: IndexedCorpus, counts: Any, top_contexts: int) -> Resource:
     stop_terms = [corpus.term_of[word] for word in bundled_stopwords() if word in corpus.term_of]
     weights = _strongest_contexts(counts, top_contexts, skip=stop_terms)
     if not weights.nnz:

@@ -13,7 +13,7 @@ from scipy import sparse
 from scipy.special import digamma
 
 from fastsim._extras import require
-from fastsim.resources._corpus import Corpus
+from fastsim.resources._corpus import IndexedCorpus
 
 _TUNE_EVERY = 10  # sweeps, as in the paper
 _BURN_IN = 20  # sweeps before the priors are first tuned
@@ -37,7 +37,7 @@ class _State(NamedTuple):
 class GibbsSampler:
     """LDA on the most frequent `terms` terms of a corpus."""
 
-    def __init__(self, corpus: Corpus, terms: int, topics: int, seed: int) -> None:
+    def __init__(self, corpus: IndexedCorpus, terms: int, topics: int, seed: int) -> None:
         self.alpha = np.full(topics, 5 / topics)  # MALLET's starting priors
         self.beta = 0.01
         self._random = np.random.default_rng(seed)
@@ -83,7 +83,9 @@ class GibbsSampler:
             self.beta = max(self.beta * _gain(by_term, self.beta).sum() / overall, _LEAST_PRIOR)
 
 
-def topics_given_terms(corpus: Corpus, terms: int, topics: int, iterations: int, seed: int) -> Any:
+def topics_given_terms(
+    corpus: IndexedCorpus, terms: int, topics: int, iterations: int, seed: int
+) -> Any:
     """A sparse `terms` x `topics` matrix of p(topic | term), for the most frequent terms."""
     sampler = GibbsSampler(corpus, terms, topics, seed)
     counts = sparse.csr_matrix((terms, topics))

@@ -5,9 +5,9 @@ from collections.abc import Iterable
 import numpy as np
 from numpy.typing import ArrayLike
 
+from fastsim._engine.word_tables import lookup_form
 from fastsim._storage import PathLike, Resource, word_array
 from fastsim.resources._lines import parse_lines
-from fastsim.resources._terms import lookup_form
 
 _RATINGS = (slice(25, 28), slice(28, 31), slice(31, 34))
 _WORD_STARTS = 51

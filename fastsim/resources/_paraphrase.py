@@ -8,9 +8,10 @@ from typing import Any
 
 from scipy import sparse
 
+from fastsim._engine.word_tables import lookup_form
 from fastsim._storage import PathLike, Resource
 from fastsim.resources._lines import parse_lines
-from fastsim.resources._terms import entry_arrays, lookup_form, term_arrays
+from fastsim.resources._terms import entry_arrays, term_arrays
 
 ScoredPair = tuple[str, str, float]
 

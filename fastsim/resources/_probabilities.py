@@ -9,9 +9,10 @@ from operator import itemgetter
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from fastsim._engine.word_tables import lookup_form
 from fastsim._storage import PathLike, Resource, word_array
 from fastsim.resources._lines import parse_lines
-from fastsim.resources._terms import check_range, lookup_form
+from fastsim.resources._terms import check_range
 
 _START = "<s>"
 _WORDS_A_SENTENCE = 20  # stands in for the count of <s> where the counts have none

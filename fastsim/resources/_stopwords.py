@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable
 
+from fastsim._engine.word_tables import lookup_form
 from fastsim._storage import PathLike, Resource, array_words, bundled_resource, word_array
 from fastsim.kernels import tokenize
 from fastsim.resources._lines import parse_lines
-from fastsim.resources._terms import lookup_form
 
 
 def import_stopwords(path: PathLike) -> Resource:

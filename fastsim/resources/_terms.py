@@ -1,6 +1,5 @@
 """The arrays that csrc/lexical/terms.hpp and the sparse tables read."""
 
-import unicodedata
 from collections.abc import Callable, Mapping
 from functools import cache
 from typing import Any
@@ -10,17 +9,6 @@ from numpy.typing import NDArray
 
 from fastsim._extras import require
 from fastsim._storage import word_array
-
-
-def lookup_form(word: str) -> str:
-    """The spelling under which scoring looks a word up."""
-    if word.isascii():
-        return word.lower()
-    # The core lower-cases a character at a time, and only where its UTF-8 length stays the same.
-    characters = unicodedata.normalize("NFC", word).replace("’", "'")
-    return "".join(
-        c.lower() if len(c.lower().encode()) == len(c.encode()) else c for c in characters
-    )
 
 
 def stemmer() -> Callable[[str], str]:

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from tqdm import tqdm
 
 from fastsim._storage import Resource
-from fastsim.resources._corpus import Corpus, Documents, index_corpus
+from fastsim.resources._corpus import Documents, IndexedCorpus, index_corpus
 from fastsim.resources._lda import topics_given_terms
 from fastsim.resources._stopwords import bundled_stopwords
 from fastsim.resources._terms import check_range, term_arrays
@@ -60,7 +60,9 @@ def train_topics(
     return topics_resource(indexed, models, {"iterations": int(iterations), "seed": int(seed)})
 
 
-def topics_resource(corpus: Corpus, models: Mapping[int, Any], meta: Mapping[str, Any]) -> Resource:
+def topics_resource(
+    corpus: IndexedCorpus, models: Mapping[int, Any], meta: Mapping[str, Any]
+) -> Resource:
     """`models` holds a sparse matrix of p(topic | term) for each number of topics."""
     terms = next(iter(models.values())).shape[0]
     norms = term_norms(corpus, terms)
@@ -70,7 +72,7 @@ def topics_resource(corpus: Corpus, models: Mapping[int, Any], meta: Mapping[str
     return Resource("topics", arrays, {"source": f"LDA on {len(corpus.ids):,} words", **meta})
 
 
-def term_norms(corpus: Corpus, terms: int) -> NDArray[np.float64]:
+def term_norms(corpus: IndexedCorpus, terms: int) -> NDArray[np.float64]:
     """How much each term counts in a text's topic vector: 1 for the rarest."""
     rarity = np.log1p(len(corpus.ids) / corpus.counts[:terms])
     return rarity / rarity.max()

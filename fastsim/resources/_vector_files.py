@@ -10,11 +10,11 @@ from typing import Any, Literal, get_args
 import numpy as np
 from numpy.typing import NDArray
 
+from fastsim._engine.word_tables import dense_resource, lookup_form
 from fastsim._extras import require
 from fastsim._storage import PathLike, Resource
-from fastsim.resources._dense import dense_resource
 from fastsim.resources._lines import DAMAGED_ARCHIVE, line_error, open_bytes, read_lines
-from fastsim.resources._terms import check_range, lookup_form
+from fastsim.resources._terms import check_range
 
 Format = Literal["auto", "text", "word2vec-binary", "fasttext-binary", "keyedvectors"]
 Row = tuple[str, NDArray[np.float32]]

@@ -93,8 +93,8 @@ class AccurateModel(Model):
         return self._blend.apply(*self._blend_inputs(rows))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        if self._bundled_name:
-            return super().__reduce__()  # type: ignore[return-value]
+        if self._reloader:
+            return self._reloader
         parts = self._pipeline, self._regressor, self._meta
         return AccurateModel, (
             *parts,

@@ -1,0 +1,57 @@
+"""The plain data of an explanation, which the renderers take."""
+
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True)
+class Word:
+    """`text` is `[start:end]` of the user's text; `weight` is its share of that text, 0..1."""
+
+    text: str
+    start: int
+    end: int
+    weight: float
+
+
+@dataclass(frozen=True)
+class Link:
+    """`source` is "same word", "same number", "word vectors", "word parts" or "spelling"."""
+
+    left: Word
+    right: Word
+    similarity: float
+    source: str
+
+
+@dataclass(frozen=True)
+class Conflict:
+    """`kind` is "negation", "number", "antonym" or "role". One of the words may be None."""
+
+    kind: str
+    probability: float
+    left: Word | None
+    right: Word | None
+
+
+@dataclass(frozen=True, repr=False)
+class Findings:
+    """The fields of an `Explanation`."""
+
+    left: str
+    right: str
+    model: str
+    score: float
+    raw_score: float
+    contributions: dict[str, float] = field(default_factory=dict)
+    has_alignment: bool = False
+    alignment: list[Link] = field(default_factory=list)
+    unaligned_left: list[Word] = field(default_factory=list)
+    unaligned_right: list[Word] = field(default_factory=list)
+    conflicts: list[Conflict] = field(default_factory=list)
+
+    def _main_contributions(self, most: int = 10) -> list[tuple[str, float]]:
+        """The largest, and the rest as one, so that they still add up."""
+        ranked = sorted(self.contributions.items(), key=lambda item: -abs(item[1]))
+        shown = [item for item in ranked[:most] if abs(item[1]) >= 0.005]
+        rest = sum(value for _, value in ranked[len(shown) :])
+        return shown + ([("all others", rest)] if abs(rest) >= 0.005 else [])
