@@ -20,7 +20,7 @@ test: $(VENV)/.extra-test
 	$(BIN)/python -m pytest $(ARGS)
 
 test-pipelines: $(VENV)/.extra-test-pipelines
-	$(BIN)/python -m pytest tests/pipelines $(ARGS)
+	$(BIN)/python -m pytest tests/integrations $(ARGS)
 
 test-address test-thread test-arm: test-%: dumps
 	$(MAKE) $(NATIVE) VARIANT=$* test

@@ -9,8 +9,8 @@ import pytest
 
 from benchmarks.pair_files import pair_tables
 from fastsim.integrations import BatchScorer, register_duckdb, spark_udf
+from tests.integrations.clusters import ray_cluster, spark_cluster
 from tests.needs import library
-from tests.pipelines.clusters import ray_cluster, spark_cluster
 
 PAIRS, SHARDS = 1_000_000, 8
 

@@ -87,7 +87,7 @@ def test_what_is_no_measure_is_refused():
 
 
 def test_the_example_runs(capsys):
-    runpy.run_path(str(Path(__file__).parents[1] / "examples" / "word_measure.py"))["main"]()
+    runpy.run_path(str(Path(__file__).parents[2] / "examples" / "word_measure.py"))["main"]()
     without, with_measure, score = capsys.readouterr().out.splitlines()
     assert without.endswith("four and five 1.00")
     assert with_measure == "aligned: 3 and three 1.00, four and five 0.75"

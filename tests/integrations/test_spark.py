@@ -8,7 +8,7 @@ import pytest
 import fastsim
 from fastsim.integrations import spark_udf
 from tests.docs.sections import run_example
-from tests.pipelines.clusters import spark_cluster
+from tests.integrations.clusters import spark_cluster
 
 
 @pytest.fixture(scope="module")

@@ -8,7 +8,7 @@ import pytest
 import fastsim
 from fastsim.integrations import BatchScorer
 from tests.docs.sections import run_example
-from tests.pipelines.clusters import LOOPBACK, ray_cluster
+from tests.integrations.clusters import LOOPBACK, ray_cluster
 
 
 @pytest.fixture(scope="module")
