@@ -46,7 +46,8 @@ class Scorer:
 def _load_once(pickled: bytes, signature: str) -> Model:
     """A worker unpickles its function anew for each task, but builds the model only once."""
     model: Model = pickle.loads(pickled)
-    if model.signature != signature:
+    # A signature starts with the release. The rest decides the scores, in every release.
+    if model.signature.partition("|")[2] != signature.partition("|")[2]:
         raise RuntimeError(
             f"this worker has {model.signature} and the job was made with {signature}; "
             "install the same release of fastsim everywhere"
