@@ -2,13 +2,10 @@
 
 from typing import Any
 
-MAX_CHARACTERS = 65_536
-MAX_TOKENS = 4_096
-
 # Keyed by TextStatus and Side in csrc/.
 _REASONS = {
-    2: f"is over the limit of {MAX_CHARACTERS:,} characters",
-    3: f"is over the limit of {MAX_TOKENS:,} tokens",
+    2: "is over the limit of {limit:,} characters",
+    3: "is over the limit of {limit:,} tokens",
     4: "holds a lone surrogate",
     5: "is not valid UTF-8",
 }
@@ -34,6 +31,6 @@ class ResultTooLargeError(MemoryError, ValueError):
     """A result would not fit in memory, and no work was started."""
 
 
-def refusal(status: int, position: int, side: int) -> TextError:
+def refusal(status: int, position: int, side: int, limit: int) -> TextError:
     """The error for the core's TextRefused."""
-    return TextError(_REASONS[status], position, _SIDES[side])
+    return TextError(_REASONS[status].format(limit=limit), position, _SIDES[side])

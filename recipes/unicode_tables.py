@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from recipes.paths import ROOT
 
-# Saved models depend on how text is split, so other tables are a new tokeniser version.
+# Saved models depend on how text is split, so other tables are a new tokeniser.
 UNICODE_VERSION = "14.0.0"
 SYMBOL, LETTER, DIGIT, EXTEND, SPACE, HAN = range(6)
 UNSTABLE_UNDER_NFC = 8
@@ -25,7 +25,7 @@ def character_class(c: str) -> int:
     return {"L": LETTER, "N": DIGIT}.get(category[0], SYMBOL)
 
 
-def table(name: str, kind: str, rows: Iterable[tuple[int, ...]]) -> str:
+def table(name: str, kind: str, rows: Iterable[tuple[object, ...]]) -> str:
     cells = " ".join("{" + ",".join(map(str, row)) + "}," for row in rows)
     return f"constexpr {kind} {name}[] = {{\n{textwrap.fill(cells, 100)}\n}};\n"
 

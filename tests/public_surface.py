@@ -77,7 +77,7 @@ def surface():
         *python_names(),
         *command_line(),
         *(f"model {name}" for name in MODELS),
-        *(f"feature group {name}" for name in _core.group_versions()),
+        *(f"feature group {name}" for name in _core.group_names()),
     ]
 
 

@@ -22,21 +22,6 @@ TracedWord::Source source_of(const Weights& weights, const Matches& own, const M
                                                                  : TracedWord::kVector;
 }
 
-// A unit may start or end inside a token, as "5" and "km" do.
-SourceSpan source_span(const Text& text, const std::vector<SourceSpan>& spans, const Unit& unit) {
-    const Span<Token> tokens = text.tokens();
-    const auto holding = [&](uint32_t byte) {
-        return std::partition_point(tokens.begin(), tokens.end(),
-                                    [&](auto& t) { return t.end() <= byte; }) -
-               tokens.begin();
-    };
-    const size_t first = holding(unit.begin), last = holding(unit.end - 1);
-    // Only ASCII digits come before such a cut, so bytes and code points agree.
-    return {spans[first].begin + (unit.begin - tokens[first].begin),
-            unit.end == tokens[last].end() ? spans[last].end
-                                           : spans[last].begin + (unit.end - tokens[last].begin)};
-}
-
 }  // namespace
 
 std::vector<TracedWord> Inspector::trace(std::string_view left, std::string_view right) const {
@@ -51,10 +36,10 @@ std::vector<TracedWord> Inspector::trace(std::string_view left, std::string_view
     std::vector<TracedWord> words;
     for (uint32_t s : {0, 1}) {
         const Matches& own = work.sides[s];
-        std::vector<SourceSpan> spans;
-        texts[s].append_source_spans(spans);
+        const SourceMap source(texts[s]);
         for (size_t x = 0; x < own.size(); ++x) {
-            const SourceSpan span = source_span(texts[s], spans, own.reading->units[x]);
+            const Unit& unit = own.reading->units[x];
+            const SourceSpan span = source.span(unit.begin, unit.end);
             TracedWord word{s,
                             span.begin,
                             span.end,

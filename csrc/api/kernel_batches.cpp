@@ -104,7 +104,8 @@ class Symbols {
     const std::vector<uint64_t>& read(std::string_view raw, NgramRequest request, size_t position,
                                       Side side) {
         symbols_.clear();
-        if (!accept(text_.assign(raw, kTokenizeLimits), position, side)) return symbols_;
+        if (!accept(text_.assign(raw, kTokenizeLimits), position, side, false, kTokenizeLimits))
+            return symbols_;
         if (request.of_tokens) {
             for (const Token& token : text_.tokens()) {
                 symbols_.push_back(request.lowercase ? token.hash

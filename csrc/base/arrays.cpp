@@ -14,6 +14,19 @@ bool Arrays::has(const std::string& name) const {
                        [&](const Entry& entry) { return entry.name == name; });
 }
 
+bool Arrays::has_switch(const std::string& name) const {
+    known_switches_.push_back(name);
+    return has("switch/" + name);
+}
+
+void Arrays::refuse_unknown_switches() const {
+    const Arrays switches = under("switch/");
+    for (const Entry& entry : switches.entries_) {
+        if (!std::count(known_switches_.begin(), known_switches_.end(), entry.name))
+            throw needs_later_release("the switch '" + entry.name + "'");
+    }
+}
+
 Arrays Arrays::under(const std::string& prefix) const {
     Arrays part;
     for (const Entry& entry : entries_) {

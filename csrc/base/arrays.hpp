@@ -17,6 +17,10 @@ struct FormatError : std::runtime_error {
     using std::runtime_error::runtime_error;
 };
 
+inline FormatError needs_later_release(const std::string& what) {
+    return FormatError("it needs " + what + ", which this release lacks; upgrade fastsim");
+}
+
 inline void check(bool condition, const char* problem) {
     if (!condition) throw FormatError(problem);
 }
@@ -39,6 +43,11 @@ class Arrays {
              std::vector<size_t> shape);
 
     bool has(const std::string& name) const;
+
+    // Whether the array "switch/NAME" is there, whatever it holds. A file that has a switch needs
+    // it, so one that its reader never asks about is from a later release.
+    bool has_switch(const std::string& name) const;
+    void refuse_unknown_switches() const;
 
     // The arrays whose names start with `prefix`, named without it.
     Arrays under(const std::string& prefix) const;
@@ -115,6 +124,7 @@ class Arrays {
     [[noreturn]] static void fail(const std::string& name, const char* problem);
 
     std::vector<Entry> entries_;
+    mutable std::vector<std::string> known_switches_;
 };
 
 }  // namespace fastsim

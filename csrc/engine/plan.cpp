@@ -1,12 +1,36 @@
 #include "engine/plan.hpp"
 
+#include <algorithm>
+
 namespace fastsim {
 
 void Plan::add_group(const std::string& name) {
+    new_group_limits_ = {};
     Registry<GroupKind>::find(name, "feature group").install(*this);
+    if (groups_.size() == 1) limits_ = new_group_limits_;
+    limits_ = {std::min(limits_.characters, new_group_limits_.characters),
+               std::min(limits_.tokens, new_group_limits_.tokens)};
 }
 
-double Plan::option(const std::string& name, double fallback) const {
+void Plan::use_tokenizer_of(const Arrays& resource) {
+    if (!resource.has("tokenizer")) return;
+    const int32_t number = resource.scalar<int32_t>("tokenizer");
+    check(number >= 1, "its tokeniser has a bad number");
+    if (Tokenizer{number} > Tokenizer::latest)
+        throw needs_later_release("tokeniser version " + std::to_string(number));
+    tokenizer_ = std::max(tokenizer_, Tokenizer{number});
+}
+
+std::vector<std::string> Plan::unread_options() const {
+    std::vector<std::string> names;
+    for (const auto& option : options_) {
+        if (!read_options_.count(option.first)) names.push_back(option.first);
+    }
+    return names;
+}
+
+double Plan::option(const std::string& name, double fallback) {
+    read_options_.insert(name);
     const auto found = options_.find(name);
     return found == options_.end() ? fallback : found->second;
 }
@@ -32,16 +56,16 @@ inline void Plan::run_layer(size_t layer, Document& document, Scratch& scratch) 
 }
 
 TextStatus Plan::analyse(std::string_view raw, Document& document, Scratch& scratch) const {
-    document.status_ = document.assign(raw);
+    document.status_ = document.assign(raw, limits_, tokenizer_);
     for (size_t layer = 0; layer < layers_.size(); ++layer) run_layer(layer, document, scratch);
     return document.status_;
 }
 
 void Plan::analyse(std::string_view left, std::string_view right, Document& a, Document& b,
                    Scratch& scratch) const {
-    a.status_ = a.assign(left);
+    a.status_ = a.assign(left, limits_, tokenizer_);
     run_layer(0, a, scratch);
-    b.status_ = b.assign(right);
+    b.status_ = b.assign(right, limits_, tokenizer_);
     run_layer(0, b, scratch);
     for (size_t layer = 1; layer < layers_.size(); ++layer) {
         run_layer(layer, a, scratch);
@@ -49,10 +73,10 @@ void Plan::analyse(std::string_view left, std::string_view right, Document& a, D
     }
 }
 
-std::map<std::string, int> group_versions() {
-    std::map<std::string, int> versions;
-    for (const auto& [name, kind] : Registry<GroupKind>::entries()) versions[name] = kind.version;
-    return versions;
+std::vector<std::string> group_names() {
+    std::vector<std::string> names;
+    for (const auto& entry : Registry<GroupKind>::entries()) names.push_back(entry.first);
+    return names;
 }
 
 }  // namespace fastsim

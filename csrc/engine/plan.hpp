@@ -7,10 +7,14 @@
 //              void compute(const Document& a, const Document& b, Scratch&, float* row) const;
 //
 // Data and Scratch are reused from text to text. Layers and groups see no blank text.
+//
+// Saved files keep their scores, so new behaviour is off until a resource's arrays ask for it: a
+// later tokeniser by the int32 `tokenizer`, anything else by a switch (Arrays::has_switch).
 #pragma once
 
 #include <functional>
 #include <map>
+#include <set>
 #include <string>
 #include <type_traits>
 #include <vector>
@@ -44,8 +48,15 @@ class Plan {
     const T& resource();
     template <class L>
     Layer<L> layer();
-    double option(const std::string& name, double fallback) const;
+    double option(const std::string& name, double fallback);
     void* function(const std::string& name) const;  // null unless set
+    // For the constructor of a group that takes longer texts. A plan has the least of its groups'.
+    void raise_limits(TextLimits limits) { new_group_limits_ = limits; }
+
+    // These hold once all groups are added.
+    Tokenizer tokenizer() const { return tokenizer_; }  // the latest that a resource asks for
+    TextLimits limits() const { return limits_; }
+    std::vector<std::string> unread_options() const;
 
     const std::vector<std::string>& columns() const { return columns_; }
     size_t width() const { return columns_.size(); }
@@ -94,15 +105,19 @@ class Plan {
     template <class T>
     static inline char type_tag;
 
+    void use_tokenizer_of(const Arrays& resource);
     void run_layer(size_t layer, Document& document, Scratch& scratch) const;
 
     ResourceSource source_;
     std::map<std::string, double> options_;
+    std::set<std::string> read_options_;
     std::map<std::string, void*> functions_;
     std::map<const void*, Box> resources_;
     std::vector<LayerEntry> layers_;
     std::vector<GroupEntry> groups_;
     std::vector<std::string> columns_;
+    Tokenizer tokenizer_ = Tokenizer::canonical;
+    TextLimits limits_, new_group_limits_;
 };
 
 template <class T>
@@ -111,7 +126,9 @@ const T& Plan::resource() {
     if (found == resources_.end()) {
         const Arrays arrays = source_(T::kName);
         try {
+            use_tokenizer_of(arrays);
             found = resources_.emplace(&type_tag<T>, make_box<T>(arrays)).first;
+            arrays.refuse_unknown_switches();
         } catch (const FormatError& error) {
             throw FormatError("resource '" + std::string(T::kName) + "': " + error.what());
         }
@@ -159,15 +176,13 @@ void Plan::install(Plan& plan) {
 }
 
 struct GroupKind {
-    int version;  // kept in model files: a group whose values change needs a new one
     void (*install)(Plan&);
 };
 
-std::map<std::string, int> group_versions();
+std::vector<std::string> group_names();
 
-#define FASTSIM_FEATURE_GROUP(Type, name, version)           \
-    [[maybe_unused]] static const bool registered_##Type =   \
-        ::fastsim::Registry<::fastsim::GroupKind>::add(name, \
-                                                       {version, ::fastsim::Plan::install<Type>})
+#define FASTSIM_FEATURE_GROUP(Type, name)                  \
+    [[maybe_unused]] static const bool registered_##Type = \
+        ::fastsim::Registry<::fastsim::GroupKind>::add(name, {::fastsim::Plan::install<Type>})
 
 }  // namespace fastsim

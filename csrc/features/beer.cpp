@@ -22,7 +22,7 @@ class BeerGroup {
     const Beer& beer_;
 };
 
-FASTSIM_FEATURE_GROUP(BeerGroup, "beer", 1);
+FASTSIM_FEATURE_GROUP(BeerGroup, "beer");
 
 }  // namespace
 }  // namespace fastsim

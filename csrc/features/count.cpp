@@ -174,7 +174,7 @@ class CountGroup {
     Layer<CountLayer> layer_;
 };
 
-FASTSIM_FEATURE_GROUP(CountGroup, "count", 1);
+FASTSIM_FEATURE_GROUP(CountGroup, "count");
 
 }  // namespace
 }  // namespace fastsim

@@ -20,7 +20,7 @@ class DefaultGroup {
     Layer<aligner::ReadingLayer> reading_;
 };
 
-FASTSIM_FEATURE_GROUP(DefaultGroup, "default", 1);
+FASTSIM_FEATURE_GROUP(DefaultGroup, "default");
 
 }  // namespace
 }  // namespace fastsim

@@ -111,7 +111,7 @@ class DenseGroup {
     Layer<DenseTextLayer> layer_;
 };
 
-FASTSIM_FEATURE_GROUP(DenseGroup, "dense", 1);
+FASTSIM_FEATURE_GROUP(DenseGroup, "dense");
 
 }  // namespace
 }  // namespace fastsim

@@ -64,7 +64,7 @@ class EntityFeatures {
     Layer<EntityLayer> entities_;
 };
 
-FASTSIM_FEATURE_GROUP(EntityFeatures, "entities", 1);
+FASTSIM_FEATURE_GROUP(EntityFeatures, "entities");
 
 }  // namespace
 }  // namespace fastsim

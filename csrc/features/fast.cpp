@@ -42,7 +42,7 @@ class FastGroup {
     Layer<ReadingLayer> reading_;
 };
 
-FASTSIM_FEATURE_GROUP(FastGroup, "fast", 1);
+FASTSIM_FEATURE_GROUP(FastGroup, "fast");
 
 }  // namespace
 }  // namespace fastsim

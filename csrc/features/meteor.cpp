@@ -32,7 +32,7 @@ class MeteorGroup {
     Layer<meteor::SentenceLayer> layer_;
 };
 
-FASTSIM_FEATURE_GROUP(MeteorGroup, "meteor", 1);
+FASTSIM_FEATURE_GROUP(MeteorGroup, "meteor");
 
 }  // namespace
 }  // namespace fastsim

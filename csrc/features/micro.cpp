@@ -122,7 +122,7 @@ class MicroGroup {
     bool by_importance_, by_tag_;
 };
 
-FASTSIM_FEATURE_GROUP(MicroGroup, "micro", 1);
+FASTSIM_FEATURE_GROUP(MicroGroup, "micro");
 
 }  // namespace
 }  // namespace fastsim

@@ -54,7 +54,7 @@ class MtGroup {
     Layer<meteor::SentenceLayer> meteor_;
 };
 
-FASTSIM_FEATURE_GROUP(MtGroup, "mt", 1);
+FASTSIM_FEATURE_GROUP(MtGroup, "mt");
 
 }  // namespace
 }  // namespace fastsim

@@ -126,7 +126,7 @@ class NgramGroup {
     Layer<NgramLayer> layer_;
 };
 
-FASTSIM_FEATURE_GROUP(NgramGroup, "ngram", 1);
+FASTSIM_FEATURE_GROUP(NgramGroup, "ngram");
 
 }  // namespace
 }  // namespace fastsim

@@ -84,7 +84,7 @@ class ParaphraseGroup {
     Layer<WordsLayer> words_;
 };
 
-FASTSIM_FEATURE_GROUP(ParaphraseGroup, "paraphrase", 1);
+FASTSIM_FEATURE_GROUP(ParaphraseGroup, "paraphrase");
 
 }  // namespace
 }  // namespace fastsim

@@ -47,7 +47,7 @@ class RevalFeatures {
     Layer<TreeVectorLayer> vectors_;
 };
 
-FASTSIM_FEATURE_GROUP(RevalFeatures, "reval", 1);
+FASTSIM_FEATURE_GROUP(RevalFeatures, "reval");
 
 }  // namespace
 }  // namespace fastsim

@@ -103,7 +103,7 @@ class ShallowFeatures {
     Layer<SequenceLayer> sequences_;
 };
 
-FASTSIM_FEATURE_GROUP(ShallowFeatures, "shallow", 1);
+FASTSIM_FEATURE_GROUP(ShallowFeatures, "shallow");
 
 }  // namespace
 }  // namespace fastsim

@@ -119,7 +119,7 @@ class TopicsGroup {
     Layer<TopicsLayer> layer_;
 };
 
-FASTSIM_FEATURE_GROUP(TopicsGroup, "topics", 1);
+FASTSIM_FEATURE_GROUP(TopicsGroup, "topics");
 
 }  // namespace
 }  // namespace fastsim

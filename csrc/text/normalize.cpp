@@ -1,4 +1,5 @@
 // The parts of Text that turn a user's bytes into normal form.
+#include "text/folding.hpp"
 #include "text/text.hpp"
 #include "text/utf8.hpp"
 
@@ -14,7 +15,8 @@ char32_t plain_form(char32_t code) {
 }
 
 // Leaves the normal form in `out`, and after it a space whose origin is where the text ends.
-TextStatus to_normal_form(std::string_view raw, std::vector<Character>& out) {
+TextStatus to_normal_form(std::string_view raw, Tokenizer tokenizer, std::vector<Character>& out,
+                          std::vector<Character>& spare) {
     out.resize(raw.size() + 1);
     uint32_t count = 0;
     for (size_t at = 0; at < raw.size(); ++count) {
@@ -25,6 +27,7 @@ TextStatus to_normal_form(std::string_view raw, std::vector<Character>& out) {
     }
     out[count] = {U' ', count};
     out.resize(count + 1);
+    if (tokenizer >= Tokenizer::folding) unicode::fold(out, spare);
     unicode::compose(out);
 
     size_t kept = 0;
@@ -40,8 +43,9 @@ TextStatus to_normal_form(std::string_view raw, std::vector<Character>& out) {
 
 }  // namespace
 
-TextStatus Text::assign(std::string_view raw, TextLimits limits) {
+TextStatus Text::assign(std::string_view raw, TextLimits limits, Tokenizer tokenizer) {
     raw_ = raw;
+    tokenizer_ = tokenizer;
     size_ = token_count_ = 0;
     if (raw.empty()) return TextStatus::blank;
     if (raw.size() > limits.characters &&
@@ -54,7 +58,9 @@ TextStatus Text::assign(std::string_view raw, TextLimits limits) {
     ascii_ = true;
     TextStatus status = TextStatus::ok;
     // Most text is in normal form already, and the fast splitter finds out as it goes.
-    if (!split_plain_ascii(limits.tokens)) {
+    const bool is_escaped = tokenizer >= Tokenizer::folding && unicode::has_entity(raw);
+    if (is_escaped || !(split_plain_ascii(limits.tokens) ||
+                        (collapse_ascii_spaces() && split_plain_ascii(limits.tokens)))) {
         status = normalize();
         if (status == TextStatus::ok && !(ascii_ && split_plain_ascii(limits.tokens))) {
             split_unicode(limits.tokens);
@@ -76,8 +82,27 @@ void Text::set_size(size_t size) {
     std::memset(bytes_.data() + size, ' ', kPadding);
 }
 
+// The normal form of ASCII with line breaks, tabs or runs of spaces. False for any other text.
+bool Text::collapse_ascii_spaces() {
+    uint8_t all_bits = 0;
+    for (char byte : raw_) all_bits |= static_cast<uint8_t>(byte);
+    if (all_bits & 0x80) return false;
+    char* out = bytes_.data();
+    bool after_space = true;
+    for (char byte : raw_) {
+        const auto code = static_cast<unsigned>(byte);
+        const bool is_space = (code - '\t' < 5) | (code - 0x1C < 5);
+        *out = is_space ? ' ' : byte;
+        out += !(is_space & after_space);
+        after_space = is_space;
+    }
+    if (out == bytes_.data()) return false;
+    set_size(out - bytes_.data() - after_space);
+    return true;
+}
+
 TextStatus Text::normalize() {
-    const TextStatus status = to_normal_form(raw_, characters_);
+    const TextStatus status = to_normal_form(raw_, tokenizer_, characters_, spare_);
     if (status != TextStatus::ok) return status;
     characters_.pop_back();
     reserve(4 * characters_.size());
@@ -93,19 +118,24 @@ TextStatus Text::normalize() {
 }
 
 void Text::append_source_spans(std::vector<SourceSpan>& out) const {
-    if (raw_ == normal() && ascii_) {
-        for (const Token& token : tokens()) out.push_back({token.begin, token.end()});
-        return;
-    }
-    std::vector<Character> characters;
-    to_normal_form(raw_, characters);
-    size_t index = 0, byte = 0;
-    const auto origin = [&](size_t offset) {
-        index += utf8::length(normal().substr(byte, offset - byte));
-        byte = offset;
-        return characters[index].origin;
-    };
-    for (const Token& token : tokens()) out.push_back({origin(token.begin), origin(token.end())});
+    const SourceMap map(*this);
+    for (const Token& token : tokens()) out.push_back(map.span(token.begin, token.end()));
+}
+
+SourceMap::SourceMap(const Text& text) {
+    if (text.normal().empty() || (text.raw() == text.normal() && text.is_ascii())) return;
+    std::vector<Character> characters, spare;
+    to_normal_form(text.raw(), text.tokenizer(), characters, spare);
+    char bytes[4];
+    for (Character c : characters)
+        origins_.insert(origins_.end(), utf8::write(c.code, bytes), c.origin);
+}
+
+SourceSpan SourceMap::span(uint32_t begin, uint32_t end) const {
+    if (origins_.empty()) return {begin, end};
+    const uint32_t last = origins_[end - 1];
+    while (end + 1 < origins_.size() && origins_[end] == last) ++end;
+    return {origins_[begin], origins_[end]};
 }
 
 }  // namespace fastsim

@@ -16,6 +16,9 @@ OnError: TypeAlias = Literal["raise", "nan"]
 # PairState in csrc/scoring/engine.hpp.
 SCORED, EQUAL, MISSING = range(3)
 
+#: The feature group that aligns and judges words. It is named after the model that uses it.
+JUDGE_GROUP = "default"
+
 
 class NativeFunction(Protocol):
     """A user's compiled function. Model files keep only its name."""
@@ -46,7 +49,7 @@ class Pipeline:
         self.groups = tuple(groups)
         self.options = {name: float(value) for name, value in (options or {}).items()}
         self.functions = dict(functions or {})
-        known = _core.group_versions()
+        known = _core.group_names()
         for group in self.groups:
             if group not in known:
                 raise ValueError(f"unknown feature group {group!r}; choose from {', '.join(known)}")
@@ -59,6 +62,16 @@ class Pipeline:
         self.resources = self.plan.resources
         self.columns = self.plan.columns
         self.engine = _core.Engine(self.plan, None)
+
+    @property
+    def has_aligner(self) -> bool:
+        """Whether it reads texts with an aligner's words, and so has a vector for each text."""
+        return "aligner" in self.resources
+
+    @property
+    def has_judge(self) -> bool:
+        """Whether it also judges each pair of aligned words."""
+        return JUDGE_GROUP in self.groups
 
     def features(
         self, left: Texts, right: Texts, *, workers: int | None = None, on_error: OnError = "raise"

@@ -45,7 +45,7 @@ def explain(left: str | None, right: str | None, *, model: ModelLike = "default"
         parts["equal texts"], raw_score = score - raw_score, score
     elif abs(min(max(raw_score, 0), scorer._rules.top) - score) > 1e-6:
         parts["ceiling"], raw_score = score - raw_score, score
-    has_alignment = "default" in scorer._pipeline.groups
+    has_alignment = scorer._pipeline.has_judge
     words = (
         _read_trace((left, right), scorer._inspector.trace(left, right)) if has_alignment else {}
     )

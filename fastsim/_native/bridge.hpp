@@ -49,9 +49,9 @@ inline void translate() {
     } catch (const Interrupted&) {
         if (!PyErr_Occurred()) PyErr_SetNone(PyExc_KeyboardInterrupt);
     } catch (const TextRefused& refused) {
-        raise_from_errors("refusal", "ini", static_cast<int>(refused.status),
-                          static_cast<Py_ssize_t>(refused.position),
-                          static_cast<int>(refused.side));
+        raise_from_errors("refusal", "inin", static_cast<int>(refused.status),
+                          static_cast<Py_ssize_t>(refused.position), static_cast<int>(refused.side),
+                          static_cast<Py_ssize_t>(refused.limit));
     } catch (const FormatError& error) {
         raise_from_errors("ModelFileError", "s", error.what());
     } catch (const std::bad_alloc&) {

@@ -1,14 +1,21 @@
 # Feature plans, and the engine that runs one over pairs.
 
 cdef extern from "engine/plan.hpp" namespace "fastsim" nogil:
+    cdef cppclass TextLimits:
+        size_t characters
+        size_t tokens
+
     cdef cppclass CPlan "fastsim::Plan":
         void set_option(string, double) except +translate
         void set_function(string, void*) except +translate
         void add_group(string) except +translate
         const vector[string]& columns()
         size_t width()
+        Tokenizer tokenizer()
+        TextLimits limits()
+        vector[string] unread_options() except +translate
 
-    cmap[string, int] c_group_versions "fastsim::group_versions"() except +translate
+    vector[string] c_group_names "fastsim::group_names"() except +translate
 
 
 cdef extern from "bridge.hpp" namespace "fastsim::bridge":
@@ -51,8 +58,8 @@ cdef extern from "scoring/engine.hpp" namespace "fastsim" nogil:
         float single(string_view, string_view, cbool) except +translate
 
 
-def group_versions():
-    return {name.decode(): version for name, version in dict(c_group_versions()).items()}
+def group_names():
+    return [name.decode() for name in list(c_group_names())]
 
 
 cdef int fetch_resource(void* owner, const string& name, Arrays& out) except -1:
@@ -82,6 +89,19 @@ cdef class Plan:
     @property
     def columns(self):
         return [name.decode() for name in list(self.plan.get().columns())]
+
+    @property
+    def tokenizer(self):
+        return <int32_t>self.plan.get().tokenizer()
+
+    @property
+    def limits(self):
+        """The most characters and tokens that a text may have."""
+        return self.plan.get().limits().characters, self.plan.get().limits().tokens
+
+    @property
+    def unread_options(self):
+        return [name.decode() for name in list(self.plan.get().unread_options())]
 
 
 cdef class Engine:

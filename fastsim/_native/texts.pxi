@@ -24,14 +24,19 @@ cdef extern from "text/arrow.hpp" namespace "fastsim::arrow":
 
 
 cdef extern from "api/tokenize_batch.hpp" namespace "fastsim" nogil:
-    const int kTokenizerVersion
+    cdef enum class Tokenizer(int32_t):
+        pass
     cdef struct SourceSpan:
         uint32_t begin
         uint32_t end
-    void tokenize_batch(Texts, RunOptions, vector[SourceSpan]&, int64_t*) except +translate
+    void tokenize_batch(Texts, Tokenizer, RunOptions, vector[SourceSpan]&,
+                        int64_t*) except +translate
+    vector[string] c_normal_forms "fastsim::normal_forms"(Texts, Tokenizer,
+                                                          RunOptions) except +translate
 
 
-TOKENIZER_VERSION = kTokenizerVersion
+cdef extern from "text/folding.hpp" namespace "fastsim::unicode" nogil:
+    size_t c_strip_accents "fastsim::unicode::strip_accents"(string_view, char*)
 
 
 cdef inline string_view utf8_view(text, list owners) except *:
@@ -113,13 +118,27 @@ cdef class TextBatch:
         return PyUnicode_DecodeUTF8(text.data(), text.size(), "surrogatepass")
 
 
-def tokenize(TextBatch batch not None, size_t workers):
+def strip_accents(str word not None):
+    cdef string text = word.encode(), out = text
+    out.resize(c_strip_accents(string_view(text.data(), text.size()), &out[0]))
+    return out.decode()
+
+
+def normal_forms(TextBatch batch not None, size_t workers, int32_t tokenizer, cbool lenient=False):
+    """Each text as that tokeniser rewrites it; "" for a blank one."""
+    cdef vector[string] forms
+    with nogil:
+        forms = c_normal_forms(batch.texts(), <Tokenizer>tokenizer, run_options(workers, lenient))
+    return [forms[i].decode() for i in range(forms.size())]
+
+
+def tokenize(TextBatch batch not None, size_t workers, int32_t tokenizer=1):
     """Each token as a str, its (start, end), and the offsets of each text's tokens."""
     cdef vector[SourceSpan] spans
     offsets = np.empty(len(batch) + 1, np.int64)
     cdef int64_t[::1] bounds = offsets
     with nogil:
-        tokenize_batch(batch.texts(), run_options(workers), spans, &bounds[0])
+        tokenize_batch(batch.texts(), <Tokenizer>tokenizer, run_options(workers), spans, &bounds[0])
     words, places = np.empty(spans.size(), object), np.empty((spans.size(), 2), np.int32)
     cdef object[::1] word_view = words
     cdef int32_t[:, ::1] place_view = places

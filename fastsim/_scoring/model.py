@@ -8,7 +8,7 @@ from typing import Any, overload
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from fastsim._engine.pipeline import OnError, Pipeline, is_lenient
+from fastsim._engine.pipeline import JUDGE_GROUP, OnError, Pipeline, is_lenient
 from fastsim._engine.runtime import check_fits, resolve_workers
 from fastsim._engine.texts import Texts, as_aligned_batches, as_batch, is_single
 from fastsim._native import _core
@@ -166,10 +166,8 @@ class Model:
     @functools.cached_property
     def _inspector(self) -> _core.AlignerInspector:
         """The default aligner: this model's own if it has one, else the bundled one."""
-        has_aligner = "default" in self._pipeline.groups
-        return _core.AlignerInspector(
-            (self._pipeline if has_aligner else Pipeline(["default"])).plan
-        )
+        pipeline = self._pipeline if self._pipeline.has_aligner else Pipeline([JUDGE_GROUP])
+        return _core.AlignerInspector(pipeline.plan)
 
     @functools.cached_property
     def _vector_engine(self) -> _core.Engine:

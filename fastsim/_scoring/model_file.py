@@ -1,6 +1,6 @@
 """How a model's parts lie in a container."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from fastsim._engine.pipeline import NativeFunction, Pipeline
@@ -18,8 +18,12 @@ from fastsim._version import __version__
 
 _KEYS = {
     *("written_by", "tokenizer", "groups", "options", "functions", "resources", "bundled"),
-    *("regressor", "encoder", "meta", *ScoreRules._fields),
+    *("regressor", "encoder", "switches", "meta", *ScoreRules._fields),
 }
+# The options of the first release. It passes over any other, and saved these even if unread.
+_FIRST_OPTIONS = {"stop_words", "importance_weights", "tag_weights"}
+# The format gives each group a number, and it is always this.
+_GROUP_VERSION = 1
 
 
 def write_model(
@@ -43,12 +47,11 @@ def pack_model(
     as_bundled: bool = False,
 ) -> Container:
     """`as_bundled` leaves the resources out, since the bundled models share theirs."""
-    versions = _core.group_versions()
     own = {} if as_bundled else pipeline.resources
     manifest = {
         "written_by": __version__,
-        "tokenizer": _core.TOKENIZER_VERSION,
-        "groups": [[group, versions[group]] for group in pipeline.groups],
+        "tokenizer": pipeline.plan.tokenizer,
+        "groups": [[group, _GROUP_VERSION] for group in pipeline.groups],
         "options": pipeline.options,
         "functions": {slot: function.name for slot, function in pipeline.functions.items()},
         "resources": {kind: resource.meta for kind, resource in own.items()},
@@ -57,6 +60,9 @@ def pack_model(
         "meta": dict(meta),
         **rules.stated(),
     }
+    # The first release knows no switches, but it refuses a key that is new to it.
+    if switches := _switches(pipeline):
+        manifest["switches"] = switches
     sections = {"regressor": regressor} | {f"resources/{kind}": r for kind, r in own.items()}
     arrays = {
         f"{section}/{name}": array
@@ -64,6 +70,12 @@ def pack_model(
         for name, array in resource.arrays.items()
     }
     return Container("model", manifest, arrays)
+
+
+def _switches(pipeline: Pipeline) -> list[str]:
+    names = {name for resource in pipeline.resources.values() for name in resource.arrays}
+    of_resources = {name.removeprefix("switch/") for name in names if name.startswith("switch/")}
+    return sorted(of_resources | (pipeline.options.keys() - _FIRST_OPTIONS))
 
 
 def unpack_model(
@@ -106,20 +118,21 @@ def unpack_model(
         rules = ScoreRules.from_manifest(manifest)
     except (ValueError, TypeError, KeyError, AttributeError, OverflowError) as error:
         raise ModelFileError(f"damaged: its manifest is not valid ({error!r})") from None
-    _check_needs(tokenizer, versions, manifest.keys() - _KEYS)
+    known = dict.fromkeys(_core.group_names(), _GROUP_VERSION)
+    _refuse(f"feature group {g!r} version {v}" for g, v in versions.items() if known.get(g, 0) != v)
+    _refuse(map(repr, sorted(manifest.keys() - _KEYS)))
     _check_functions(wanted, functions)
-    return Pipeline(versions, options, resources, functions, shared), regressor, meta, rules
+    pipeline = Pipeline(versions, options, resources, functions, shared)
+    if tokenizer != pipeline.plan.tokenizer:
+        _refuse([f"tokeniser version {tokenizer}"])
+    _refuse(f"the option {o!r}" for o in pipeline.plan.unread_options if o not in _FIRST_OPTIONS)
+    return pipeline, regressor, meta, rules
 
 
-def _check_needs(tokenizer: object, groups: Mapping[str, object], unknown_keys: set[str]) -> None:
-    known = _core.group_versions()
-    needs = [f"feature group {g!r} version {v}" for g, v in groups.items() if known.get(g, 0) != v]
-    if tokenizer != _core.TOKENIZER_VERSION:
-        needs.append(f"tokeniser version {tokenizer}")
-    # Passing over a later release's addition would give other scores in silence.
-    needs += map(repr, sorted(unknown_keys))
-    if needs:
-        raise ModelFileError(f"it needs {needs[0]}, which this release lacks; upgrade fastsim")
+def _refuse(unknown_needs: Iterable[str]) -> None:
+    """Passing over a later release's addition would give other scores in silence."""
+    for need in unknown_needs:
+        raise ModelFileError(f"it needs {need}, which this release lacks; upgrade fastsim")
 
 
 def _check_functions(wanted: Mapping[str, str], given: Mapping[str, NativeFunction]) -> None:

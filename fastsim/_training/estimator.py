@@ -162,7 +162,7 @@ class SimilarityRegressor(RegressorMixin, PairEstimator):
         if not (isinstance(least, Real) and 0 <= float(least) < np.inf):
             raise ValueError(f"min_variance must be a number of 0 or more, got {least!r}")
         task = LearningTask(pairs, self.random_state, resolve_workers(self.workers))
-        if "default" not in pipeline.groups:
+        if not pipeline.has_judge:
             return make_learner(self.regressor, task)
         default = load("default")
         base = CompiledPredictor(default._regressor, len(default._pipeline.columns))

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, TypeAlias
 
-from fastsim._engine.pipeline import NativeFunction, Pipeline
+from fastsim._engine.pipeline import JUDGE_GROUP, NativeFunction, Pipeline
 from fastsim._native import _core
 from fastsim._scoring.catalog import load
 from fastsim._storage import PathLike, Resource
@@ -49,7 +49,7 @@ class Selection:
         if not self.groups:
             raise ValueError("no feature group is selected")
         whole = self
-        if "default" in self.groups:
+        if JUDGE_GROUP in self.groups:
             base = load("default")._pipeline
             whole = Selection(base.groups, base.options, base.resources) | self
         options = {name: value for name, value in whole.options.items() if value}
@@ -105,7 +105,7 @@ def _loaded(resource: Resource | PathLike) -> Resource:
 
 
 def _named(name: str) -> Selection:
-    names = dict.fromkeys([*FEATURE_SETS, *_core.group_versions()])
+    names = dict.fromkeys([*FEATURE_SETS, *_core.group_names()])
     if name not in names:
         raise ValueError(f"unknown features {name!r}; choose from {', '.join(names)}")
     return Selection(FEATURE_SETS.get(name, (name,)))

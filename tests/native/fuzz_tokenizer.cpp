@@ -2,6 +2,7 @@
 #include <string>
 
 #include "expect.hpp"
+#include "text/folding.hpp"
 #include "text/text.hpp"
 #include "text/utf8.hpp"
 
@@ -23,12 +24,22 @@ void expect_ordered_spans(const Text& text) {
     std::vector<SourceSpan> spans;
     text.append_source_spans(spans);
     expect(spans.size() == text.tokens().size(), "number of spans");
-    size_t at = 0;
+    SourceSpan last{};
     for (const SourceSpan& span : spans) {
-        expect(at <= span.begin && span.begin <= span.end, "span");
-        at = span.end;
+        // Only the tokens that one character became share a place.
+        const bool may_share = text.tokenizer() >= Tokenizer::folding;
+        expect((may_share ? last.begin : last.end) <= span.begin && last.end <= span.end, "order");
+        expect(span.begin <= span.end, "span");
+        last = span;
     }
-    expect(at <= utf8::length(text.raw()), "last span");
+    expect(last.end <= utf8::length(text.raw()), "last span");
+}
+
+void expect_stripping_fits(const Text& text) {
+    for (const Token& token : text.tokens()) {
+        std::vector<char> out(token.size);
+        expect(unicode::strip_accents(text.lower(token), out.data()) > 0, "stripped word");
+    }
 }
 
 // A last word that is not ASCII sends the text through the general splitter.
@@ -52,13 +63,17 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
     // Low limits, so that short inputs pass them.
     constexpr TextLimits kLimits{600, 150};
     Text text;
-    if (text.assign({reinterpret_cast<const char*>(data), size}, kLimits) != TextStatus::ok) {
-        expect(text.tokens().empty(), "tokens of a refused text");
-        return 0;
+    for (const Tokenizer tokenizer : {Tokenizer::canonical, Tokenizer::folding}) {
+        const std::string_view raw(reinterpret_cast<const char*>(data), size);
+        if (text.assign(raw, kLimits, tokenizer) != TextStatus::ok) {
+            expect(text.tokens().empty(), "tokens of a refused text");
+            continue;
+        }
+        expect(text.tokens().size() <= kLimits.tokens, "limit");
+        expect_tiling(text);
+        expect_ordered_spans(text);
+        expect_stripping_fits(text);
+        expect_stable(text);
     }
-    expect(text.tokens().size() <= kLimits.tokens, "limit");
-    expect_tiling(text);
-    expect_ordered_spans(text);
-    expect_stable(text);
     return 0;
 }
