@@ -195,14 +195,9 @@ class Model:
         return self.embed(as_batch(texts), workers=workers)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        if self._bundled_name:
-            from fastsim._scoring.catalog import load
-
-            return load, (self._bundled_name,)
-        return type(self), (self._pipeline, self._regressor, self._meta, self._rules)
         if self._reloader:
             return self._reloader
-        return type(self), (self._pipeline, self._regressor, self._meta)
+        return type(self), (self._pipeline, self._regressor, self._meta, self._rules)
 
     def __repr__(self) -> str:
         return f"<fastsim.Model {self.name!r}>"
