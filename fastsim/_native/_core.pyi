@@ -31,6 +31,17 @@ def tokenize(
     batch: TextBatch, workers: int, tokenizer: int = 1
 ) -> tuple[NDArray[np.object_], NDArray[np.int32], NDArray[np.int64]]: ...
 
+# values.pxi
+class TypedValue:
+    spelling: str
+    kind: str
+    like: tuple[str, str]
+    identity: int
+    amount: float
+    def relation(self, other: TypedValue) -> str: ...
+
+def read_values(text: str, decimal_comma: bool = False) -> list[TypedValue]: ...
+
 # engine.pxi
 def group_names() -> list[str]: ...
 

@@ -4,6 +4,7 @@
 
 include "common.pxi"
 include "texts.pxi"
+include "values.pxi"
 include "engine.pxi"
 include "kernels.pxi"
 include "words.pxi"
