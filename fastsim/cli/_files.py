@@ -71,7 +71,11 @@ class Files(ExitStack):
         )
         check_destination(options.output, self._in_use)
         format, dialect = (reader.format, reader.dialect) if reader else ("tsv", None)
-        if how.safe_csv and output_format(options.output, how, format) in ("jsonl", "parquet"):
+        if how.safe_csv and output_format(options.output, how, format) not in (
+            "tsv",
+            "csv",
+            "xlsx",
+        ):
             raise UsageError("--safe-csv is for CSV or TSV output")
         writer = open_writer(options.output, how, input_format=format, input_dialect=dialect)
         return self.enter_context(writer)

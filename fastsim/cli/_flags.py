@@ -13,7 +13,7 @@ from functools import partial
 
 from fastsim.cli._messages import UsageError, say
 from fastsim.cli._options import Flags, flag, switch
-from fastsim.cli.tables._options import FORMATS, Caution, ReadOptions
+from fastsim.cli.tables._options import FORMATS, INPUT_FORMATS, Caution, ReadOptions
 from fastsim.cli.tables._paths import lying_suffix
 
 MODEL_HELP = "a model's name or file (default: default)"
@@ -131,7 +131,7 @@ class InputFlags(RunFlags):
         "--header", action=argparse.BooleanOptionalAction, help="whether the first row is a header"
     )
     format: str | None = input_flag(
-        "--format", choices=FORMATS, help="if the file's name doesn't say"
+        "--format", choices=INPUT_FORMATS, help="if the file's name doesn't say"
     )
     delimiter: str | None = input_flag(
         "--delimiter", type=_delimiter, metavar="D", help="one character, or 'tab'"

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -63,7 +63,8 @@ class Options(OutputFlags, PairInputFlags, ModelFlags):
 def run(options: Options) -> None:
     rows = unscored = 0
     with Files(options) as files:
-        reader = files.open_input()
+        how = replace(options.read_options(), other_columns=not options.scores_only)
+        reader = files.open_input(how=how)
         model = load_model(options, options.model)
         journal = _open_journal(options, files, reader, model)
         writer = files.open_output(options, reader, **_output_options(options))

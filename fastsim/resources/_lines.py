@@ -1,58 +1,42 @@
 """The one line reader of resource files: every error names the file and the line."""
 
-import bz2
-import gzip
 import io
-import lzma
 import os
-import zlib
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from typing import Any, TypeVar
+from typing import TypeVar
 
+from fastsim._reading.encoding import as_utf8
+from fastsim._reading.stream import ChunkFile, Stream
 from fastsim._storage import PathLike
 
 T = TypeVar("T")
 
 _MAX_LINE = 1 << 28  # characters
-_DECOMPRESSORS: dict[tuple[bytes, ...], Callable[..., Any]] = {
-    (b"\x1f\x8b",): gzip.open,
-    tuple(b"BZh%d1AY" % level for level in range(1, 10)): bz2.open,
-    (b"\xfd7zXZ",): lzma.open,
-}
-DAMAGED_ARCHIVE = (EOFError, OSError, lzma.LZMAError, zlib.error)
 
 
 def line_error(path: PathLike, number: int, problem: object) -> ValueError:
     return ValueError(f"{os.fspath(path)}, line {number}: {problem}")
 
 
-@contextmanager
-def open_bytes(path: PathLike) -> Iterator[Any]:
-    """The file's content, decompressed if it is gzip, bzip2 or xz."""
-    with open(path, "rb") as file:
-        start = file.peek(8)
-        if start.startswith(b"PK\x03\x04"):
-            raise ValueError(f"{os.fspath(path)}: this is a zip archive; unpack it first")
-        opener = next((o for magic, o in _DECOMPRESSORS.items() if start.startswith(magic)), None)
-        with opener(file) if opener else file as stream:
-            yield stream
+def read_lines(path: PathLike, *, keep_invalid: bool = False) -> Iterator[tuple[int, str]]:
+    """Each line that is not blank, without its line break, and its number from 1.
 
-
-def read_lines(path: PathLike, *, encoding: str = "utf-8-sig") -> Iterator[tuple[int, str]]:
-    """Each line that is not blank, without its line break, and its number from 1."""
-    with open_bytes(path) as stream, io.TextIOWrapper(stream, encoding, "surrogateescape") as text:
-        number = 0
-        try:
-            for number, line in enumerate(iter(lambda: text.readline(_MAX_LINE), ""), 1):
-                if len(line) == _MAX_LINE:
-                    raise line_error(path, number, f"is over {_MAX_LINE:,} characters long")
-                if "\0" in line or not (line.isascii() or _was_decoded(line)):
-                    raise line_error(path, number, "is not UTF-8 text; save the file as UTF-8")
-                if not line.isspace():
-                    yield number, line.removesuffix("\n")
-        except DAMAGED_ARCHIVE as error:
-            raise line_error(path, number + 1, f"can't be read: {error}") from None
+    With `keep_invalid`, bytes that can't be decoded come as lone surrogates.
+    """
+    with Stream(os.fspath(path)) as stream:
+        if stream.start.startswith(b"PK\x03\x04"):
+            raise ValueError(f"{stream.name}: this is a zip archive; unpack it first")
+        file = io.BufferedReader(ChunkFile(as_utf8(stream)))
+        text = io.TextIOWrapper(file, "utf-8", "surrogateescape")
+        for number, line in enumerate(iter(lambda: text.readline(_MAX_LINE), ""), 1):
+            if len(line) == _MAX_LINE:
+                raise line_error(path, number, f"is over {_MAX_LINE:,} characters long")
+            if "\0" in line:
+                raise line_error(path, number, "holds binary data, not text")
+            if not (keep_invalid or line.isascii() or is_valid(line)):
+                raise line_error(path, number, "is not UTF-8 text; save the file as UTF-8")
+            if not line.isspace():
+                yield number, line.removesuffix("\n")
 
 
 def parse_lines(path: PathLike, parse: Callable[[str], T | None]) -> Iterator[T]:
@@ -68,7 +52,7 @@ def parse_lines(path: PathLike, parse: Callable[[str], T | None]) -> Iterator[T]
             yield parsed
 
 
-def _was_decoded(line: str) -> bool:
+def is_valid(line: str) -> bool:
     try:
         line.encode()
     except UnicodeEncodeError:

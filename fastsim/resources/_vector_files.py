@@ -12,14 +12,17 @@ from numpy.typing import NDArray
 
 from fastsim._engine.word_tables import dense_resource, lookup_form
 from fastsim._extras import require
+from fastsim._reading.stream import Stream
 from fastsim._storage import PathLike, Resource
-from fastsim.resources._lines import DAMAGED_ARCHIVE, line_error, open_bytes, read_lines
+from fastsim.resources._lines import is_valid, line_error, read_lines
 from fastsim.resources._terms import check_range
 
 Format = Literal["auto", "text", "word2vec-binary", "fasttext-binary", "keyedvectors"]
 Row = tuple[str, NDArray[np.float32]]
 
-_FASTTEXT_MAGIC = (793712314).to_bytes(4, "little")
+# Before 2017 there was no magic number. The file began with its settings as int32: the
+# dimensions, window, epochs, least count, negative samples, n-gram length, loss and model.
+_FASTTEXT = re.compile(rb"\xba\x16\x4f\x2f|(..\0\0){6}([\1-\4]\0\0\0){2}", re.DOTALL)
 _HEADER = re.compile(r"\s*(\d+)\s+(\d+)\s*")
 _PHRASE = re.compile(r"\s|._|_.")
 _FIELD = re.compile(r"[^ \t]+")  # published words may hold other white space
@@ -28,9 +31,10 @@ _FIELD = re.compile(r"[^ \t]+")  # published words may hold other white space
 def import_vectors(vectors: Any, *, format: Format = "auto", limit: int | None = None) -> Resource:
     """Import word2vec, GloVe or fastText vectors, or gensim's KeyedVectors.
 
-    Words are lower-cased, and the first of several spellings is kept. Phrases (New_York) are left
-    out, since no token equals one. limit reads only the first vectors. A saved KeyedVectors file is
-    a pickle, which can run code, so it is opened only when the format is given as keyedvectors.
+    Words are lower-cased, and the first of several spellings is kept. Phrases (New_York) and words
+    with broken bytes are left out, since no token equals one. limit reads only the first vectors.
+    A saved KeyedVectors file is a pickle, which can run code, so it is opened only when the format
+    is given as keyedvectors.
     """
     if format not in get_args(Format):
         raise ValueError(f"format must be one of {', '.join(get_args(Format))}, got {format!r}")
@@ -47,7 +51,7 @@ def import_vectors(vectors: Any, *, format: Format = "auto", limit: int | None =
     words: dict[str, None] = {}
     values = array("f")
     for spelling, vector in islice(rows, limit):
-        word = lookup_form(spelling)
+        word = lookup_form(spelling) if is_valid(spelling) else ""
         if word and word not in words and not _PHRASE.search(word):
             words[word] = None
             values.frombytes(vector.astype(np.float32).tobytes())
@@ -59,12 +63,9 @@ def import_vectors(vectors: Any, *, format: Format = "auto", limit: int | None =
 def _detect(path: PathLike) -> Format:
     if not os.path.isfile(path):
         return "text"  # a pipe can be read only once
-    with open_bytes(path) as stream:
-        try:
-            start = stream.read(4096)
-        except DAMAGED_ARCHIVE as error:
-            raise line_error(path, 1, f"can't be read: {error}") from None
-    if start.startswith(_FASTTEXT_MAGIC):
+    with Stream(os.fspath(path)) as stream:
+        start = stream.start[:4096]
+    if _FASTTEXT.match(start):
         return "fasttext-binary"
     if start.startswith(b"\x80"):
         raise ValueError(
@@ -107,7 +108,7 @@ def _keyed_rows(model: Any) -> Iterable[Row]:
 def _text_rows(path: PathLike) -> Iterator[Row]:
     """A word and its numbers on each line. All but GloVe start with a line of the two sizes."""
     promised, dimensions, found, number = None, 0, 0, 0
-    for number, line in read_lines(path):
+    for number, line in read_lines(path, keep_invalid=True):
         if not dimensions and (header := _HEADER.fullmatch(line)):
             promised, dimensions = map(int, header.groups())
             continue

@@ -14,7 +14,7 @@ pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="uses Linux limi
 
 ROW = b"The bus is late again.\tThe bus is late again.\n"
 SCORED = ROW[:-1] + b"\t5.0000\n"
-SMALL_CHUNKS = "from fastsim.cli.tables import _stream; _stream.CHUNK_BYTES = 4096"
+SMALL_CHUNKS = "from fastsim._reading import stream as _stream; _stream.CHUNK_BYTES = 4096"
 
 
 @pytest.fixture
@@ -107,7 +107,7 @@ def test_resume_after(start, run, monkeypatch, mishap, status):
     process = start("score", "in.tsv", "-o", "out.tsv", first=f"{SMALL_CHUNKS}\n{mishap}")
     assert b"Traceback" not in process.communicate()[1]
     assert process.returncode == status and not Path("out.tsv").exists()
-    monkeypatch.setattr("fastsim.cli.tables._stream.CHUNK_BYTES", 4096)
+    monkeypatch.setattr("fastsim._reading.stream.CHUNK_BYTES", 4096)
     assert "resumed after 0 " not in run("score", "in.tsv", "-o", "out.tsv", "--resume").err
     assert Path("out.tsv").read_bytes() == SCORED * 2000
     assert sorted(os.listdir()) == ["in.tsv", "out.tsv"]

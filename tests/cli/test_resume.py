@@ -4,8 +4,8 @@ from pathlib import Path
 import pytest
 
 import fastsim
+from fastsim._reading import stream as _stream
 from fastsim.cli import _score
-from fastsim.cli.tables import _stream
 
 ROWS = [f"Train {n} left late.\tBus {n % 7} came on time.\n" for n in range(300)]
 

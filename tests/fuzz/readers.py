@@ -10,6 +10,7 @@ import numpy as np
 
 from fastsim import resources
 from fastsim._engine.pipeline import Pipeline
+from fastsim._reading.stream import FileError
 from fastsim.resources._chunk_alignments import read_chunk_alignments
 from fastsim.resources._meteor import dictionary, read_table, with_table
 from tests.format1 import small_model
@@ -32,7 +33,7 @@ def reader(files, read, use):
         try:
             result = read(folder)
         except ValueError as error:
-            assert type(error) is ValueError and "\n" not in str(error)
+            assert type(error) in (ValueError, FileError) and "\n" not in str(error)
             return False
         use(result)
         return True

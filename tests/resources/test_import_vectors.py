@@ -1,5 +1,6 @@
 import gzip
 import os
+import struct
 
 import numpy as np
 import pytest
@@ -48,10 +49,21 @@ def test_keyed_vectors(tmp_path, keyed):
     assert_holds_the_vectors(import_vectors(tmp_path / "vectors.kv", format="keyedvectors"))
 
 
-def test_fasttext_model(tmp_path):
+def in_first_layout(model):
+    """Without the magic number, the count of pruned n-grams, and the two flags of quantisation."""
+    settings, dictionary = model[8:84], model[92:]
+    end = dictionary.index(struct.pack("<?2q", False, 3 + 50, 20))
+    words, inputs = dictionary[:end], dictionary[end + 1 : end + 17 + 53 * 20 * 4]
+    return settings + words + inputs + dictionary[end + len(inputs) + 2 :]
+
+
+@pytest.mark.parametrize("is_old", [False, True])
+def test_fasttext_model(tmp_path, is_old):
     fasttext, words = library("gensim.models.fasttext", "resources"), ["red", "green", "blue"]
     model = fasttext.FastText([words], vector_size=20, min_count=1, bucket=50, workers=1)
     fasttext.save_facebook_model(model, str(tmp_path / "model.bin"))
+    if is_old:
+        (tmp_path / "model.bin").write_bytes(in_first_layout((tmp_path / "model.bin").read_bytes()))
     resource = import_vectors(tmp_path / "model.bin")
     expected = model.wv.similarity("red", "blue")
     assert cosine(resource, "red", "blue") == pytest.approx(expected, abs=0.01)
@@ -70,6 +82,11 @@ def test_a_pipe_loses_no_row():
         pipe.write("a 1 0\nb 0 1\n")
         pipe.close()
         assert array_words(import_vectors(f"/dev/fd/{reading}").arrays["words"]) == ["a", "b"]
+
+
+def test_a_word_cut_in_the_middle_of_a_character_is_left_out(tmp_path):
+    (tmp_path / "a.vec").write_bytes(b"3 2\ncaf\xc3 1 0\nna\xc3\xafve 1 1\ndog 0 1\n")
+    assert array_words(import_vectors(tmp_path / "a.vec").arrays["words"]) == ["naïve", "dog"]
 
 
 def test_odd_rows_of_published_files(tmp_path):

@@ -15,6 +15,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 TEXT = pa.large_string()
+NO_TEXT = pa.nulls(1, TEXT)[0]
 
 
 def from_numpy(values: NDArray[Any]) -> pa.Array:
@@ -61,6 +62,10 @@ def from_strings(values: Sequence[str]) -> pa.Array:
 
 def literal(value: str) -> pa.Scalar:
     return from_strings([value])[0]
+
+
+def null_unless(flags: pa.Array, texts: pa.Array) -> pa.Array:
+    return pc.if_else(flags, texts, NO_TEXT)
 
 
 def concatenate(*parts: pa.Array | str, between: str = "") -> pa.Array:

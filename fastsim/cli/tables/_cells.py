@@ -11,7 +11,14 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from fastsim.cli.tables._arrays import TEXT, concatenate, from_strings, joined_bytes, literal
+from fastsim.cli.tables._arrays import (
+    TEXT,
+    concatenate,
+    from_strings,
+    joined_bytes,
+    literal,
+    null_unless,
+)
 from fastsim.cli.tables._columns import NUMBER
 
 _JSON_ESCAPES = {c: json.dumps(c)[1:-1] for c in ["\\", '"', *map(chr, range(32))]}
@@ -43,7 +50,7 @@ def as_text(column: pa.Array) -> pa.Array:
             return column.cast(TEXT)
         except pa.ArrowException:
             texts = from_strings([_plain(value) for value in column.to_pylist()])
-    return pc.if_else(column.is_valid(), texts, pa.nulls(1, TEXT)[0])
+    return null_unless(column.is_valid(), texts)
 
 
 def with_decimals(column: pa.Array, decimals: int) -> pa.Array:
@@ -69,7 +76,7 @@ def _single_digit_decimals(values: NDArray[np.float32], decimals: int, valid: pa
     texts = pa.Array.from_buffers(
         TEXT, len(values), [None, pa.py_buffer(offsets), pa.py_buffer(digits)]
     )
-    return texts if pc.all(valid).as_py() else pc.if_else(valid, texts, pa.nulls(1, TEXT)[0])
+    return texts if pc.all(valid).as_py() else null_unless(valid, texts)
 
 
 def present(texts: pa.Array, characters: str) -> str:

@@ -5,8 +5,12 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
+
+import pyarrow as pa
 
 from fastsim.cli.tables import _names
+from fastsim.cli.tables._nested import text_paths
 from fastsim.cli.tables._options import FileError, ReadOptions
 
 NUMBER = r"[-+]?(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:[eE][-+]?\d+)?"
@@ -66,11 +70,22 @@ def _has_words(value: str) -> bool:
     return " " in value or not any(letter.isascii() for letter in value[:4])
 
 
+class Column(NamedTuple):
+    """A column's position, and the keys or indices that lead to a value nested in it."""
+
+    at: int
+    path: tuple[str, ...] = ()
+
+
 @dataclass(frozen=True)
 class Choice:
-    texts: tuple[int, ...]
-    gold: int | None = None
-    group: int | None = None
+    texts: tuple[Column, ...]
+    gold: Column | None = None
+    group: Column | None = None
+
+    @property
+    def columns(self) -> list[Column]:
+        return list(filter(None, (*self.texts, self.gold, self.group)))
 
 
 @dataclass(frozen=True)
@@ -81,26 +96,40 @@ class Head:
     names: list[str]
     has_header: bool
     rows: Sequence[Sequence[str]]
+    schema: Sequence[pa.Field] = ()
 
-    def label(self, column: int) -> str:
-        return repr(self.names[column]) if self.has_header else f"column {column + 1}"
+    def label(self, column: Column) -> str:
+        name = ".".join([self.names[column.at], *column.path])
+        return repr(name) if self.has_header else f"column {column.at + 1}"
+
+    def paths(self) -> list[str]:
+        nested = (field for field in self.schema if pa.types.is_nested(field.type))
+        return [path for field in nested for path in text_paths(field.name, field.type)]
 
     def listing(self) -> str:
         if not self.has_header:
             return f"{len(self.names)} column{'s' * (len(self.names) != 1)} and no header"
-        more = ", ..." * (len(self.names) > _LISTED_COLUMNS)
-        return ", ".join(repr(name[:40]) for name in self.names[:_LISTED_COLUMNS]) + more
+        names = self.names + self.paths()
+        more = ", ..." * (len(names) > _LISTED_COLUMNS)
+        return ", ".join(repr(name[:40]) for name in names[:_LISTED_COLUMNS]) + more
 
-    def find(self, wanted: str) -> int:
+    def find(self, wanted: str) -> Column:
+        """A name may hold dots itself, so the longest one that fits is taken."""
         if wanted.isdecimal() and 1 <= int(wanted) <= len(self.names):
-            return int(wanted) - 1
-        found = [] if wanted.isdecimal() else _names.positions_named(wanted, self.names)
-        if len(found) > 1:
-            raise FileError(f"{self.file}: several columns are called {wanted!r}; give a number")
-        if not found:
-            hint = " (numbers start at 1)" if wanted == "0" else ""
-            raise FileError(f"{self.file}: no column {wanted!r}{hint}; it has {self.listing()}")
-        return found[0]
+            return Column(int(wanted) - 1)
+        steps = [] if wanted.isdecimal() else wanted.split(".")
+        for length in range(len(steps), 0, -1):
+            found = _names.positions_named(".".join(steps[:length]), self.names)
+            if len(found) > 1:
+                raise FileError(
+                    f"{self.file}: several columns are called {wanted!r}; give a number"
+                )
+            if found:
+                return Column(found[0], tuple(steps[length:]))
+        raise self.missing(repr(wanted) + " (numbers start at 1)" * (wanted == "0"))
+
+    def missing(self, label: str) -> FileError:
+        return FileError(f"{self.file}: no column {label}; it has {self.listing()}")
 
 
 def made_up_names(width: int) -> list[str]:
@@ -111,21 +140,23 @@ def choose_columns(head: Head, options: ReadOptions) -> Choice:
     profiles = Profile.of_rows(head.rows, len(head.names))
     gold = head.find(options.gold) if options.gold else None
     group = head.find(options.group) if options.group else None
-    free = [at for at in range(len(head.names)) if at not in (gold, group)]
+    taken = [column.at for column in (gold, group) if column]
+    free = [at for at in range(len(head.names)) if at not in taken]
     if options.columns:
-        texts = [head.find(wanted) for wanted in options.columns]
+        texts = tuple(map(head.find, options.columns))
     else:
-        texts = _find_texts(head, profiles, free, options)
+        texts = tuple(map(Column, _find_texts(head, profiles, free, options)))
     if options.needs_gold and gold is None:
-        gold = _find_gold(head, profiles, [at for at in free if at not in texts])
-    return Choice(tuple(texts), gold, group)
+        others = [at for at in free if at not in (column.at for column in texts)]
+        gold = Column(_find_gold(head, profiles, others))
+    return Choice(texts, gold, group)
 
 
 def _find_texts(
     head: Head, profiles: list[Profile], free: list[int], options: ReadOptions
 ) -> list[int]:
     names, count = head.names, options.text_count
-    if len(free) < count:
+    if len(free) < count and not head.paths():
         first = head.names if head.has_header or not head.rows else head.rows[0]
         if re.search(r"[,;|]\S", first[0]):
             advice = "if it is CSV, use --format csv or --delimiter"
@@ -134,6 +165,7 @@ def _find_texts(
         raise FileError(
             f"{head.file}: {count} text columns are needed, but it has {head.listing()}; {advice}"
         )
+    free = [at for at in free if not (head.schema and pa.types.is_nested(head.schema[at].type))]
     if len(free) == count and not _has_stray_column(head, profiles, free):
         return free
     textual = [at for at in free if not profiles[at].is_numeric]

@@ -13,19 +13,21 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
+from fastsim._reading.stream import Stream
 from fastsim.cli.tables import _arrays
 from fastsim.cli.tables._batch import BadRow, Batch, Origin
 from fastsim.cli.tables._cells import present
 from fastsim.cli.tables._columns import Choice, Head, made_up_names
-from fastsim.cli.tables._dialect import EXCEL_HINT, find_dialect
+from fastsim.cli.tables._dialect import EXCEL_HINT, find_dialect, watch_for_quotes
 from fastsim.cli.tables._header import HEAD_ROWS, find_head
 from fastsim.cli.tables._options import Dialect, FileError, ReadOptions
 from fastsim.cli.tables._records import NO_RECORDS, Records, TextFile
 from fastsim.cli.tables._source import Source
-from fastsim.cli.tables._stream import Stream
 
 
 class DelimitedSource(Source):
+    dialect: Dialect
+
     def __init__(
         self, stream: Stream, file: TextFile, format: str, options: ReadOptions, notes: list[str]
     ) -> None:
@@ -33,6 +35,8 @@ class DelimitedSource(Source):
         self.dialect = find_dialect(file, stream.name, format, options, notes)
         self._origin = Origin(stream.name)
         self._runs: Iterator[Records] = file.records(self.dialect)
+        if options.quoted is None and not self.dialect.quoted:
+            self._runs = watch_for_quotes(self._runs, self.dialect, self._origin, notes)
         rows, lines = self._first_rows()
         is_named = not all(column.isdecimal() for column in options.columns or ())
         if self.dialect.delimiter is None and not (options.header or is_named):
@@ -99,10 +103,6 @@ class DelimitedSource(Source):
     def _parse(self, records: Records) -> Batch:
         width = len(self.head.names)
         bad = dict(records.bad)
-        for at in _lone_returns(records.texts, self.dialect):
-            bad.setdefault(
-                at, BadRow("a carriage return outside quotes", records.texts[at].as_py())
-            )
         texts = self._repaired(records.texts, bad)
         columns, ragged = _split(texts, self.dialect, width)
         if ragged:
@@ -193,12 +193,3 @@ def _split_quoted(
     if len(table) + len(ragged) != len(texts):
         raise FileError(f"the quotes after {texts[0].as_py()[:40]!r} can't be read as CSV")
     return [] if ragged else list(map(_arrays.unchunked, table.columns)), ragged
-
-
-def _lone_returns(texts: pa.Array, dialect: Dialect) -> list[int]:
-    """Records with a carriage return outside quotes, where a CSV parser would start a new row."""
-    if not (dialect.quoted and dialect.delimiter and present(texts, "\r")):
-        return []
-    quoted_cell = re.compile(rf'(?<![^{re.escape(dialect.delimiter)}])"[^"]*(?:""[^"]*)*"')
-    suspects = _arrays.true_positions(pc.match_substring_regex(texts, r"\r(?:[^\n]|$)")).tolist()
-    return [at for at in suspects if "\r" in quoted_cell.sub("", texts[at].as_py())]

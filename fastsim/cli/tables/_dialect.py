@@ -1,13 +1,24 @@
-"""Finds a delimited file's delimiter from its first lines."""
+"""Finds a delimited file's delimiter from its first lines, and notices unannounced quoting.
+
+`csv.Sniffer` splits a semicolon file at the commas of its prose and numbers, so it is not used.
+"""
 
 from __future__ import annotations
 
 import re
 from collections import Counter
+from collections.abc import Iterator
 
+import numpy as np
+
+from fastsim.cli.tables._arrays import concatenate, joined_bytes
+from fastsim.cli.tables._batch import Origin
+from fastsim.cli.tables._cells import present
+from fastsim.cli.tables._names import is_known_name
 from fastsim.cli.tables._options import Caution, Dialect, FileError, ReadOptions
 from fastsim.cli.tables._paths import suffix_of
-from fastsim.cli.tables._records import TextFile
+from fastsim.cli.tables._quotes import last_lines_if_sound
+from fastsim.cli.tables._records import MAX_RECORD_BYTES, Records, TextFile
 
 _CANDIDATES = ",;\t|"
 _QUOTED_CELL = re.compile(r'(?<![^,;\t|\n])"[^"]*(?:""[^"]*)*"(?![^,;\t|\r\n])')
@@ -43,6 +54,47 @@ def find_dialect(
     if is_plain_text and suffix_of(name) != ".tsv" and _agreement(lines, "\t") == 0:
         return Dialect(None, False)
     return Dialect("\t", quoted)
+
+
+def watch_for_quotes(
+    runs: Iterator[Records], dialect: Dialect, origin: Origin, notes: list[str]
+) -> Iterator[Records]:
+    """Stops where quotes that are read as text hold line breaks, as those in pandas' TSV may.
+
+    It watches only for as long as every quote is where CSV would put it.
+    """
+    delimiter, unclosed = dialect.delimiter or "\t", b""
+    is_table, has_cautioned = bool(dialect.delimiter), False
+    for run in runs:
+        is_table = is_table or _starts_with_names(run)
+        if unclosed or present(run.texts, '"'):
+            block = unclosed + joined_bytes(concatenate(run.texts, "\n")).to_pybytes()
+            breaks = np.flatnonzero(np.frombuffer(block, np.uint8) == ord("\n"))
+            ends = last_lines_if_sound(block, breaks, delimiter)
+            if ends is None or len(unclosed) > MAX_RECORD_BYTES:
+                yield run
+                break
+            starts, offsets = np.r_[0, ends + 1], np.r_[0, breaks[ends] + 1]
+            for at in np.flatnonzero(np.diff(starts) > 1):
+                place = origin.place(run.lines[-1] + 1 - len(breaks) + starts[at])
+                doubt = (
+                    f"{place}: a quoted cell seems to go on over the next line; "
+                    "if so, use --quoting csv, and if quotes are plain text, --quoting none"
+                )
+                lines = filter(None, block[offsets[at] : offsets[at + 1]].split(b"\n"))
+                counts = {line.count(ord(delimiter)) for line in lines}
+                if is_table and (len(counts) > 1 or 0 in counts):  # The lines are not whole rows.
+                    raise FileError(doubt)
+                if not has_cautioned:
+                    notes.append(Caution(doubt))
+                    has_cautioned = True
+            unclosed = block[offsets[-1] :]
+        yield run
+    yield from runs
+
+
+def _starts_with_names(run: Records) -> bool:
+    return bool(run.lines[0] == 1 and is_known_name(run.texts[0].as_py()[:200]))
 
 
 def _agreement(lines: list[str], delimiter: str) -> float:

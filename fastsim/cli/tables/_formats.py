@@ -3,24 +3,24 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Iterable
 from dataclasses import replace
 
+from fastsim._reading.stream import Stream
 from fastsim.cli.tables._delimited import DelimitedSource
 from fastsim.cli.tables._options import FileError, ReadOptions
 from fastsim.cli.tables._paths import Partition, format_of, suffix_of
 from fastsim.cli.tables._records import TextFile
 from fastsim.cli.tables._source import Source
-from fastsim.cli.tables._stream import Stream
 
-_FORMAT_OF_MAGIC = {b"PAR1\x15": "parquet", b"PK\x03\x04": "xlsx"}
-_UNREAD_MAGIC = {
-    b"\xd0\xcf\x11\xe0": "an old or password-protected Excel file; save it as plain xlsx",
-    b"\xfd7zXZ\x00": "compressed with xz; unpack it, or use gzip or zstd",
-    b"BZh91AY&": "compressed with bzip2; unpack it, or use gzip or zstd",
-    b"ARROW1\x00": "an Arrow or Feather file; save it as Parquet",
-    b"%PDF-": "a PDF, not a table",
+_FORMAT_OF_MAGIC = {
+    rb"PAR1\x15": "parquet",
+    rb"PK\x03\x04": "xlsx",
+    rb"ARROW1\0|\xff{4}(?s:...)\0": "arrow",
 }
+# A first line with no tab, which is an object or opens an array of them.
+_LOOKS_LIKE_JSON = re.compile(r'\s*(?!.*\t)(\{".*\}\s*$|\[\s*\{\s*".*?"\s*:)', re.MULTILINE)
 
 
 def open_source(
@@ -42,7 +42,7 @@ def are_plain_lines(paths: Iterable[str], options: ReadOptions) -> bool:
             return False
         source = open_source(path, options, [])
         source.close()
-        if not isinstance(source, DelimitedSource) or source.dialect.delimiter is not None:
+        if not source.dialect or source.dialect.delimiter:
             return False
     return True
 
@@ -50,29 +50,23 @@ def are_plain_lines(paths: Iterable[str], options: ReadOptions) -> bool:
 def _source_of(
     stream: Stream, options: ReadOptions, notes: list[str], partition: Partition
 ) -> Source:
-    for magic, what in _UNREAD_MAGIC.items():
-        if stream.start.startswith(magic):
-            raise FileError(f"{stream.name}: this is {what}")
-    by_magic = next((f for m, f in _FORMAT_OF_MAGIC.items() if stream.start.startswith(m)), None)
-    format = by_magic or options.format or format_of(stream.path)
+    if stream.match({rb"\x80[\2-\5][\x95c}\]]": True}):
+        raise FileError(f"{stream.name}: this is a pickle, which can run code; save it as Parquet")
+    format = stream.match(_FORMAT_OF_MAGIC) or options.format or format_of(stream.path)
     # Each format's library is imported only for its own files.
-    if format == "parquet":
-        from fastsim.cli.tables._parquet import ParquetSource
+    if format in ("parquet", "arrow"):
+        from fastsim.cli.tables._columnar import ColumnarSource
 
-        return ParquetSource(stream, partition)
+        return ColumnarSource(stream, format, options, partition)
     if format == "xlsx":
         from fastsim.cli.tables._xlsx import XlsxSource
 
         return XlsxSource(stream, options, notes)
     file = TextFile(stream, options, notes)
-    is_open = not (options.format or options.delimiter) and suffix_of(stream.path) != ".tsv"
-    if format == "jsonl" or (is_open and format != "csv" and _starts_with_object(file.sample)):
-        from fastsim.cli.tables._jsonl import JsonLinesSource
+    is_open = not (options.format or options.delimiter)
+    is_open = is_open and suffix_of(stream.path) not in (".tsv", ".csv")
+    if format in ("jsonl", "json") or (is_open and _LOOKS_LIKE_JSON.match(file.sample)):
+        from fastsim.cli.tables._jsonl import JsonSource
 
-        return JsonLinesSource(stream, file, options)
+        return JsonSource(stream, file, options)
     return DelimitedSource(stream, file, format or "tsv", options, notes)
-
-
-def _starts_with_object(sample: str) -> bool:
-    line = sample.lstrip().partition("\n")[0].rstrip()
-    return line.startswith('{"') and line.endswith("}") and "\t" not in line

@@ -35,7 +35,9 @@ def find_head(
         return Head(origin.name, [], False, []), 0
     width = _usual_width(rows, options)
     if width > _MAX_COLUMNS:
-        raise FileError(f"{origin.name}: {width:,} columns are too many; check --delimiter")
+        raise FileError(
+            f"{origin.name}: {width:,} columns; the limit is {_MAX_COLUMNS:,}; check --delimiter"
+        )
     if options.header is not False:
         at = _find_header(origin, rows, lines, width, options)
         if at is not None:

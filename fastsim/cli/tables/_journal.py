@@ -9,6 +9,7 @@ run, and then one frame for each batch.
 from __future__ import annotations
 
 import errno
+import fcntl
 import json
 import os
 import re
@@ -70,10 +71,6 @@ class Journal:
             raise
 
     def _lock(self) -> None:
-        if os.name != "posix":
-            return
-        import fcntl
-
         try:
             fcntl.flock(self._file, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except OSError as error:

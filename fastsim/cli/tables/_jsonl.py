@@ -1,9 +1,9 @@
-"""Reads JSON Lines. The first rows give the columns and their types."""
+"""Reads JSON Lines and JSON arrays. The first rows give the columns and their types."""
 
 from __future__ import annotations
 
 import json
-import math
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import chain
@@ -14,14 +14,16 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.json
 
+from fastsim._reading.stream import Stream
 from fastsim.cli.tables import _arrays
 from fastsim.cli.tables._batch import BadRow, Batch, Origin
 from fastsim.cli.tables._columns import Choice, Head
 from fastsim.cli.tables._header import HEAD_ROWS
+from fastsim.cli.tables._json_array import array_items
+from fastsim.cli.tables._nested import json_as_text, parse_json
 from fastsim.cli.tables._options import Dialect, FileError, ReadOptions
 from fastsim.cli.tables._records import NO_RECORDS, Records, TextFile
 from fastsim.cli.tables._source import Source
-from fastsim.cli.tables._stream import Stream
 
 _TYPED_ROWS = 2000
 _MAX_DEPTH = 20
@@ -30,31 +32,22 @@ _MAX_DEPTH = 20
 def parse_object(line: str) -> dict[str, Any] | str:
     """The object on a line, or what is wrong with the line."""
     try:
-        value = json.loads(line)
-        if "\\ud" in line.lower():
-            json.dumps(value, ensure_ascii=False).encode()
-    except json.JSONDecodeError as error:
-        return f"not valid JSON: {error.msg} at character {error.pos + 1}"
-    except UnicodeEncodeError:
-        return "a lone surrogate, which is not a character"
-    except (ValueError, RecursionError):
-        return "JSON that is too deep, or has too long a number"
+        value = parse_json(line)
+    except ValueError as error:
+        return str(error)
     return value if isinstance(value, dict) else "not a JSON object"
 
 
-def _as_text(value: Any) -> str | None:
-    if value is None or isinstance(value, str):
-        return value
-    return json.dumps(value, ensure_ascii=False)
-
-
-class JsonLinesSource(Source):
-    format = "jsonl"
-
+class JsonSource(Source):
     def __init__(self, stream: Stream, file: TextFile, options: ReadOptions) -> None:
         self.stream, self._options = stream, options
-        self._origin = Origin(stream.name)
-        runs = filter(len, map(self._without_blank_rows, file.records(Dialect(None, False))))
+        if re.match(r"\s*\[\s*[]{]", file.sample):
+            self.format, self._origin = "json", Origin(stream.name, "item")
+            records = array_items(file, self._origin)
+        else:
+            self.format, self._origin = "jsonl", Origin(stream.name)
+            records = map(self._without_blank_rows, file.records(Dialect(None, False)))
+        runs = filter(len, records)
         first = next(runs, NO_RECORDS)
         self._runs = chain([first], runs)
         parsed = [parse_object(line) for line in first.texts[:_TYPED_ROWS].to_pylist()]
@@ -62,18 +55,18 @@ class JsonLinesSource(Source):
         if parsed and (not objects or first.texts[0].as_py() in ("[", "{")):
             raise FileError(
                 f"{self._origin.place(first.lines[0])}: {parsed[0]}; "
-                "JSON Lines has one whole object on each line"
+                "expected an array of objects, or one whole object on each line"
             )
         keys = list(dict.fromkeys(key for value in objects for key in value))
         self._types = {key: _type_of([value.get(key) for value in objects]) for key in keys}
-        rows = [[_as_text(value.get(key)) or "" for key in keys] for value in objects[:HEAD_ROWS]]
-        self.head = Head(stream.name, keys, bool(keys), rows)
+        rows = [[json_as_text(row.get(key)) or "" for key in keys] for row in objects[:HEAD_ROWS]]
+        self.head = Head(stream.name, keys, bool(keys), rows, pa.schema(self._types))
 
     def follow(self, earlier: Source, choice: Choice) -> None:
         """Optional keys may come and go between shards, as they may between lines."""
         names = earlier.head.names
-        has_texts = all(names[at] in self._types for at in choice.texts)
-        if has_texts and isinstance(earlier, JsonLinesSource):
+        has_texts = all(names[column.at] in self._types for column in choice.texts)
+        if has_texts and isinstance(earlier, JsonSource):
             self._types, self.head = earlier._types, replace(self.head, names=names)
 
     def _without_blank_rows(self, records: Records) -> Records:
@@ -88,15 +81,15 @@ class JsonLinesSource(Source):
 
     def batches(self, choice: Choice) -> Iterator[Batch]:
         names = self.head.names
-        text_keys = [names[at] for at in choice.texts]
+        text_keys = [names[at] for at, path in choice.texts if not path]
         types = (
             dict.fromkeys(names, _arrays.TEXT)
             | self._types
             | dict.fromkeys(text_keys, _arrays.TEXT)
         )
-        if choice.gold is not None and types[names[choice.gold]] == pa.int64():
-            types[names[choice.gold]] = pa.float64()
-        needed = [names[at] for at in (choice.gold, choice.group) if at is not None]
+        if choice.gold and types[names[choice.gold.at]] == pa.int64():
+            types[names[choice.gold.at]] = pa.float64()
+        needed = [names[at] for at, path in choice.columns if not path]
         schema = pa.schema(types)
         for run in self._runs:
             table = None if run.bad else _parse_at_once(run.texts, schema)
@@ -120,11 +113,11 @@ class JsonLinesSource(Source):
             for key, value in row.items():
                 if key in types and _fits(value, types[key]):
                     continue
-                if isinstance(value, float) and math.isnan(value):  # Python's missing text.
+                if isinstance(value, float) and json_as_text(value) is None:
                     row[key] = None
                     continue
                 is_textual = types.get(key) == _arrays.TEXT
-                row[key] = _as_text(value) if is_textual else None
+                row[key] = json_as_text(value) if is_textual else None
                 if key in text_keys or (key in needed and not is_textual):
                     wanted = "text" if is_textual else "of the same type as on earlier lines"
                     reason = f"{key!r} is {json.dumps(value)[:40]}, which is not {wanted}"

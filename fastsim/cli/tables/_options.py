@@ -4,11 +4,10 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-FORMATS = ("tsv", "csv", "jsonl", "parquet", "xlsx")
+from fastsim._reading.stream import FileError as FileError
 
-
-class FileError(ValueError):
-    """A file can't be read or written as asked. The message is one line and names the place."""
+FORMATS = ("tsv", "csv", "jsonl", "json", "parquet", "xlsx")
+INPUT_FORMATS = (*FORMATS, "arrow")
 
 
 class Caution(str):
@@ -19,7 +18,8 @@ class Caution(str):
 class ReadOptions:
     """Each `None` is found from the file. Columns are names, or numbers from 1.
 
-    `columns_flag` is the flag that errors name for choosing `columns`.
+    `columns_flag` is the flag that errors name for choosing `columns`. Without `other_columns`,
+    those that were not chosen may come as nulls, where that saves reading them.
     """
 
     text_count: int = 2
@@ -37,6 +37,7 @@ class ReadOptions:
     skip_lines: int = 0
     keep_blank_rows: bool = False
     parallel: bool = False
+    other_columns: bool = True
     on_error: str = "raise"
 
 

@@ -5,14 +5,13 @@ from __future__ import annotations
 import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from typing import IO, Any, cast
-
-import pyarrow as pa
+from types import SimpleNamespace
+from typing import IO, cast
 
 from fastsim.cli.tables._destination import STDOUT, is_plain_file, open_destination
 from fastsim.cli.tables._options import Dialect, FileError, WriteOptions
 from fastsim.cli.tables._paths import compression_of, format_of, lying_suffix, suffix_of
-from fastsim.cli.tables._text_writers import DelimitedWriter, JsonLinesWriter
+from fastsim.cli.tables._text_writers import DelimitedWriter, JsonArrayWriter, JsonLinesWriter
 from fastsim.cli.tables._writer import Writer
 
 _USUAL_DIALECT = {"tsv": Dialect("\t", False), "csv": Dialect(",", True)}
@@ -21,19 +20,21 @@ _TRUE_SUFFIXES = {
     "tsv": (".tsv", ".tab", ".txt"),
     "csv": (".csv", ".txt"),
     "jsonl": (".jsonl", ".ndjson", ".json", ".txt"),
+    "json": (".json", ".txt"),
     "parquet": (".parquet", ".pq"),
     "xlsx": (".xlsx",),
 }
-_ANY_TABLE = list(dict.fromkeys(suffix for own in _TRUE_SUFFIXES.values() for suffix in own))
-_GZIP_LEVEL = 1
+_ANY_TABLE = tuple(dict.fromkeys(suffix for own in _TRUE_SUFFIXES.values() for suffix in own))
 
 
 def output_format(path: str, options: WriteOptions, input_format: str = "tsv") -> str:
-    like_input = "csv" if input_format in _BINARY_FORMATS else input_format
-    suffixes = _TRUE_SUFFIXES[options.format] if options.format else _ANY_TABLE
-    if complaint := lying_suffix(f"name{suffix_of(path)}", suffixes):
+    suffix = suffix_of(path)
+    true_suffixes = _TRUE_SUFFIXES.get(options.format or "", _ANY_TABLE)
+    if complaint := lying_suffix(f"name{suffix}", true_suffixes):
         raise FileError(f"{path}: {complaint}")
-    return options.format or format_of(path) or like_input
+    by_name = "json" if (suffix, input_format) == (".json", "json") else format_of(path)
+    like_input = "csv" if input_format in (*_BINARY_FORMATS, "arrow") else input_format
+    return options.format or by_name or like_input
 
 
 @contextmanager
@@ -54,7 +55,7 @@ def open_writer(
             file = stack.enter_context(_compressing(file, compression))
         if format == "xlsx" and (compression or not is_plain_file(path)):
             # zipfile goes back over a file that claims to seek, as gzip and `>>` wrongly do.
-            file = cast("IO[bytes]", _KeptOpen(file))
+            file = cast("IO[bytes]", SimpleNamespace(write=file.write, flush=file.flush))
         dialect = input_dialect if format == input_format else None
         writer = _writer_of(format, file, dialect, options)
         writer.unfinished_path = str(getattr(unfinished, "name", ""))
@@ -77,34 +78,17 @@ def _writer_of(
         from fastsim.cli.tables._xlsx_writer import XlsxWriter
 
         return XlsxWriter(file, options)
-    if format == "jsonl":
-        return JsonLinesWriter(file, options)
+    if format in ("jsonl", "json"):
+        return (JsonLinesWriter if format == "jsonl" else JsonArrayWriter)(file, options)
     return DelimitedWriter(file, dialect or _USUAL_DIALECT[format], options)
 
 
-class _KeptOpen:
-    """A file that can't seek, and stays open until it is put in place though PyArrow closes it."""
-
-    closed = False
-
-    def __init__(self, file: IO[bytes]) -> None:
-        self.write, self.flush = file.write, file.flush
-
-    def close(self) -> None:
-        self.closed = True
-
-
 @contextmanager
-def _compressing(file: IO[bytes], compression: str) -> Iterator[Any]:
-    stream: Any
-    if compression == "gzip":
-        # With zlib, compressing would take half as long as scoring.
-        from isal.igzip import IGzipFile
+def _compressing(file: IO[bytes], compression: str) -> Iterator[IO[bytes]]:
+    from xopen import xopen
 
-        # No name or time: equal runs, equal bytes.
-        stream = IGzipFile("", "wb", _GZIP_LEVEL, file, mtime=0)
-    else:
-        stream = pa.CompressedOutputStream(pa.PythonFile(_KeptOpen(file), "w"), compression)
+    # At the usual levels, compressing would take longer than scoring.
+    stream = xopen(file, "wb", compresslevel=1, threads=0, format=compression)
     try:
         yield stream
     except BaseException:

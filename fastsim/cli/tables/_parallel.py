@@ -7,12 +7,12 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 import pyarrow as pa
 
+from fastsim._reading.stream import Stream
 from fastsim.cli.tables._batch import BadRow, Batch, Origin
 from fastsim.cli.tables._columns import Choice, Head
 from fastsim.cli.tables._options import Dialect, FileError, ReadOptions
 from fastsim.cli.tables._records import NO_RECORDS, TextFile
 from fastsim.cli.tables._source import Source
-from fastsim.cli.tables._stream import Stream
 
 
 class ParallelSource(Source):

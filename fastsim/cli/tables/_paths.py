@@ -10,36 +10,36 @@ from pathlib import Path
 from typing import TypeAlias
 from urllib.parse import unquote
 
+from fastsim._reading.stream import STDIN as STDIN
 from fastsim.cli.tables._options import FileError
 
-STDIN = "-"
 REJECTS_SUFFIX = ".rejects.jsonl"
 INDEX_SUFFIX = ".fsi"
 Partition: TypeAlias = dict[str, str | None]
 
-_FORMAT_OF_SUFFIX = {
-    ".tsv": "tsv",
-    ".tab": "tsv",
-    ".txt": "tsv",
-    ".csv": "csv",
-    ".jsonl": "jsonl",
-    ".ndjson": "jsonl",
-    ".json": "jsonl",
-    ".parquet": "parquet",
-    ".pq": "parquet",
-    ".xlsx": "xlsx",
-    ".xlsm": "xlsx",
+_SUFFIXES = {
+    "tsv": (".tsv", ".tab", ".txt"),
+    "csv": (".csv",),
+    "jsonl": (".jsonl", ".ndjson", ".json"),
+    "parquet": (".parquet", ".pq"),
+    "xlsx": (".xlsx", ".xlsm"),
+    "arrow": (".arrow", ".arrows", ".feather", ".ipc"),
 }
-_COMPRESSION_OF_SUFFIX = {".gz": "gzip", ".zst": "zstd", ".zstd": "zstd"}
+_FORMAT_OF_SUFFIX = {suffix: format for format, own in _SUFFIXES.items() for suffix in own}
+_COMPRESSION_OF_SUFFIX = {".gz": "gz", ".bz2": "bz2", ".xz": "xz", ".zst": "zst", ".zstd": "zst"}
 # People and programs expect a certain format of these. Any other suffix promises nothing.
 _TELLING_SUFFIXES = {*_FORMAT_OF_SUFFIX, *_COMPRESSION_OF_SUFFIX} | set(
-    """.7z .arrow .avro .bmp .br .bz2 .db .doc .docx .duckdb .eps .feather .fsi .fsm .fsr .gif .h5
-    .hdf5 .htm .html .joblib .jpeg .jpg .lz4 .npy .npz .ods .odt .onnx .orc .pdf .pickle .pkl .png
-    .pptx .pt .rar .rtf .safetensors .sqlite .sqlite3 .svg .tar .tgz .tif .tiff .toml .vec .webp
-    .xls .xlsb .xml .xz .yaml .yml .zip""".split()
+    """.7z .avro .bmp .br .db .doc .docx .duckdb .eps .fsi .fsm .fsr .gif .h5 .hdf5 .htm .html
+    .joblib .jpeg .jpg .lz4 .npy .npz .ods .odt .onnx .orc .pdf .pickle .pkl .png .pptx .pt .rar
+    .rtf .safetensors .sqlite .sqlite3 .svg .tar .tgz .tif .tiff .toml .vec .webp .xls .xlsb .xml
+    .yaml .yml .zip""".split()
 )
 _NO_PARTITION = "__HIVE_DEFAULT_PARTITION__"
-_NOTES = re.compile(r"\d*(readme|licen[sc]e|notice|copying|changelog)\b", re.IGNORECASE)
+_NOTES = re.compile(
+    r"\d*(readme|licen[sc]e|notice|copying|changelog)\b"
+    r"|(dataset_info|dataset_dict|state)\.json$|cache-[0-9a-f]{16}.*\.arrow$",  # Hugging Face's
+    re.IGNORECASE,
+)
 
 
 def compression_of(path: str) -> str | None:

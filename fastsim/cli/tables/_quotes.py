@@ -1,57 +1,87 @@
-"""Which line breaks of a CSV block are inside quotes.
+"""Which lines of a CSV block end a row.
 
 PyArrow parses the cells, but it can't say on which line a row began, and it reads an unclosed
-quote as one cell that swallows the following rows. So rows are marked off here first.
+quote as one cell that swallows the following rows. So it gets only rows that are known to be sound.
 """
 
 from __future__ import annotations
+
+import csv
 
 import numpy as np
 from numpy.typing import NDArray
 
 _QUOTE, _LF, _CR = b'"\n\r'
+_ADVICE = "(if quotes are plain text, use --quoting none)"
+_UNCLOSED = f"a quote opens a cell and never closes {_ADVICE}"
+_REASONS = {
+    "unexpected end of data": _UNCLOSED,
+    "new-line character": "a carriage return outside quotes",
+    "": f"a quoted cell has a stray quote in it {_ADVICE}",
+}
 
-UNCLOSED = "a quote opens a cell and never closes (if quotes are plain text, use --quoting none)"
-STRAY = "a quoted cell has a stray quote in it (if quotes are plain text, use --quoting none)"
+csv.field_size_limit(2**31 - 1)  # Rows have a limit of their own.
+
+Positions = NDArray[np.int64]
 
 
-def quoted_spans(
-    block: bytes, delimiter: str, newline: bytes, *, final: bool
-) -> tuple[NDArray[np.int64], dict[int, str]]:
-    """Offsets at which quoting turns on and off, and the offsets of broken cells with reasons.
+def last_lines(
+    block: bytes, breaks: Positions, delimiter: str, *, final: bool
+) -> tuple[Positions, dict[int, str]]:
+    """The lines that end rows, and why some of them are broken. Lines end at `breaks`.
 
-    `block` ends in a line break. Unless it is `final`, its last span may stay open.
+    Unless the block is `final`, its last row may stay open.
     """
+    ends = last_lines_if_sound(block, breaks, delimiter)
+    if ends is not None and (not final or len(breaks) - 1 in ends):
+        return ends, {}
+    return _by_csv_module(block, breaks, delimiter, final)
+
+
+def last_lines_if_sound(block: bytes, breaks: Positions, delimiter: str) -> Positions | None:
+    """In sound CSV the quotes simply alternate, a doubled one closing and opening again."""
     data = np.frombuffer(block, np.uint8)
     quotes = np.flatnonzero(data == _QUOTE)
-    edges = (ord(delimiter), _LF, _CR)
-    # In well-formed CSV the quotes simply alternate, a doubled one closing and opening again.
     neighbours = np.concatenate([data[quotes[0::2] - 1], data[quotes[1::2] + 1]])
-    if np.isin(neighbours, (*edges, _QUOTE)).all() and not (final and len(quotes) % 2):
-        return quotes, {}
-    toggles, broken = _walk(block, quotes.tolist(), edges, newline, final)
-    return np.array(toggles, np.int64), broken
+    if not np.isin(neighbours, (ord(delimiter), _LF, _CR, _QUOTE)).all():
+        return None
+    if (np.searchsorted(quotes, _lone_returns(block)) % 2 == 0).any():
+        return None
+    return np.flatnonzero(np.searchsorted(quotes, breaks) % 2 == 0)
 
 
-def _walk(
-    block: bytes, quotes: list[int], edges: tuple[int, ...], newline: bytes, final: bool
-) -> tuple[list[int], dict[int, str]]:
-    """A quote inside an unquoted cell is text. A broken cell spoils only the line it starts on."""
-    toggles: list[int] = []
-    broken: dict[int, str] = {}
-    resume = 0
-    for index, opening in enumerate(quotes):
-        if opening < resume or block[opening - 1] not in edges:
-            continue
-        last = index + 1
-        while last < len(quotes) and block[quotes[last] + 1] == _QUOTE:
-            last += 2
-        if last >= len(quotes) and not final:
-            return [*toggles, opening], broken
-        if last < len(quotes) and block[quotes[last] + 1] in edges:
-            toggles += (opening, quotes[last])
-            resume = quotes[last] + 1
-        else:
-            broken[opening] = UNCLOSED if last >= len(quotes) else STRAY
-            resume = block.index(newline, opening)
-    return toggles, broken
+def _lone_returns(block: bytes) -> Positions:
+    """PyArrow starts a new row at either kind of line break, and the file uses only one."""
+    other, data = _CR if block[-1] == _LF else _LF, np.frombuffer(block, np.uint8)
+    found = np.flatnonzero(data == other) if other in block else np.empty(0, np.int64)
+    return found[~np.isin(data[found + 1], (_LF, _CR))]
+
+
+def _by_csv_module(
+    block: bytes, breaks: Positions, delimiter: str, final: bool
+) -> tuple[Positions, dict[int, str]]:
+    """A broken row spoils only its first line. Lines with no quote change nothing, so go unread."""
+    marks = np.r_[np.flatnonzero(np.frombuffer(block, np.uint8) == _QUOTE), _lone_returns(block)]
+    numbers = np.flatnonzero(np.bincount(np.searchsorted(breaks, marks))).tolist()
+    all_lines = block.replace(b"\0", b" ").decode("latin-1").split(chr(block[-1]))
+    lines = [all_lines[number] for number in numbers]
+    is_last, broken = np.ones(len(breaks), bool), {}
+    at = failed_at = 0
+    while at < len(lines):
+        # A quote left open above the last failure would fail there too.
+        start, stop = at, at + 1 if at < failed_at else len(lines)
+        fed = map(lines.__getitem__, range(start, stop))
+        reader = csv.reader(fed, delimiter=delimiter, strict=True)
+        try:
+            for _ in reader:
+                if (end := start + reader.line_num) > at + 1:
+                    is_last[numbers[at] : numbers[end - 1]] = False
+                at = end
+        except csv.Error as error:
+            reason = next(why for words, why in _REASONS.items() if words in str(error))
+            if reason == _UNCLOSED and not final and start >= failed_at:
+                is_last[numbers[at] :] = False
+                break
+            broken[numbers[at]] = reason
+            at, failed_at = at + 1, max(failed_at, start + reader.line_num - 1)
+    return np.flatnonzero(is_last), broken

@@ -9,22 +9,21 @@ from dataclasses import replace
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from fastsim._reading.stream import Stream
 from fastsim.cli.tables import _arrays, _names
 from fastsim.cli.tables._batch import MAX_BATCH_ROWS, BadRow, Batch, concatenate_batches
 from fastsim.cli.tables._cells import as_text
-from fastsim.cli.tables._columns import Choice, Head, choose_columns, made_up_names
-from fastsim.cli.tables._delimited import DelimitedSource
+from fastsim.cli.tables._columns import Choice, Column, Head, choose_columns, made_up_names
 from fastsim.cli.tables._formats import are_plain_lines, open_source
 from fastsim.cli.tables._gold import parse_gold
-from fastsim.cli.tables._options import Caution, Dialect, FileError, ReadOptions
+from fastsim.cli.tables._nested import values_at, values_in_json
+from fastsim.cli.tables._options import Caution, FileError, ReadOptions
 from fastsim.cli.tables._parallel import ParallelSource
 from fastsim.cli.tables._paths import STDIN, common_root, expand, partition_of
 from fastsim.cli.tables._rejects import Rejects
 from fastsim.cli.tables._source import Source
-from fastsim.cli.tables._stream import Stream
 
 
 class Reader:
@@ -61,12 +60,13 @@ class Reader:
         self._notes.append(self._description())
         self._flush_notes()
         self.format = self._source.format
-        self.dialect: Dialect | None = getattr(self._source, "dialect", None)
+        self.dialect = self._source.dialect
         self.names = self._head.names
 
     def _open_first(self, *, are_named_files: bool) -> Source:
         options = self.options
-        may_be_parallel = are_named_files and options.text_count == len(self.paths) == 2
+        has_sides = options.text_count > 1 and len(self.paths) > 1 and self._sizes.max() > 1
+        may_be_parallel = are_named_files and has_sides
         if options.parallel or (may_be_parallel and are_plain_lines(self.paths, options)):
             return self._open_parallel()
         while True:
@@ -81,14 +81,14 @@ class Reader:
 
     def _open_parallel(self) -> Source:
         if len(self.paths) != self.options.text_count + self.options.needs_gold:
-            wanted = "two files of texts" + ", then one of gold scores" * self.options.needs_gold
-            raise FileError(f"parallel input is {wanted}; got {len(self.paths)} files")
+            gold = ", then one of gold scores" * self.options.needs_gold
+            raise FileError(
+                "files of one text a line are read side by side, which takes "
+                f"{self.options.text_count} files of texts{gold}; got {len(self.paths)} files"
+            )
         self._waiting, self._sizes = [], self._sizes[:1]
         with ExitStack() as stack:
-            streams = []
-            for path in self.paths:
-                streams.append(Stream(path))
-                stack.callback(streams[-1].close)
+            streams = [stack.enter_context(Stream(path)) for path in self.paths]
             source = ParallelSource(streams, self.options, self._notes)
             stack.pop_all()
         return source
@@ -102,21 +102,21 @@ class Reader:
             return choose_columns(self._head, self.options)
         elif self.options.columns:
             texts = tuple(map(self._head.find, self.options.columns))
-            others = (at for at in range(len(self._head.names)) if at not in texts)
+            others = (c for c in map(Column, range(len(self._head.names))) if c not in texts)
             return Choice(texts, next(others) if needs_gold else None)
-        return Choice(tuple(range(count)), count if needs_gold else None)
+        return Choice(tuple(map(Column, range(count))), Column(count) if needs_gold else None)
 
     def _description(self) -> str:
         head, choice, source = self._head, self._choice, self._source
         if isinstance(source, ParallelSource):
             return f"{head.file}: read side by side, one text a line"
         parts = [source.format]
-        if isinstance(source, DelimitedSource):
+        if source.dialect:
             if source.dialect.delimiter is None:
                 return f"{head.file}: one text a line" + ", under a header" * head.has_header
             if source.dialect.delimiter != {"tsv": "\t", "csv": ","}[source.format]:
                 parts.append(f"split at {source.dialect.delimiter!r}")
-        if source.format not in ("jsonl", "parquet"):
+        if source.format in ("tsv", "csv", "xlsx"):
             parts.append("header" if head.has_header else "no header")
         parts.append("text from " + " and ".join(map(head.label, choice.texts)))
         for role, column in (("gold", choice.gold), ("groups", choice.group)):
@@ -149,7 +149,7 @@ class Reader:
     def _open_next(self) -> bool:
         # Later shards are held to the first one's columns, which settles a doubtful header.
         header = self._head.has_header
-        columns = tuple(self._head.names[at] for at in self._choice.texts) if header else None
+        columns = tuple(self._head.names[at] for at, _ in self._choice.texts) if header else None
         options = replace(self.options, header=header, columns=columns)
         while self._waiting:
             self._source.close()
@@ -169,24 +169,43 @@ class Reader:
 
     def _with_chosen_columns(self, batch: Batch) -> Batch:
         choice, faults = self._choice, dict[int, str]()
-        texts = tuple(self._text_column(batch, at) for at in choice.texts)
+        texts = tuple(self._texts(batch, column, faults) for column in choice.texts)
         gold = groups = None
-        if choice.gold is not None:
-            gold, faults = parse_gold(_arrays.unchunked(batch.table.column(choice.gold)))
-        if choice.group is not None:
-            groups = as_text(_arrays.unchunked(batch.table.column(choice.group)))
+        if choice.gold:
+            gold, not_numbers = parse_gold(self._values(batch, choice.gold, faults))
+            faults |= not_numbers
+        if choice.group:
+            groups = as_text(self._values(batch, choice.group, faults))
         if self._source.format == "parquet":
             faults |= {at: "not valid UTF-8" for text in texts for at in _invalid_text(text)}
         return with_faults(replace(batch, texts=texts, gold=gold, groups=groups), faults)
 
-    def _text_column(self, batch: Batch, at: int) -> pa.Array:
-        column = batch.table.column(at)
-        if not _arrays.is_text(column.type):
+    def _texts(self, batch: Batch, column: Column, faults: dict[int, str]) -> pa.Array:
+        values = self._values(batch, column, faults)
+        if not _arrays.is_text(values.type):
             raise FileError(
-                f"{self._source.head.file}: {self._head.label(at)} holds {column.type}, not text; "
-                f"choose with {self.options.columns_flag}"
+                f"{self._source.head.file}: {self._head.label(column)} holds {values.type}, "
+                f"not text; choose with {self.options.columns_flag}"
             )
-        return _arrays.unchunked(column).cast(_arrays.TEXT)
+        return values.cast(_arrays.TEXT)
+
+    def _values(self, batch: Batch, column: Column, faults: dict[int, str]) -> pa.Array:
+        """Adds to `faults` the rows in which the column's path leads to something wrong."""
+        values, path = _arrays.unchunked(batch.table.column(column.at)), column.path
+        if not path:
+            return values
+        label, name = self._head.label(column), self._head.names[column.at]
+        if name in batch.misfits:  # The table could not hold some values, but the lines do.
+            values, path = batch.verbatim, (name, *path)
+        if not _arrays.is_text(values.type):
+            if (values := values_at(values, path)) is None:
+                raise self._source.head.missing(label)
+            return values
+        values, found = values_in_json(values, path, need_text=column in self._choice.texts)
+        if 0 < self._rows_read == values.null_count:
+            raise self._source.head.missing(label)
+        faults |= {at: f"for {label}, {reason}" for at, reason in found.items()}
+        return values
 
     def handle_bad_rows(self, batch: Batch) -> Batch:
         """Applies `on_error` to the rows in `batch.bad`."""
@@ -226,8 +245,8 @@ def with_faults(batch: Batch, faults: dict[int, str]) -> Batch:
     if not found and not batch.bad:
         return batch
     batch = replace(batch, bad=found | batch.bad)
-    null, good = pa.nulls(1, _arrays.TEXT)[0], _arrays.from_numpy(_good_rows(batch))
-    return replace(batch, texts=tuple(pc.if_else(good, texts, null) for texts in batch.texts))
+    good = _arrays.from_numpy(_good_rows(batch))
+    return replace(batch, texts=tuple(_arrays.null_unless(good, texts) for texts in batch.texts))
 
 
 def _good_rows(batch: Batch) -> NDArray[np.bool_]:
@@ -274,5 +293,5 @@ def _column_order(first: Head, later: Head) -> list[int] | None:
 def _reordered(choice: Choice, order: list[int] | None) -> Choice:
     if order is None:
         return choice
-    gold, group = (None if at is None else order[at] for at in (choice.gold, choice.group))
-    return Choice(tuple(order[at] for at in choice.texts), gold, group)
+    gold, group = (c and Column(order[c.at], c.path) for c in (choice.gold, choice.group))
+    return Choice(tuple(Column(order[at], path) for at, path in choice.texts), gold, group)

@@ -8,20 +8,20 @@ from itertools import chain
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from fastsim._reading.encoding import as_utf8
+from fastsim._reading.stream import Stream
 from fastsim.cli.tables._arrays import TEXT, from_numpy, from_strings, replace_at
 from fastsim.cli.tables._batch import BadRow
-from fastsim.cli.tables._encoding import Decoder
-from fastsim.cli.tables._options import Dialect, FileError, ReadOptions
-from fastsim.cli.tables._quotes import quoted_spans
-from fastsim.cli.tables._stream import Stream
+from fastsim.cli.tables._options import Caution, Dialect, FileError, ReadOptions
+from fastsim.cli.tables._quotes import last_lines
 
 MAX_RECORD_BYTES = 16 << 20
 _TOO_LONG = f"no line break in {MAX_RECORD_BYTES >> 20} MB, which is the limit for a row"
 _SAMPLE_BYTES = 1 << 16
 _EXCERPT_BYTES = 200
-_CR = ord("\r")
 
 
 @dataclass(frozen=True)
@@ -50,9 +50,9 @@ class TextFile:
     """`sample` is the start of the file, for choosing how to call `records`."""
 
     def __init__(self, stream: Stream, options: ReadOptions, notes: list[str]) -> None:
-        self._name, self._options = stream.name, options
-        self._decoder = Decoder(stream.name, options.encoding, notes)
-        chunks = self._decoder.transcode(stream.chunks())
+        self._name, self._options, self._notes = stream.name, options, notes
+        self._encoding = "UTF-8"
+        chunks = as_utf8(stream, options.encoding, self._note_encoding)
         # A slow pipe's first line may be a header, which is hard to tell without a second.
         wanted = options.skip_lines + (2 if options.header is None else 1)
         start = b""
@@ -60,7 +60,7 @@ class TextFile:
             start += chunk
             if len(start) >= _SAMPLE_BYTES or start.count(b"\n") >= wanted:
                 break
-        self._chunks = chain([start], chunks)
+        self.chunks = chain([start], chunks)
         lone_returns = start.count(b"\r") - start.count(b"\r\n")
         old_mac = lone_returns > start.count(b"\n") and not start.endswith(b"\n")
         self._newline = b"\r" if old_mac else b"\n"
@@ -70,10 +70,18 @@ class TextFile:
         )
         self.sample_is_cut = len(wanted_part) > _SAMPLE_BYTES
 
+    def _note_encoding(self, encoding: str) -> None:
+        self._encoding = encoding.upper()
+        if encoding == "cp1252" and not self._options.encoding:
+            note = f"{self._name}: not UTF-8, read as Windows-1252 (see --encoding)"
+            self._notes.append(Caution(note))
+        elif encoding != "utf-8" and not self._options.encoding:
+            self._notes.append(f"{self._name}: read as {self._encoding}")
+
     def records(self, dialect: Dialect) -> Iterator[Records]:
         """Runs of records, none of them empty."""
         line, open_record, open_line = 1, b"", b""
-        for chunk in chain(self._chunks, [None]):
+        for chunk in chain(self.chunks, [None]):
             final = chunk is None
             if chunk is None:
                 chunk = self._newline if open_line else b""
@@ -88,10 +96,10 @@ class TextFile:
             if not end and not final:
                 open_line += chunk
                 continue
-            block = self._decoder.settle(b"".join([open_line, memoryview(chunk)[:end]]), line)
+            block = b"".join([open_record, open_line, memoryview(chunk)[:end]])
             open_line = chunk[end:]
             final = final or len(open_record) > MAX_RECORD_BYTES
-            records, open_record, line = self._cut(open_record + block, line, dialect, final=final)
+            records, open_record, line = self._cut(block, line, dialect, final=final)
             yield from filter(len, [records])
 
     def _overlong(self, start: bytes, line: int) -> Records:
@@ -101,7 +109,7 @@ class TextFile:
         return Records(from_strings([""]), np.array([line]), {0: BadRow(_TOO_LONG, excerpt)})
 
     def _after_line_break(self, chunk: bytes) -> bytes:
-        for rest in chain([chunk], self._chunks):
+        for rest in chain([chunk], self.chunks):
             if self._newline in rest:
                 return rest.partition(self._newline)[2]
         return b""
@@ -113,47 +121,31 @@ class TextFile:
         if (to_skip := self._options.skip_lines + 1 - line) > 0:
             *skipped, block = block.split(self._newline, to_skip)
             line += len(skipped)
-        data = np.frombuffer(block, np.uint8)
-        breaks = np.flatnonzero(data == ord(self._newline))
-        last_lines = np.arange(len(breaks))
-        broken: dict[int, str] = {}
-        if dialect.quoted and dialect.delimiter and b'"' in block:
-            toggles, broken = quoted_spans(block, dialect.delimiter, self._newline, final=final)
-            last_lines = last_lines[np.searchsorted(toggles, breaks) % 2 == 0]
-        if not len(last_lines):
+        breaks = np.flatnonzero(np.frombuffer(block, np.uint8) == ord(self._newline))
+        ends, broken = np.arange(len(breaks)), dict[int, str]()
+        if dialect.quoted and dialect.delimiter and block:
+            ends, broken = last_lines(block, breaks, dialect.delimiter, final=final)
+        if not len(ends):
             return NO_RECORDS, block, line
-        ends = breaks[last_lines]
-        texts, bad = self._validated(_slice_records(block, ends))
-        for offset, reason in broken.items():
-            if offset < ends[-1]:
-                at = int(np.searchsorted(ends, offset))
-                bad.setdefault(at, BadRow(reason, texts[at].as_py()))
-        lines = line + np.concatenate([[0], last_lines[:-1] + 1])
-        return Records(texts, lines, bad), block[ends[-1] + 1 :], line + int(last_lines[-1]) + 1
+        offsets = np.r_[0, breaks[ends] + 1]
+        buffers = [None, pa.py_buffer(offsets), pa.py_buffer(block)]
+        records = pa.Array.from_buffers(TEXT, len(ends), buffers)
+        texts, bad = self.validated(pc.ascii_rtrim(records, "\r\n").view(pa.large_binary()))
+        for number, reason in broken.items():
+            at = int(np.searchsorted(ends, number))
+            bad.setdefault(at, BadRow(reason, texts[at].as_py()))
+        lines = line + np.r_[0, ends + 1]
+        return Records(texts, lines[:-1], bad), block[offsets[-1] :], int(lines[-1])
 
-    def _validated(self, records: pa.Array) -> tuple[pa.Array, dict[int, BadRow]]:
+    def validated(self, records: pa.Array) -> tuple[pa.Array, dict[int, BadRow]]:
+        """Bytes as text, and the records that were not valid."""
         try:
             return records.cast(TEXT), {}
         except pa.ArrowInvalid:
-            pass
+            advice = "if the file is in another encoding, name it with --encoding"
         bad, repairs = {}, {}
         for at, record in enumerate(records.to_pylist()):
-            try:
-                record.decode()
-            except UnicodeDecodeError:
-                bad[at] = BadRow(self._decoder.complaint, record.decode(errors="backslashreplace"))
-                repairs[at] = record.decode(errors="replace")
+            if (text := record.decode(errors="replace")).encode() != record:
+                shown, repairs[at] = record.decode(errors="backslashreplace"), text
+                bad[at] = BadRow(f"not valid {self._encoding} ({advice})", shown)
         return replace_at(records.view(TEXT), repairs), bad
-
-
-def _slice_records(block: bytes, ends: NDArray[np.int64]) -> pa.Array:
-    """The bytes before each of `ends`, less carriage returns (Windows tools may write two)."""
-    data = np.frombuffer(block, np.uint8)
-    offsets = np.zeros(2 * len(ends) + 1, np.int64)
-    offsets[1::2], offsets[2::2] = ends, ends + 1
-    starts, stops = offsets[:-1:2], offsets[1::2]
-    for _ in range(2):
-        stops -= (stops > starts) & (data[stops - 1] == _CR)
-    buffers = [None, pa.py_buffer(offsets), pa.py_buffer(block)]
-    records_and_endings = pa.Array.from_buffers(pa.large_binary(), 2 * len(ends), buffers)
-    return records_and_endings.take(from_numpy(np.arange(0, 2 * len(ends), 2)))

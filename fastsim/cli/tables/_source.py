@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from fastsim._reading.stream import Stream
 from fastsim.cli.tables._batch import Batch
 from fastsim.cli.tables._columns import Choice, Head
-from fastsim.cli.tables._stream import Stream
+from fastsim.cli.tables._options import Dialect
 
 
 class Source:
@@ -15,6 +16,7 @@ class Source:
     head: Head
     format: str
     stream: Stream
+    dialect: Dialect | None = None
     blank_rows = 0
 
     def batches(self, choice: Choice) -> Iterator[Batch]:

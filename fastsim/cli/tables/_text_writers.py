@@ -1,4 +1,4 @@
-"""Writes TSV, CSV and JSON Lines. Rows go out as they came in wherever the format allows."""
+"""Writes TSV, CSV and JSON. Rows go out as they came in wherever the format allows."""
 
 from __future__ import annotations
 
@@ -126,6 +126,22 @@ class JsonLinesWriter(_TextWriter):
         unclosed = pc.ascii_rtrim_whitespace(unclosed.view(batch.verbatim.type))
         comma = pc.if_else(pc.ends_with(unclosed, "{"), literal(""), literal(", "))
         self._emit(unclosed, comma, *_member_parts(members), "}\n")
+
+
+class JsonArrayWriter(JsonLinesWriter):
+    """The same lines, between brackets and commas."""
+
+    _is_open = False
+
+    def _emit(self, *parts: pa.Array | str, between: str = "") -> None:
+        if not self._is_open:
+            self._file.write(b"[")
+        lines = pc.ascii_rtrim(concatenate(",\n", *parts), "\n")
+        self._file.write(joined_bytes(lines)[not self._is_open :])
+        self._is_open = True
+
+    def finish(self) -> None:
+        self._file.write(b"\n]\n" if self._is_open else b"[]\n")
 
 
 def _member_parts(members: Mapping[str, pa.Array]) -> list[pa.Array | str]:

@@ -26,7 +26,8 @@ MAX_ROWS = 1_048_576
 _MAX_COLUMNS = 16_384
 _MAX_CELL_CHARACTERS = 32_767
 _MAX_EXACT_INTEGER = 10**15
-_NOT_FOR_XML = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]")
+# What XML can't hold, and an underscore that would be read as the start of an escape.
+_ESCAPED = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4})")
 _OTHER_FORMATS = "write .csv or .parquet"
 
 
@@ -72,7 +73,7 @@ class XlsxWriter(Writer):
     def _cell(self, value: Any, place: str) -> Any:
         if _fits_a_cell(value):
             return value
-        text = _NOT_FOR_XML.sub(lambda match: f"_x{ord(match[0]):04X}_", str(value))
+        text = _ESCAPED.sub(lambda match: f"_x{ord(match[0]):04X}_", str(value))
         if len(text) > _MAX_CELL_CHARACTERS:
             raise FileError(
                 f"{place}: an xlsx cell holds at most {_MAX_CELL_CHARACTERS:,} characters; "
@@ -114,7 +115,7 @@ def _values(column: pa.Array) -> list[Any]:
 
 
 def _fits_a_cell(value: Any) -> bool:
-    """Excel keeps 15 digits and no time zones, so a long id or a zoned time is written as text."""
+    """Excel has 15 digits, no time zones and no dates before 1900. The rest is written as text."""
     if isinstance(value, float):
         return math.isfinite(value)
     if isinstance(value, int):
@@ -122,5 +123,5 @@ def _fits_a_cell(value: Any) -> bool:
     if isinstance(value, decimal.Decimal):
         return len(value.as_tuple().digits) <= 15
     if isinstance(value, (datetime.date, datetime.time, datetime.timedelta)):
-        return getattr(value, "tzinfo", None) is None
+        return getattr(value, "tzinfo", None) is None and getattr(value, "year", 1900) >= 1900
     return value is None

@@ -2,7 +2,8 @@ from contextlib import closing
 
 import pytest
 
-from fastsim.cli.tables import _records, _stream
+from fastsim._reading import stream
+from fastsim.cli.tables import _records
 from fastsim.cli.tables._options import ReadOptions
 from fastsim.cli.tables._reader import Reader
 
@@ -35,7 +36,7 @@ def small_chunks(monkeypatch):
     """Puts chunk boundaries everywhere in small files."""
 
     def set_size(size, limit=None):
-        monkeypatch.setattr(_stream, "CHUNK_BYTES", size)
+        monkeypatch.setattr(stream, "CHUNK_BYTES", size)
         if limit:
             monkeypatch.setattr(_records, "MAX_RECORD_BYTES", limit)
 

@@ -62,6 +62,11 @@ def test_decimal_commas_are_not_taken_for_delimiters(read):
     assert read("gold.csv", content, needs_gold=True).batch.gold.tolist() == [4.5, 0.25]
 
 
+def test_commas_in_prose_are_not_taken_for_delimiters(read):
+    found = read("a.csv", "Yes, it is.;No, it is not.\nWell, go.;Fine, stay.\n")
+    assert found.texts[1] == ("Well, go.", "Fine, stay.")
+
+
 def test_excels_delimiter_line_is_followed(read):
     content = "sep=;\n" + as_csv(PAIRS, delimiter=";")
     assert read("pairs.csv", content).texts == PAIRS
@@ -81,6 +86,40 @@ def test_tsv_that_seems_quoted_gets_a_note(read):
     content = as_csv([('He said "no" twice.', "He refused it.")], delimiter="\t")
     assert "--quoting csv" in read("pairs.tsv", content).notes[0]
     assert read("pairs.tsv", quoted=True).texts == [('He said "no" twice.', "He refused it.")]
+
+
+TICKETS = ["Hello,\nMy parcel is late.\nThanks", "Hello,\n\nPlease reset my password.\nThanks"]
+
+
+@pytest.mark.parametrize("on_error", ["raise", "skip"])
+@pytest.mark.parametrize(("name", "ids"), [("a.tsv", []), ("a.txt", []), ("a.tsv", ["id"])])
+def test_tsv_with_line_breaks_in_quotes_is_never_cut_into_lines(read, name, ids, on_error):
+    content = as_csv([[*ids, text] for text in ["text", "One line.", *TICKETS]], delimiter="\t")
+    with pytest.raises(FileError, match="line 3: a quoted cell .* --quoting csv"):
+        read(name, content, text_count=1, on_error=on_error)
+    assert read(name, text_count=1, quoted=True).texts[1:] == [(text,) for text in TICKETS]
+
+
+def test_a_quoted_line_break_is_noticed_late_in_a_file_and_across_chunks(read, small_chunks):
+    small_chunks(16)
+    content = as_csv([["text"], *[["One line."]] * 50, TICKETS[:1]], delimiter="\t")
+    with pytest.raises(FileError, match="line 52: a quoted cell"):
+        read("a.tsv", content, text_count=1)
+    assert len(read("a.tsv", text_count=1, quoted=False).texts) == 53
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "count"),
+    [("a.txt", '"Go on.\nStop now."\n', 1), ("a.tsv", 'It is.\t"Go on.\nIt was.\tStop."\n', 2)],
+)
+def test_whole_rows_between_two_quotes_stay_rows_with_a_caution(read, name, content, count):
+    found = read(name, content, text_count=count)
+    assert found.lines == [1, 2] and "--quoting csv" in found.notes[0]
+
+
+def test_a_quote_that_csv_would_not_write_shows_that_quotes_are_text(read):
+    found = read("a.tsv", 'text\n"Go on.\nStop now."\nA 5" nail.\n', text_count=1)
+    assert found.lines == [2, 3, 4]
 
 
 @pytest.mark.parametrize(("name", "delimiter"), [("a.tsv", "\t"), ("a.csv", ",")])
@@ -113,7 +152,7 @@ def test_random_csv_has_the_cells_and_lines_of_the_csv_module(read, small_chunks
 @pytest.mark.parametrize("seed", range(30))
 def test_in_random_junk_each_line_is_read_or_rejected_once(read, small_chunks, seed):
     draw = random.Random(seed)
-    pieces = [b'"', b",", b",", b"x", b"y z", b"\r", b"\xff", b"\0", b'""']
+    pieces = [b'"', b",", b",", b"x", b"y z", b"\r", b"\x81", b"\0", b'""']
     lines = [b"<%d>" % n + b"".join(draw.choices(pieces, k=draw.randrange(5))) for n in range(40)]
     small_chunks(draw.choice([16, 100, 1 << 20]))
     content = b"text1,text2\n" + b"\n".join(lines) + b"\n"
@@ -135,7 +174,7 @@ def test_in_random_junk_each_line_is_read_or_rejected_once(read, small_chunks, s
         ('"never closed,text', "quote"),
         ('"Yes" he said,text', "stray quote"),
         ("one\rtwo,three", "carriage return"),
-        ("caf\udcff,text", "not valid UTF-8"),
+        ("caf\udc81,text", "not valid UTF-8"),
     ],
 )
 def test_a_bad_row_is_named_by_its_physical_line_and_spoils_no_other(read, row, reason):
@@ -150,6 +189,18 @@ def test_a_bad_row_is_named_by_its_physical_line_and_spoils_no_other(read, row, 
 def test_a_quote_inside_an_unquoted_cell_is_text(read):
     found = read("a.csv", 'text1,text2\na 5" nail,"a nail, short"\na 9" pan,a pan\n')
     assert found.texts == [('a 5" nail', "a nail, short"), ('a 9" pan', "a pan")]
+
+
+def test_long_cells_and_line_breaks_beside_a_quote_that_is_text(read):
+    long = "word, " * 30_000
+    found = read("a.csv", f'text1,text2\na 5" nail,"{long}"\n"x\ny\0\nz",b\nc,d\n')
+    assert found.texts == [('a 5" nail', long), ("x\ny\0\nz", "b"), ("c", "d")]
+    assert found.lines == [2, 3, 6]
+
+
+def test_many_quotes_that_never_close_each_spoil_one_line(read):
+    found = read("a.csv", "text1,text2\n" + 'x","\n' * 20_000 + "c,d\n", on_error="skip")
+    assert found.lines == [20_002]
 
 
 def test_a_ragged_first_row_is_not_taken_for_a_title(read):

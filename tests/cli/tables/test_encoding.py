@@ -17,32 +17,42 @@ def test_windows_text_after_much_ascii_is_found_and_reported(read, small_chunks)
     [
         ("Кошка спит дома", "cp1251"),
         ("猫が寝ています", "shift_jis"),
-        ("the café isn’t open", "mac_roman"),
-        ("a résumé in English", "cp850"),
+        ("Η γάτα κοιμάται στο σπίτι", "cp1253"),
     ],
 )
-def test_other_encodings_are_refused_until_named(read, text, encoding):
-    with pytest.raises(FileError, match="line 2: not valid UTF-8.*--encoding"):
-        read("a.tsv", f"{PLAIN}{text}\tIt is so.\n".encode(encoding))
-    assert read("a.tsv", encoding=encoding).texts[1][0] == text
+def test_other_scripts_are_refused_until_named(read, text, encoding):
+    with pytest.raises(FileError, match="line 100: not valid UTF-8.*--encoding"):
+        read("a.tsv", f"{PLAIN * 99}{text}\tIt is so.\n".encode(encoding))
+    assert read("a.tsv", encoding=encoding).texts[99][0] == text
 
 
-@pytest.mark.parametrize("junk", [b"\xff\xfe", b"\xc3\x28", b"\xe2\x80", b"\xed\xa0\x80"])
-def test_broken_utf8_is_not_taken_for_windows_text(read, junk):
-    with pytest.raises(FileError, match="line 2: not valid UTF-8"):
-        read("a.tsv", PLAIN.encode() + b"Some " + junk + b" text.\tMore text.\n")
+@pytest.mark.parametrize(
+    "text",
+    ["Það er þoka í dag.", "„Viel Spaß“, sagte er.", "Un «\xa0café\xa0» noir.", "¿Qué? ¡Sí!"],
+)
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-8", "utf-16-le", "utf-16-be", "utf-32"])
+def test_western_text_needs_no_flag(read, text, encoding):
+    assert read("a.tsv", f"{text}\tIt is so.\n".encode(encoding)).texts == [(text, "It is so.")]
 
 
-def test_one_stray_byte_does_not_turn_utf8_into_mojibake(read):
-    found = read("a.tsv", "A café.\tA bar.\n".encode() + b"A caf\xe9.\tA bar.\n", on_error="nan")
-    assert found.texts == [("A café.", "A bar."), (None, None)]
+@pytest.mark.parametrize("text", ["é,è", "a±b c×d", "👍👍 :) !!!", "猫"])
+def test_utf8_is_utf8_however_odd_and_wherever_it_is_cut(read, small_chunks, text):
+    for size in range(8, 13):
+        small_chunks(size)
+        assert read("a.txt", f"a line\n{text}\n", text_count=1).texts[1] == (text,)
 
 
-def test_utf8_after_windows_text_stops_the_run(read, small_chunks):
-    small_chunks(64)
-    line = "A café is near.\tA bar is near.\n"
-    with pytest.raises(FileError, match="line 12: earlier lines are Windows-1252"):
-        read("a.tsv", (line + PLAIN * 10).encode("cp1252") + line.encode())
+@pytest.mark.parametrize("junk", [b"\xe9", b"\xff\xfe", b"\xe2\x80", b"\xed\xa0\x80"])
+def test_stray_bytes_do_not_turn_utf8_into_mojibake(read, junk):
+    content = b"A caf" + junk + b" here.\tA bar.\n" + f"{PLAIN}A café.\tA bar.\n".encode()
+    with pytest.raises(FileError, match="line 1: not valid UTF-8"):
+        read("a.tsv", content)
+    assert read("a.tsv", on_error="nan").texts[::2] == [(None, None), ("A café.", "A bar.")]
+
+
+def test_named_utf16_needs_no_mark(read):
+    for order in ("utf-16-le", "utf-16-be"):
+        assert len(read("a.tsv", PLAIN.encode(order), encoding="utf-16").texts) == 1
 
 
 def test_a_lone_surrogate_in_utf16_spoils_only_its_row(read, small_chunks):

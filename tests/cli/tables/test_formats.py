@@ -1,37 +1,84 @@
+import bz2
 import gzip
+import io
 import json
+import lzma
+import pickle
+import struct
+import tarfile
 import zipfile
+from contextlib import closing
 from pathlib import Path
 
-import openpyxl
+import numpy as np
+import polars as pl
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
-from fastsim.cli.tables._options import FileError
+from fastsim.cli.tables._options import FileError, ReadOptions
+from fastsim.cli.tables._reader import Reader
 
 ROW = '{"text1": "A cat naps.", "text2": "2024-01-01"}\n'
 TSV = "text1\ttext2\nA cat naps.\tA cat sleeps.\n"
 
 
-def workbook(name, **sheets):
-    book = openpyxl.Workbook()
-    book.remove(book.active)
-    for title, rows in sheets.items():
-        sheet = book.create_sheet(title)
-        for row in rows:
-            sheet.append(row)
-    book.save(name)
-    return name
+def zstd(data):
+    return pa.compress(data, "zstd", asbytes=True)
 
 
-@pytest.mark.parametrize("codec", ["gzip", "zstd"])
-def test_compression_is_known_by_content_and_a_cut_file_is_refused(read, codec):
-    lines = "".join(f"Row number {n}.\tThat is row {n * n}.\n" for n in range(500)).encode()
-    packed = pa.compress(lines, codec, asbytes=True)
+def zstd_as_pzstd_writes_it(data):
+    frame = zstd(data)
+    return struct.pack("<3I", 0x184D2A50, 4, len(frame)) + frame
+
+
+@pytest.mark.parametrize(
+    "pack", [gzip.compress, bz2.compress, lzma.compress, zstd, zstd_as_pzstd_writes_it]
+)
+def test_compression_is_known_by_content_and_a_cut_file_is_refused(read, pack):
+    packed = pack("".join(f"Row {n}.\tThat is row {n * n}.\n" for n in range(500)).encode())
     assert len(read("a.tsv", packed + packed).texts) == 1000
-    with pytest.raises(FileError, match=f"a.tsv: damaged or cut-off {codec}"):
+    with pytest.raises(FileError, match="a.tsv: damaged or cut-off"):
         read("a.tsv", packed[:-20])
+
+
+def test_text_is_not_decompressed_for_its_name_or_first_letters(read):
+    assert read("a.tsv.gz", "BZh9 is a code.\tIt is.\n").texts == [("BZh9 is a code.", "It is.")]
+
+
+def zip_of(*parts):
+    with zipfile.ZipFile(packed := io.BytesIO(), "w") as archive:
+        for part in parts:
+            archive.writestr(part, TSV)
+    return packed.getvalue()
+
+
+TAR = tarfile.TarInfo("pairs.tsv").tobuf()
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (zip_of("pairs.tsv"), "a zip archive"),
+        (zip_of("mimetype", "content.xml"), "an OpenDocument file"),
+        (zip_of("[Content_Types].xml", "xl/workbook.bin"), "a binary workbook"),
+        (TAR, "a tar archive"),
+        (gzip.compress(TAR), "a tar archive"),
+        (b"SQLite format 3\0" + bytes(84), "an SQLite database"),
+        (pickle.dumps([TSV]), "a pickle"),
+    ],
+    ids=range(7),
+)
+def test_what_is_not_read_is_called_by_its_name(read, content, cause):
+    with pytest.raises(FileError, match=f"data: this is {cause}"):
+        read("data", content)
+
+
+def test_a_third_file_of_lines_is_the_stated_cause(read):
+    for name in "abc":
+        Path(name).write_text("A cat naps.\n")
+    with pytest.raises(FileError, match="side by side, which takes 2 files of texts; got 3"):
+        read(["a", "b", "c"])
 
 
 def test_json_lines_keep_dates_as_text_and_missing_keys_as_null(read):
@@ -64,9 +111,69 @@ def test_whole_gold_scores_may_be_followed_by_fractions(read, small_chunks):
     assert read("a.jsonl", "\n".join(lines), needs_gold=True).batch.gold[-1] == 2.5
 
 
-def test_a_json_document_is_not_json_lines(read):
-    with pytest.raises(FileError, match="one whole object on each line"):
-        read("a.json", json.dumps([json.loads(ROW)], indent=1))
+@pytest.mark.parametrize("indent", [None, 2])
+@pytest.mark.parametrize("name", ["a.json", "piped"])
+def test_a_json_array_is_read_a_chunk_at_a_time(read, small_chunks, name, indent):
+    rows = [{"id": n, "text1": f'A "café" ]}},\n{n}', "text2": "猫 " * n} for n in range(30)]
+    small_chunks(50)
+    found = read(name, json.dumps(rows, indent=indent, ensure_ascii=False))
+    assert found.texts == [(row["text1"], row["text2"]) for row in rows]
+    assert found.batch.place(29) == f"{name}, item 30"
+    assert read("empty.json", " [ ]\n").texts == []
+
+
+@pytest.mark.parametrize("ending", ["", ",", ",]", ', {"text1": "cut', "] []", ROW + "]"])
+def test_a_broken_json_array_always_stops_the_run(read, ending):
+    with pytest.raises(FileError, match="a.json, item 2: not valid JSON"):
+        read("a.json", f"[{ROW}{ending}", on_error="skip")
+
+
+def test_an_item_that_is_no_object_is_a_bad_row(read):
+    assert read("a.json", f"[{ROW}, null, 7, {ROW}]", on_error="skip").lines == [1, 4]
+
+
+@pytest.mark.parametrize("document", [{"data": [json.loads(ROW)]}, ["a b", "c d"]])
+def test_other_json_documents_are_told_what_is_expected(read, document):
+    with pytest.raises(FileError, match="expected an array of objects, or one whole object"):
+        read("a.json", json.dumps(document, indent=1))
+
+
+@pytest.mark.parametrize("new_writer", [pa.ipc.new_file, pa.ipc.new_stream])
+def test_arrow_files_and_streams_in_a_hugging_face_folder(read, new_writer):
+    table = pa.table({"n": [1, 2, 3], "x": ["a b", None, "c d"], "y": ["e f", "g h", "i j"]})
+    Path("set").mkdir()
+    Path("set/dataset_info.json").write_text("{\n}")
+    Path("set/state.json").write_text("{\n}")
+    options = pa.ipc.IpcWriteOptions(compression="lz4")
+    for name in ("data-00000-of-00001.arrow", "cache-0123456789abcdef.arrow"):
+        with new_writer(f"set/{name}", table.schema, options=options) as writer:
+            writer.write_table(table, max_chunksize=2)
+    assert read("set").batch.table.equals(table)
+    content = Path("set", name).read_bytes()
+    assert read("piped", content).texts == [("a b", "e f"), (None, "g h"), ("c d", "i j")]
+    with pytest.raises(FileError, match="cut: not a sound Arrow file"):
+        read("cut", content[:-30])
+
+
+def test_rows_of_feather_from_polars_can_be_picked(read):
+    frame = pl.DataFrame({"x": ["a b", "c d"], "tags": [[{"k": "p"}], []], "kind": ["u", "v"]})
+    frame.cast({"kind": pl.Categorical}).write_ipc("a.feather")
+    batch = read("a.feather", text_count=1, columns=("x",)).batch
+    assert batch.take(np.array([1, 0])).table.to_pylist() == frame.reverse().to_dicts()
+
+
+@pytest.mark.parametrize("other_columns", [True, False])
+def test_a_big_parquet_column_is_read_in_small_pieces_or_not_at_all(tmp_path, other_columns):
+    blobs = pa.DictionaryArray.from_arrays([0] * 300, [b"x" * 200_000])
+    table = pa.table({"text1": ["a b"] * 300, "blob": blobs, "text2": ["c d"] * 300})
+    pq.write_table(table, path := str(tmp_path / "a.parquet"), store_schema=False)
+    before, held = pa.total_allocated_bytes(), []
+    with closing(Reader([path], ReadOptions(other_columns=other_columns))) as reader:
+        for batch in reader:
+            held.append(pa.total_allocated_bytes() - before)
+            assert set(batch.texts[1].to_pylist()) <= {"c d"}
+            assert batch.table["blob"].null_count == (0 if other_columns else len(batch))
+    assert max(held) < (20e6 if other_columns else 1e6)
 
 
 @pytest.mark.parametrize("kind", [pa.large_string(), pa.dictionary(pa.int32(), pa.string())])
@@ -87,47 +194,10 @@ def test_invalid_utf8_in_parquet_is_a_bad_row(read):
         read("a.parquet")
 
 
-@pytest.mark.parametrize("name", ["a.parquet", "a.xlsx"])
+@pytest.mark.parametrize("name", ["a.parquet", "a.xlsx", "a.arrow"])
 def test_a_damaged_binary_file_is_named(read, name):
     with pytest.raises(FileError, match=f"{name}: not a sound"):
         read(name, TSV)
-
-
-def test_a_sheet_with_a_title_a_margin_and_blank_rows(read):
-    rows = [
-        [None, "Report"],
-        [],
-        [None, "Text 1", "Text 2"],
-        [None, "007", 12],
-        [],
-        [None, "a", "b"],
-    ]
-    found = read(workbook("a.xlsx", Data=rows, Empty=[]))
-    assert (found.texts, found.lines) == ([("007", "12"), ("a", "b")], [4, 6])
-
-
-def test_several_sheets_name_the_flag(read):
-    workbook("a.xlsx", One=[["a b", "c d"]], Two=[["e f", "g h"]])
-    with pytest.raises(FileError, match="--sheet from 'One', 'Two'"):
-        read("a.xlsx")
-    assert read("a.xlsx", sheet="two").texts == read("a.xlsx", sheet="2").texts == [("e f", "g h")]
-
-
-@pytest.mark.parametrize(("cell", "reason"), [("=A2", "no saved result"), ("#REF!", "#REF!")])
-def test_a_cell_without_a_value_is_not_read_as_text(read, cell, reason):
-    with pytest.raises(FileError, match=f"row 3: 'text2' holds .*{reason}"):
-        read(workbook("a.xlsx", Data=[["text1", "text2"], ["a", "b"], ["c", cell]]))
-
-
-def test_saved_formula_results_are_read_whatever_range_the_sheet_states(read):
-    workbook("b.xlsx", Data=[["text1", "text2"], ["a", "b"], ["c", "=1+1"]])
-    with zipfile.ZipFile("b.xlsx") as source, zipfile.ZipFile("a.xlsx", "w") as target:
-        for name in source.namelist():
-            data = source.read(name).replace(b'ref="A1:B3"', b'ref="A1:B2"')
-            for empty in (b"<v></v>", b"<v/>", b"<v />"):
-                data = data.replace(empty, b"<v>2</v>")
-            target.writestr(name, data)
-    assert read("a.xlsx").texts == [("a", "b"), ("c", "2")]
 
 
 def test_shards_come_in_natural_order_with_their_columns_matched_by_name(read):

@@ -33,7 +33,7 @@ def write(name, batch, added=None, **options):
     return Path(name)
 
 
-@pytest.mark.parametrize("name", ["o.csv", "o.csv.gz", "o.jsonl.zst", "o.parquet", "o.xlsx"])
+@pytest.mark.parametrize("name", "o.csv o.csv.gz o.csv.bz2 o.jsonl.zst o.parquet.xz o.xlsx".split())
 def test_awkward_text_comes_back_unchanged(read, name):
     write(name, None, {"text1": AWKWARD, "text2": AWKWARD[::-1]})
     assert read(name).texts == list(zip(AWKWARD, AWKWARD[::-1], strict=True))
@@ -61,6 +61,19 @@ def test_json_lines_keep_their_spelling(read):
     batch = read("a.jsonl", line + "\n{}").batch
     text = write("o.jsonl", batch, {"score": np.array([2, np.nan])}).read_text()
     assert text == line[:-2] + ', "score": 2.0000}\n{"score": null}\n'
+
+
+@pytest.mark.parametrize("count", [0, 1, 3])
+def test_a_json_array_stays_an_array_unless_lines_are_named(read, count):
+    rows = [{"text1": "a", "text2": f"b{n}"} for n in range(3)]
+    batch = read("a.json", json.dumps(rows, indent=2)).batch.take(np.arange(count))
+    for name in ("o.json", "o.jsonl"):
+        with open_writer(name, WriteOptions(), input_format="json") as writer:
+            for _ in range(2):
+                writer.write(batch, {"score": np.ones(count)})
+    expected = [row | {"score": 1} for row in rows[:count]] * 2
+    assert json.loads(Path("o.json").read_text()) == expected
+    assert list(map(json.loads, Path("o.jsonl").read_text().splitlines())) == expected
 
 
 def test_a_late_json_key_is_neither_lost_nor_overwritten(read):

@@ -1,0 +1,101 @@
+"""The cells that an xlsx workbook really holds.
+
+python-calamine reads an error or an uncomputed formula as a blank, so this uses openpyxl. It goes
+below openpyxl's `iter_rows`, which makes a cell for every address that the sheet spans.
+"""
+
+from __future__ import annotations
+
+import re
+import warnings
+from collections.abc import Iterator
+from typing import IO, Any, NamedTuple
+
+from openpyxl.cell.text import Text
+from openpyxl.reader.excel import ExcelReader
+from openpyxl.worksheet._reader import FORMULA_TAG, VALUE_TAG, WorkSheetParser
+from openpyxl.xml.constants import MAX_COLUMN, MAX_ROW, SHARED_STRINGS, SHEET_MAIN_NS
+from openpyxl.xml.functions import iterparse
+
+from fastsim.cli.tables._options import FileError
+
+_ESCAPES = re.compile(r"(?:_x[0-9A-Fa-f]{4}_)+")
+_NO_RESULT = "a formula that has no saved result; open and save the workbook to compute it"
+_OTHER_ZIP_FILES = {
+    "content.xml": "an OpenDocument file, such as .ods; save it as xlsx or CSV",
+    "xl/workbook.bin": "a binary workbook (.xlsb); save it as xlsx",
+    "word/document.xml": "a Word document, not a table",
+}
+
+# openpyxl warns of styles and extensions that it drops, and no value depends on those.
+warnings.filterwarnings("ignore", module="openpyxl")
+
+
+class Row(NamedTuple):
+    """Values and faults by column, from 1. A row of blanks has no values."""
+
+    number: int
+    values: dict[int, Any]
+    faults: dict[int, str]
+
+
+class Workbook(ExcelReader):
+    def __init__(self, file: IO[bytes], name: str) -> None:
+        super().__init__(file, read_only=True, data_only=True, keep_links=False)
+        self._name, parts = name, self.valid_files
+        what = next((what for part, what in _OTHER_ZIP_FILES.items() if part in parts), None)
+        if what or "[Content_Types].xml" not in parts:
+            raise FileError(f"{name}: this is {what or 'a zip archive; unpack it first'}")
+        markup = self.archive.read("xl/workbook.xml") if "xl/workbook.xml" in parts else b""
+        if b"purl.oclc.org/ooxml" in markup:
+            raise FileError(f"{name}: this is Strict Open XML; save it as a plain Excel workbook")
+        # XlsxWriter stores 0 for each formula, and leaves this request to compute them.
+        self._is_uncomputed = re.search(rb'fullCalcOnLoad="(1|true)"', markup) is not None
+        self.read()
+
+    def read_strings(self) -> None:
+        """openpyxl's own drops the `_x005F` that keeps `_x0020_` from being read as a space."""
+        if part := self.package.find(SHARED_STRINGS):
+            with self.archive.open(part.PartName[1:]) as source:
+                for _, node in iterparse(source):
+                    if node.tag == f"{{{SHEET_MAIN_NS}}}si":
+                        self.shared_strings.append(Text.from_tree(node).content)
+                        node.clear()
+
+    def rows(self, sheet: Any) -> Iterator[Row]:
+        book = self.wb
+        formats = book.epoch, book._date_formats, book._timedelta_formats
+        with sheet._get_source() as source:
+            for number, cells in _Parser(source, self.shared_strings, True, *formats).parse():
+                if number > MAX_ROW or any(cell["column"] > MAX_COLUMN for cell in cells):
+                    limits = f"{MAX_ROW:,} rows and {MAX_COLUMN:,} columns"
+                    raise FileError(f"{self._name}, row {number}: past xlsx's limit of {limits}")
+                yield self._row(number, cells)
+
+    def _row(self, number: int, cells: list[dict[str, Any]]) -> Row:
+        values, faults = {}, {}
+        for cell in cells:
+            at, value = cell["column"], cell["value"]
+            if cell.get("result") == "" or (cell.get("result") == "0" and self._is_uncomputed):
+                value, faults[at] = f"={cell['formula']}", _NO_RESULT
+            elif cell["data_type"] == "e":
+                faults[at] = f"the error {value}"
+            if value is not None:
+                values[at] = _ESCAPES.sub(_unescaped, value) if isinstance(value, str) else value
+        while values and not str(values[next(reversed(values))]).strip():
+            values.popitem()
+        return Row(number, values, faults)
+
+
+class _Parser(WorkSheetParser):
+    def parse_cell(self, element: Any) -> dict[str, Any]:
+        """Also tells of formulas. One that gave "" has the type of text, and so is sound."""
+        cell: dict[str, Any] = super().parse_cell(element)
+        if element.get("t", "n") == "n" and (formula := element.findtext(FORMULA_TAG)) is not None:
+            cell |= {"formula": formula, "result": element.findtext(VALUE_TAG, "")}
+        return cell
+
+
+def _unescaped(escapes: re.Match[str]) -> str:
+    """`_xHHHH_` is a UTF-16 code unit (ECMA-376, ST_Xstring)."""
+    return bytes.fromhex(re.sub("[_x]", "", escapes[0])).decode("utf-16-be", "replace")
