@@ -1,0 +1,138 @@
+#include "documents/passages.hpp"
+
+#include <iterator>
+
+#include "simd/lanes.hpp"
+
+namespace fastsim::documents {
+namespace {
+
+using aligner::Reading;
+using aligner::Unit;
+
+#define FASTSIM_KERNELS "documents/sum_kernels.inc"
+#include "simd/each_target.inc"
+
+// A cut inside a long sentence is the strongest place within this many units either way.
+constexpr uint32_t kCutReach = 10;
+
+bool ends_with(std::string_view text, std::string_view end) {
+    return text.size() >= end.size() && text.substr(text.size() - end.size()) == end;
+}
+
+// Whether a dot after `before` belongs to an initial or to a usual abbreviation.
+bool is_abbreviated(std::string_view before) {
+    constexpr std::string_view kWords[] = {"mr", "mrs", "ms",  "dr",  "prof", "st",  "jr",    "sr",
+                                           "vs", "gen", "rep", "sen", "gov",  "fig", "approx"};
+    const std::string_view word = before.substr(before.find_last_of(" .(\"") + 1);
+    return (word.size() == 1 && word[0] >= 'a' && word[0] <= 'z') ||
+           std::find(std::begin(kWords), std::end(kWords), word) != std::end(kWords);
+}
+
+// Whether a sentence ends at the end of `before`, which is in lower case and is followed by a unit.
+// Capitals are not asked for, since many texts have none.
+bool ends_sentence(std::string_view before) {
+    // Most units follow a letter and a space.
+    if (before.size() < 2 ||
+        (static_cast<int8_t>(before[before.size() - 2]) >= 'a' && before.back() == ' '))
+        return false;
+    const size_t mark_end = before.find_last_not_of(" \"'()[]") + 1;
+    const bool is_spaced = before.find(' ', mark_end) != std::string_view::npos;
+    before = before.substr(0, mark_end);
+    if (before.empty()) return false;
+    if (before.back() == '.') {
+        constexpr size_t kLongestAbbreviation = 8;
+        const size_t size = std::min(mark_end - 1, kLongestAbbreviation);
+        return is_spaced && !is_abbreviated(before.substr(mark_end - 1 - size, size));
+    }
+    if (before.back() == '!' || before.back() == '?') return is_spaced;
+    if (static_cast<uint8_t>(before.back()) < 0x80) return false;
+    constexpr std::string_view kStops[] = {"。", "！", "？", "。」", "।", "؟", "۔", "։", "።", "။"};
+    return std::any_of(std::begin(kStops), std::end(kStops),
+                       [&](std::string_view stop) { return ends_with(before, stop); });
+}
+
+// Semicolons beat commas, which beat no mark. Between equals the two words' hashes decide.
+uint64_t cut_strength(const Text& text, const Unit& before, const Unit& after) {
+    const char mark = text.lower()[before.end - 1];
+    const uint64_t rank = mark == ';' || mark == ':' ? 2 : mark == ',';
+    return rank << 62 | hash_mix(before.identity, after.identity) >> 2;
+}
+
+}  // namespace
+
+std::string_view text_of(const Text& text, const Reading& reading, Stretch stretch) {
+    const std::string_view normal = text.normal();
+    const Unit* units = reading.units;
+    const auto boundary = [&](size_t unit) -> size_t {
+        if (unit == 0 || unit == reading.size) return unit == 0 ? 0 : normal.size();
+        const size_t begin = units[unit].begin, end = std::min<size_t>(units[unit - 1].end, begin);
+        const size_t space = normal.substr(end, begin - end).rfind(' ');
+        return space == std::string_view::npos ? begin : end + space;
+    };
+    size_t begin = boundary(stretch.first);
+    const size_t end = std::max(boundary(stretch.last), begin);
+    begin += begin < end && normal[begin] == ' ';
+    return normal.substr(begin, end - begin);
+}
+
+StretchSum sum_stretch(const Reading& reading, Stretch stretch, size_t dimensions, int8_t* values) {
+    return FASTSIM_DISPATCH(sum_words)(reading, stretch, dimensions, values);
+}
+
+void Passages::cut_at(uint32_t unit) {
+    const uint32_t first = passages_.empty() ? 0 : passages_.back().last;
+    if (unit - first >= kShortestPassage) passages_.push_back({{first, unit}, 0, 0});
+}
+
+// Content-defined chunking by local maxima (Bjørner, Blass and Gurevich 2010).
+void Passages::add_sentence(const Text& text, const Reading& reading, Stretch sentence) {
+    if (sentence.size() > kLongestPassage - kShortestPassage) {
+        const Unit* units = reading.units + sentence.first;
+        strengths_.assign(sentence.size(), 0);
+        for (size_t i = 1; i < sentence.size(); ++i)
+            strengths_[i] = cut_strength(text, units[i - 1], units[i]);
+        for (uint32_t i = kCutReach, last_cut = 0; i + kCutReach <= sentence.size(); ++i) {
+            const uint64_t* here = &strengths_[i];
+            const auto is_weaker = [&](uint64_t other) { return other < *here; };
+            // Text that repeats itself may have no strongest place.
+            const bool is_due = i - last_cut + kCutReach + kShortestPassage >= kLongestPassage;
+            if (is_due || (i - last_cut >= kShortestPassage &&
+                           std::all_of(here + 1, here + kCutReach, is_weaker) &&
+                           std::all_of(here - kCutReach + 1, here, is_weaker))) {
+                cut_at(sentence.first + (last_cut = i));
+            }
+        }
+    }
+    cut_at(sentence.last);
+}
+
+void Passages::assign(const Text& text, const Reading& reading, size_t dimensions) {
+    const auto count = static_cast<uint32_t>(reading.size);
+    passages_.clear();
+    uint32_t first = 0;
+    for (uint32_t unit = 1; unit < count; ++unit) {
+        // Only the last bytes count, or a run of quotes would be read again for each of them.
+        const size_t end = reading.units[unit].begin, size = std::min<size_t>(end, 24);
+        if (!ends_sentence(text.lower().substr(end - size, size))) continue;
+        add_sentence(text, reading, {first, unit});
+        first = unit;
+    }
+    add_sentence(text, reading, {first, count});
+    if (passages_.empty()) passages_.push_back({{0, count}, 0, 0});
+    passages_.back().last = count;
+
+    dimensions_ = dimensions;
+    values_.resize(size() * dimensions);
+    scales_.resize(size());
+    for (size_t i = 0; i < size(); ++i) {
+        Passage& passage = passages_[i];
+        const StretchSum sum = sum_stretch(reading, passage, dimensions, &values_[i * dimensions]);
+        scales_[i] = sum.scale;
+        passage.length = sum.length;
+        for (size_t unit = passage.first; unit < passage.last; ++unit)
+            passage.share += reading.words[unit].share;
+    }
+}
+
+}  // namespace fastsim::documents

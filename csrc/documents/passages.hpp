@@ -1,0 +1,81 @@
+// Splits a text into passages, each with a vector. A passage is a sentence, a few very short ones,
+// or a piece of a very long one. Cost: linear in the text.
+#pragma once
+
+#include <vector>
+
+#include "aligner/reading.hpp"
+#include "simd/cosine_scan.hpp"
+
+namespace fastsim::documents {
+
+// In units of the reading. Only a text's one passage may be shorter, and its last one longer.
+constexpr size_t kShortestPassage = 5, kLongestPassage = 60;
+
+// The units [first, last) of a text's reading.
+struct Stretch {
+    uint32_t first, last;
+
+    size_t size() const { return last - first; }
+    bool operator==(Stretch other) const { return first == other.first && last == other.last; }
+};
+
+// The stretch in text.normal(), with the quotes and brackets that touch it.
+std::string_view text_of(const Text& text, const aligner::Reading& reading, Stretch stretch);
+
+struct StretchSum {
+    float scale;   // of the rounded vector
+    float length;  // of the sum, where the whole text's is weights.vector_length
+};
+
+// Writes the sum of the stretch's words as the values of an aligner::TextVector.
+StretchSum sum_stretch(const aligner::Reading& reading, Stretch stretch, size_t dimensions,
+                       int8_t* values);
+
+struct Passage : Stretch {
+    float share;   // of the text's weight
+    float length;  // as in StretchSum
+};
+
+// Meant to be reused.
+class Passages {
+  public:
+    // The passages follow one another and hold every unit. Cuts depend only on the words near them,
+    // so two texts are cut alike where they agree.
+    void assign(const Text& text, const aligner::Reading& reading, size_t dimensions);
+
+    size_t size() const { return passages_.size(); }
+    const Passage& operator[](size_t i) const { return passages_[i]; }
+    const Passage* begin() const { return passages_.data(); }
+    const Passage* end() const { return begin() + size(); }
+    aligner::TextVector vector(size_t i) const { return {vectors().row(i), scales_[i]}; }
+    simd::VectorRows vectors() const {
+        return {values_.data(), scales_.data(), size(), dimensions_};
+    }
+
+  private:
+    void add_sentence(const Text& text, const aligner::Reading& reading, Stretch sentence);
+    void cut_at(uint32_t unit);
+
+    std::vector<Passage> passages_;
+    simd::Aligned<int8_t> values_;
+    std::vector<float> scales_;
+    std::vector<uint64_t> strengths_;  // scratch
+    size_t dimensions_ = 0;
+};
+
+class PassageLayer {
+  public:
+    using Data = Passages;
+
+    explicit PassageLayer(Plan& plan) : reading_(plan.layer<aligner::ReadingLayer>()) {}
+
+    void analyse(const Document& text, Passages& passages) const {
+        passages.assign(text, text[reading_], reading_->weights.dimensions);
+    }
+
+  private:
+    Layer<aligner::ReadingLayer> reading_;
+};
+
+}  // namespace fastsim::documents

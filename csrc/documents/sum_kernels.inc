@@ -1,0 +1,27 @@
+// The arithmetic of sum_stretch().
+
+FASTSIM_TARGET inline StretchSum sum_words(const Reading& reading, Stretch stretch,
+                                           size_t dimensions, int8_t* values) {
+    constexpr size_t kStep = 64, kVectors = kStep / kLanes;
+    alignas(64) float sum[aligner::kMostDimensions];
+    // The squares are summed in sixteen chains whatever the width, so that every path rounds alike.
+    Floats chains[simd::kMostLanes / kLanes] = {};
+    for (size_t d = 0; d < dimensions; d += kStep) {
+        Floats sums[kVectors] = {};
+        for (size_t i = stretch.first; i < stretch.last; ++i) {
+            const float weight = reading.words[i].topic_share;
+#pragma GCC unroll 16
+            for (size_t v = 0; v < kVectors; ++v)
+                sums[v] += load_int8(reading.vectors[i] + d + v * kLanes) * weight;
+        }
+#pragma GCC unroll 16
+        for (size_t v = 0; v < kVectors; ++v) {
+            store(sum + d + v * kLanes, sums[v]);
+            chains[v % std::size(chains)] += sums[v] * sums[v];
+        }
+    }
+    float squares = 1e-30f;
+    for (size_t k = 0; k < simd::kMostLanes; ++k) squares += chains[k / kLanes][k % kLanes];
+    const float length = std::sqrt(squares);
+    return {aligner::round_vector(sum, length, dimensions, values), length};
+}
