@@ -3,6 +3,7 @@
 
 #include <array>
 #include <atomic>
+#include <limits>
 #include <memory>
 
 #include "aligner/reading.hpp"
@@ -16,11 +17,15 @@ namespace fastsim {
 
 enum PairState : uint8_t { kPairScored, kPairEqual, kPairMissing };
 
-// Either scores, or feature rows with each pair's state. Pairs with a blank text get NaN.
+constexpr float kNoScore = std::numeric_limits<float>::quiet_NaN();
+
+// Scores, or feature rows with each pair's state, or both. A pair with a blank text gets NaN. So
+// does the row of a pair whose score needed none.
 struct Output {
     float* scores = nullptr;
     float* rows = nullptr;
     uint8_t* states = nullptr;
+    float cutoff = 0;  // a lower score is given as 0, which spares most of its work
 };
 
 // Safe to share between threads. `plan` and `regressor` must outlive it.
@@ -40,9 +45,14 @@ class Engine {
     void indexed(Texts texts, const int64_t* first, const int64_t* second, size_t count, Output out,
                  const RunOptions& options) const;
     // One pair, without the set-up of a batch.
-    float single(std::string_view left, std::string_view right, bool lenient) const;
+    float single(std::string_view left, std::string_view right, bool lenient,
+                 float cutoff = 0) const;
 
     const ScoreRules& rules() const { return rules_; }
+    TextLimits limits() const { return plan_.limits(); }
+    // Whether each text is fine, blank or refused, and why. Precondition: `options` are lenient.
+    void text_statuses(Texts texts, TextStatus* statuses, const RunOptions& options) const;
+
     // The size of a text's vector; 0 without vectors.
     size_t dimensions() const { return reading_.instance ? reading_->weights.dimensions : 0; }
     // Writes each text's vector and its scale, which are zeros for a blank or refused text, and
@@ -53,7 +63,15 @@ class Engine {
   private:
     struct Workspace;
     class Lease;
+    struct Crossing;
 
+    aligner::TextVector vector_of(const Document& text) const {
+        return text[reading_].text_vector();
+    }
+    template <class Visit>
+    void for_each_text(Texts texts, const RunOptions& options, Visit visit) const;
+    void cross_within(float radius, const Crossing& job, Output out,
+                      const RunOptions& options) const;
     std::vector<Document> analyse_all(Texts texts, Side side, const RunOptions& options,
                                       const std::vector<size_t>* positions = nullptr) const;
 

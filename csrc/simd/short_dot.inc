@@ -2,7 +2,7 @@
 // worked out as (a + 64).b - 64.b. The sums may wrap on the way, since the result fits in int16.
 
 FASTSIM_TARGET inline int32_t wrapping_dot(const int8_t* a, const int8_t* b, size_t dim) {
-    using Bytes = uint8_t __attribute__((vector_size(sizeof(Halves))));
+    using Bytes = uint8_t FASTSIM_VECTOR(sizeof(Halves));
     Halves sum{}, excess{};
     for (size_t k = 0; k < dim; k += sizeof(Halves)) {
         const Halves right = load<Halves>(b + k);

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from fastsim._engine.runtime import resolve_workers
 from fastsim._engine.texts import Texts, as_aligned_batches
+from fastsim._errors import TextError, refusal
 from fastsim._native import _core
 from fastsim._storage import PathLike, Resource, bundled_resource
 
@@ -15,6 +16,8 @@ OnError: TypeAlias = Literal["raise", "nan"]
 
 # PairState in csrc/scoring/engine.hpp.
 SCORED, EQUAL, MISSING = range(3)
+# TextStatus in csrc/text/text.hpp.
+_BLANK, _TOO_MANY_TOKENS = 1, 3
 
 #: The feature group that aligns and judges words. It is named after the model that uses it.
 JUDGE_GROUP = "default"
@@ -33,6 +36,21 @@ def is_lenient(on_error: OnError) -> bool:
     if on_error not in ("raise", "nan"):
         raise ValueError(f"on_error must be 'raise' or 'nan', got {on_error!r}")
     return on_error == "nan"
+
+
+def refusals(
+    engine: _core.Engine, left: _core.TextBatch, right: _core.TextBatch, workers: int = 1
+) -> dict[int, TextError]:
+    """The error of each pair that holds a refused text, by position. A blank text is none."""
+    characters, tokens = engine.limits
+    errors = {}
+    for side, texts in ((1, right), (0, left)):
+        statuses = engine.text_statuses(texts, workers)
+        for position in np.flatnonzero(statuses > _BLANK).tolist():
+            status = int(statuses[position])
+            limit = tokens if status == _TOO_MANY_TOKENS else characters
+            errors[position] = refusal(status, position, side, limit)
+    return dict(sorted(errors.items()))
 
 
 class Pipeline:

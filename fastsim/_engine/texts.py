@@ -37,12 +37,18 @@ def as_batch(texts: Texts, name: str = "texts", first_position: int = 0) -> Text
                 f"got {type(item).__name__}"
             )
 
+    items = as_batch_or_items(texts, name)
+    return items if isinstance(items, TextBatch) else TextBatch.from_objects(items, check_missing)
+
+
+def as_batch_or_items(texts: Texts, name: str) -> TextBatch | tuple[Any, ...]:
+    """A batch if the collection is known to hold only texts, else its items, unchecked."""
     if isinstance(texts, list | tuple | KeysView):
-        return TextBatch.from_objects(tuple(texts), check_missing)
+        return tuple(texts)
     if isinstance(texts, TextBatch):
         return texts
     if is_single(texts):
-        return TextBatch.from_objects((texts,), check_missing)
+        return (texts,)
     shape = getattr(texts, "shape", None)
     if isinstance(shape, tuple) and len(shape) != 1:
         raise TypeError(f"{name}: expected one column of texts, got shape {shape}")
@@ -53,8 +59,8 @@ def as_batch(texts: Texts, name: str = "texts", first_position: int = 0) -> Text
         return batch
     for method in ("to_pylist", "to_list", "tolist"):
         if hasattr(texts, method):
-            return TextBatch.from_objects(tuple(getattr(texts, method)()), check_missing)
-    return TextBatch.from_objects(tuple(texts), check_missing)
+            return tuple(getattr(texts, method)())
+    return tuple(texts)
 
 
 def as_aligned_batches(
@@ -66,12 +72,15 @@ def as_aligned_batches(
         return first.take(np.zeros(len(second), np.int64)), second
     if is_single(right):
         return first, second.take(np.zeros(len(first), np.int64))
-    if len(first) != len(second):
-        raise ValueError(
-            f"{names[0]} has {len(first)} texts and {names[1]} has {len(second)}; "
-            "they must be equally long"
-        )
+    check_equally_long(len(first), len(second), names)
     return first, second
+
+
+def check_equally_long(first: int, second: int, names: tuple[str, str]) -> None:
+    if first != second:
+        raise ValueError(
+            f"{names[0]} has {first} texts and {names[1]} has {second}; they must be equally long"
+        )
 
 
 def split_pairs(pairs: Any, first_position: int = 0) -> tuple[Texts, Texts]:

@@ -67,12 +67,25 @@ class Engine:
     def __init__(
         self, plan: Plan, regressor: Resource | None, rules: Any = None, with_vectors: bool = False
     ) -> None: ...
-    def radius(self, threshold: float) -> float: ...
+    @property
+    def limits(self) -> tuple[int, int]: ...
+    def radii(self, thresholds: NDArray[np.float32]) -> NDArray[np.float32]: ...
+    def text_statuses(self, texts: TextBatch, workers: int) -> NDArray[np.uint8]: ...
     def text_vectors(
         self, texts: TextBatch, workers: int, lenient: bool
     ) -> tuple[NDArray[np.int8], NDArray[np.float32], NDArray[np.uint8]]: ...
-    def paired(self, left: TextBatch, right: TextBatch, workers: int, lenient: bool) -> Any: ...
-    def crossed(self, left: TextBatch, right: TextBatch, workers: int, lenient: bool) -> Any: ...
+    def paired(
+        self,
+        left: TextBatch,
+        right: TextBatch,
+        workers: int,
+        lenient: bool,
+        cutoff: float = 0,
+        with_rows: bool = False,
+    ) -> Any: ...
+    def crossed(
+        self, left: TextBatch, right: TextBatch, workers: int, lenient: bool, cutoff: float = 0
+    ) -> Any: ...
     def indexed(
         self,
         texts: TextBatch,
@@ -80,8 +93,22 @@ class Engine:
         second: NDArray[np.int64],
         workers: int,
         lenient: bool,
+        cutoff: float = 0,
     ) -> Any: ...
-    def single(self, left: str, right: str, lenient: bool) -> float: ...
+    def single(self, left: str, right: str, lenient: bool, cutoff: float = 0) -> float: ...
+
+# vectors.pxi
+NEAR_PAIR: np.dtype[np.void]
+
+def near_pairs(
+    queries: NDArray[np.int8],
+    query_scales: NDArray[np.float32],
+    rows: NDArray[np.int8],
+    row_scales: NDArray[np.float32],
+    least: NDArray[np.float32],
+    ends: NDArray[np.int64],
+    workers: int,
+) -> NDArray[np.void]: ...
 
 # kernels.pxi
 def fill_levenshtein(

@@ -45,17 +45,20 @@ cdef extern from "scoring/engine.hpp" namespace "fastsim" nogil:
         float* scores
         float* rows
         uint8_t* states
+        float cutoff
 
     cdef cppclass CEngine "fastsim::Engine":
         CEngine(CPlan&, const CRegressor*, CScoreRules, cbool) except +translate
         const CScoreRules& rules()
+        TextLimits limits()
+        void text_statuses(Texts, TextStatus*, RunOptions) except +translate
         size_t dimensions()
         void text_vectors(Texts, int8_t*, float*, TextStatus*, RunOptions) except +translate
         void paired(Texts, Texts, Output, RunOptions) except +translate
         void crossed(Texts, Texts, Output, RunOptions) except +translate
         void indexed(Texts, const int64_t*, const int64_t*, size_t, Output,
                      RunOptions) except +translate
-        float single(string_view, string_view, cbool) except +translate
+        float single(string_view, string_view, cbool, float) except +translate
 
 
 def group_names():
@@ -127,8 +130,26 @@ cdef class Engine:
             self.regressor = make_regressor(regressor.kind.encode(), arrays, self.width)
         self.engine.reset(new CEngine(plan.plan.get()[0], self.regressor.get(), own, with_vectors))
 
-    def radius(self, float threshold):
-        return self.engine.get().rules().radius(threshold)
+    @property
+    def limits(self):
+        """The most characters and tokens that a text may have."""
+        return self.engine.get().limits().characters, self.engine.get().limits().tokens
+
+    def radii(self, const float[::1] thresholds):
+        """The least cosine of a pair that reaches each threshold; -inf if there is none."""
+        result = np.empty(thresholds.shape[0], np.float32)
+        cdef float[::1] out = result
+        cdef Py_ssize_t i
+        for i in range(thresholds.shape[0]):
+            out[i] = self.engine.get().rules().radius(thresholds[i])
+        return result
+
+    def text_statuses(self, TextBatch texts not None, size_t workers):
+        statuses = np.empty(len(texts), np.uint8)
+        cdef TextStatus* out = <TextStatus*>address(statuses)
+        with nogil:
+            self.engine.get().text_statuses(texts.texts(), out, run_options(workers, True))
+        return statuses
 
     def text_vectors(self, TextBatch texts not None, size_t workers, cbool lenient):
         """Each text's int8 vector, its scale and its status."""
@@ -144,48 +165,52 @@ cdef class Engine:
                                            run_options(workers, lenient))
         return values, scales, statuses
 
-    cdef allocate(self, size_t count, Output& out):
+    cdef allocate(self, size_t count, Output& out, float cutoff, cbool with_rows=False):
+        results = []
+        out.cutoff = cutoff
         if self.regressor.get() != NULL:
-            scores = np.empty(count, np.float32)
-            out.scores = <float*>address(scores)
-            return scores
+            results.append(np.empty(count, np.float32))
+            out.scores = <float*>address(results[0])
+            if not with_rows:
+                return results[0]
         rows, states = np.empty((count, self.width), np.float32), np.empty(count, np.uint8)
         out.rows, out.states = <float*>address(rows), <uint8_t*>address(states)
-        return rows, states
+        return (*results, rows, states)
 
     def paired(self, TextBatch left not None, TextBatch right not None, size_t workers,
-               cbool lenient):
+               cbool lenient, float cutoff=0, cbool with_rows=False):
+        """`with_rows` gives (scores, feature rows, pair states)."""
         cdef Output out
         assert len(left) == len(right)
-        result = self.allocate(len(left), out)
+        result = self.allocate(len(left), out, cutoff, with_rows)
         with nogil:
             self.engine.get().paired(left.texts(), right.texts(), out,
                                      run_options(workers, lenient))
         return result
 
     def crossed(self, TextBatch left not None, TextBatch right not None, size_t workers,
-                cbool lenient):
+                cbool lenient, float cutoff=0):
         cdef Output out
-        result = self.allocate(len(left) * len(right), out)
+        result = self.allocate(len(left) * len(right), out, cutoff)
         with nogil:
             self.engine.get().crossed(left.texts(), right.texts(), out,
                                       run_options(workers, lenient))
         return result
 
     def indexed(self, TextBatch texts not None, const int64_t[::1] first,
-                const int64_t[::1] second, size_t workers, cbool lenient):
+                const int64_t[::1] second, size_t workers, cbool lenient, float cutoff=0):
         cdef Output out
-        result = self.allocate(first.shape[0], out)
+        result = self.allocate(first.shape[0], out, cutoff)
         with nogil:
             self.engine.get().indexed(texts.texts(), &first[0], &second[0], first.shape[0], out,
                                       run_options(workers, lenient))
         return result
 
-    def single(self, str left not None, str right not None, cbool lenient):
+    def single(self, str left not None, str right not None, cbool lenient, float cutoff=0):
         cdef list owners = []
         cdef string_view a = utf8_view(left, owners), b = utf8_view(right, owners)
         cdef float score
         assert self.regressor.get() != NULL
         with nogil:
-            score = self.engine.get().single(a, b, lenient)
+            score = self.engine.get().single(a, b, lenient, cutoff)
         return score

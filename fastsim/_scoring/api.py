@@ -25,6 +25,7 @@ def score(  # type: ignore[overload-overlap]
     right: str | None,
     *,
     model: ModelLike = ...,
+    score_cutoff: float | None = ...,
     workers: int | None = ...,
     on_error: OnError = ...,
 ) -> float: ...
@@ -34,6 +35,7 @@ def score(
     right: Texts,
     *,
     model: ModelLike = ...,
+    score_cutoff: float | None = ...,
     workers: int | None = ...,
     on_error: OnError = ...,
 ) -> NDArray[np.float32]: ...
@@ -42,6 +44,7 @@ def score(
     right: Texts,
     *,
     model: ModelLike = "default",
+    score_cutoff: float | None = None,
     workers: int | None = None,
     on_error: OnError = "raise",
 ) -> float | NDArray[np.float32]:
@@ -50,8 +53,14 @@ def score(
     Two texts give a float. Two equally long collections give a float32 array, by position, and
     one side may be a single text. A missing or blank text scores NaN. A text over the limits
     raises `TextError`, or scores NaN with `on_error="nan"`.
+
+    A row of a collection may be a list of texts, such as several references: it gets the best of
+    their scores. A score under `score_cutoff` is given as 0.0, which saves most of its work; the
+    others don't change.
     """
-    return resolve_model(model).score(left, right, workers=workers, on_error=on_error)
+    return resolve_model(model).score(
+        left, right, score_cutoff=score_cutoff, workers=workers, on_error=on_error
+    )
 
 
 def cdist(
@@ -59,14 +68,18 @@ def cdist(
     choices: Texts,
     *,
     model: ModelLike = "default",
+    score_cutoff: float | None = None,
     workers: int | None = None,
     on_error: OnError = "raise",
 ) -> NDArray[np.float32]:
     """The matrix of every query against every choice. Each text is analysed once.
 
+    With `score_cutoff`, a model that has a ceiling rules out most pairs by a matrix product.
     A result too big for memory raises `MemoryError` before any work starts.
     """
-    return resolve_model(model).cdist(queries, choices, workers=workers, on_error=on_error)
+    return resolve_model(model).cdist(
+        queries, choices, score_cutoff=score_cutoff, workers=workers, on_error=on_error
+    )
 
 
 def score_indexed(
@@ -75,11 +88,14 @@ def score_indexed(
     j: ArrayLike,
     *,
     model: ModelLike = "default",
+    score_cutoff: float | None = None,
     workers: int | None = None,
     on_error: OnError = "raise",
 ) -> NDArray[np.float32]:
     """Score `texts[i[k]]` against `texts[j[k]]` for each k. Each text is analysed once."""
-    return resolve_model(model).score_indexed(texts, i, j, workers=workers, on_error=on_error)
+    return resolve_model(model).score_indexed(
+        texts, i, j, score_cutoff=score_cutoff, workers=workers, on_error=on_error
+    )
 
 
 def embed(

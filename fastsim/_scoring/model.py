@@ -2,6 +2,7 @@
 
 import functools
 import json
+import numbers
 from collections.abc import Mapping
 from typing import Any, overload
 
@@ -9,8 +10,9 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from fastsim._engine.pipeline import JUDGE_GROUP, OnError, Pipeline, is_lenient
+from fastsim._engine.references import best_of
 from fastsim._engine.runtime import check_fits, resolve_workers
-from fastsim._engine.texts import Texts, as_aligned_batches, as_batch, is_single
+from fastsim._engine.texts import Texts, as_batch, is_single
 from fastsim._native import _core
 from fastsim._scoring.model_file import pack_model
 from fastsim._scoring.rules import NO_RULES, ScoreRules
@@ -38,12 +40,11 @@ class Model:
         self._engine = self._make_engine()
 
     def _make_engine(self) -> Any:
-        plan = self._pipeline.plan
-        return _core.Engine(plan, self._regressor, self._rules, self._has_vectors)
+        return self._compile(self._regressor)
 
-    @property
-    def _has_vectors(self) -> bool:
-        return any(resource.kind == "aligner" for resource in self._pipeline.resources.values())
+    def _compile(self, regressor: Resource | None) -> _core.Engine:
+        pipeline = self._pipeline
+        return _core.Engine(pipeline.plan, regressor, self._rules, pipeline.has_aligner)
 
     @property
     def name(self) -> str:
@@ -75,34 +76,50 @@ class Model:
         left: str | None,
         right: str | None,
         *,
+        score_cutoff: float | None = ...,
         workers: int | None = ...,
         on_error: OnError = ...,
     ) -> float: ...
     @overload
     def score(
-        self, left: Texts, right: Texts, *, workers: int | None = ..., on_error: OnError = ...
+        self,
+        left: Texts,
+        right: Texts,
+        *,
+        score_cutoff: float | None = ...,
+        workers: int | None = ...,
+        on_error: OnError = ...,
     ) -> NDArray[np.float32]: ...
     def score(
-        self, left: Texts, right: Texts, *, workers: int | None = None, on_error: OnError = "raise"
+        self,
+        left: Texts,
+        right: Texts,
+        *,
+        score_cutoff: float | None = None,
+        workers: int | None = None,
+        on_error: OnError = "raise",
     ) -> float | NDArray[np.float32]:
         """Score `left[i]` against `right[i]`; see `fastsim.score`."""
-        lenient = is_lenient(on_error)
+        lenient, cutoff = is_lenient(on_error), _cutoff(score_cutoff)
         if type(left) is str and type(right) is str:
             if workers is not None:
                 resolve_workers(workers)
-            return self._engine.single(left, right, lenient)
-        threads = resolve_workers(workers)
-        if is_single(left) or is_single(right):
-            batches = as_batch(left, "left"), as_batch(right, "right")
-            scores = self._engine.crossed(*batches, threads, lenient)
-            return float(scores[0]) if is_single(left) and is_single(right) else scores
-        return self._engine.paired(*as_aligned_batches(left, right), threads, lenient)
+            return self._engine.single(left, right, lenient, cutoff)
+        options = resolve_workers(workers), lenient, cutoff
+        scores = best_of(
+            lambda first, second: self._engine.paired(first, second, *options),
+            left,
+            right,
+            score_crossed=lambda first, second: self._engine.crossed(first, second, *options),
+        )
+        return float(scores[0]) if is_single(left) and is_single(right) else scores
 
     def cdist(
         self,
         queries: Texts,
         choices: Texts,
         *,
+        score_cutoff: float | None = None,
         workers: int | None = None,
         on_error: OnError = "raise",
     ) -> NDArray[np.float32]:
@@ -113,8 +130,8 @@ class Model:
             f"a {len(left):,} x {len(right):,} matrix of scores",
             "use top_k or near_duplicates, or pass fewer queries at a time",
         )
-        scores = self._engine.crossed(left, right, resolve_workers(workers), is_lenient(on_error))
-        return scores.reshape(len(left), len(right))
+        options = resolve_workers(workers), is_lenient(on_error), _cutoff(score_cutoff)
+        return self._engine.crossed(left, right, *options).reshape(len(left), len(right))
 
     def score_indexed(
         self,
@@ -122,6 +139,7 @@ class Model:
         i: ArrayLike,
         j: ArrayLike,
         *,
+        score_cutoff: float | None = None,
         workers: int | None = None,
         on_error: OnError = "raise",
     ) -> NDArray[np.float32]:
@@ -130,8 +148,8 @@ class Model:
         first, second = _positions(i, "i", len(batch)), _positions(j, "j", len(batch))
         if len(first) != len(second):
             raise ValueError(f"i has {len(first)} indices and j has {len(second)}")
-        threads = resolve_workers(workers)
-        return self._engine.indexed(batch, first, second, threads, is_lenient(on_error))
+        options = resolve_workers(workers), is_lenient(on_error), _cutoff(score_cutoff)
+        return self._engine.indexed(batch, first, second, *options)
 
     def embed(
         self, texts: Texts, *, workers: int | None = None, on_error: OnError = "raise"
@@ -148,7 +166,7 @@ class Model:
     def _container(self) -> Container:
         return pack_model(self._pipeline, self._regressor, self._meta, self._rules)
 
-    def _remembering(self, texts: int | None = None) -> "Model":
+    def _with_cache(self, texts: int | None = None) -> "Model":
         """This model for a job that meets texts many times: a slow one keeps their analyses."""
         return self
 
@@ -170,11 +188,16 @@ class Model:
         return _core.AlignerInspector(pipeline.plan)
 
     @functools.cached_property
+    def _text_engine(self) -> _core.Engine:
+        """Reads texts as this model does, whatever scores them."""
+        return self._compile(None)
+
+    @functools.cached_property
     def _vector_engine(self) -> _core.Engine:
         """A model that has no word vectors of its own borrows the bundled aligner's."""
-        if not self._has_vectors:
-            return _core.Engine(Pipeline(["default"]).plan, None, None, True)
-        return _core.Engine(self._pipeline.plan, None, self._rules, True)
+        if self._pipeline.has_aligner:
+            return self._text_engine
+        return _core.Engine(Pipeline([JUDGE_GROUP]).plan, None, None, True)
 
     def _text_vectors(
         self, texts: Texts, workers: int | None = None, on_error: OnError = "raise"
@@ -188,8 +211,15 @@ class Model:
 
     def _radius(self, threshold: float) -> float | None:
         """The least cosine of a pair that scores `threshold` or more; None if any pair may."""
-        radius = self._vector_engine.radius(threshold) if self._has_vectors else -1.0
+        radius = float(self._radii([threshold])[0])
         return radius if radius > -1 else None
+
+    def _radii(self, thresholds: ArrayLike) -> NDArray[np.float32]:
+        """`_radius` for many thresholds, with -inf for None."""
+        thresholds = np.ascontiguousarray(thresholds, np.float32)
+        if self._rules == self._rules.without_curves():
+            return np.full(len(thresholds), -np.inf, np.float32)
+        return self._text_engine.radii(thresholds)
 
     def _embed(self, texts: Texts, workers: int | None = None) -> NDArray[np.float32]:
         return self.embed(as_batch(texts), workers=workers)
@@ -201,6 +231,16 @@ class Model:
 
     def __repr__(self) -> str:
         return f"<fastsim.Model {self.name!r}>"
+
+
+def _cutoff(score_cutoff: float | None) -> float:
+    if score_cutoff is None:
+        return 0.0
+    if not isinstance(score_cutoff, numbers.Real) or isinstance(score_cutoff, bool):
+        raise TypeError(f"score_cutoff must be a number, got {type(score_cutoff).__name__}")
+    if not 0 <= float(score_cutoff) <= 5:
+        raise ValueError(f"score_cutoff must lie in 0..5, as scores do, got {score_cutoff!r}")
+    return float(score_cutoff)
 
 
 def _positions(values: ArrayLike, name: str, count: int) -> NDArray[np.int64]:

@@ -56,7 +56,7 @@ class Index:
     @functools.cached_property
     def _scorer(self) -> Model:
         """With room for the texts of the index, and for many queries."""
-        return self._model._remembering(2 * len(self._corpus) + 10_000)
+        return self._model._with_cache(2 * len(self._corpus) + 10_000)
 
     def __len__(self) -> int:
         return len(self._corpus.ids)

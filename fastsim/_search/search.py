@@ -44,7 +44,7 @@ class Search:
                 raise ValueError(f"the index was built with another model, {chosen.signature}")
         else:
             chosen = resolve_model("default" if model is None else model)
-        self.job = Job(chosen._remembering(), resolve_workers(workers), progress)
+        self.job = Job(chosen._with_cache(), resolve_workers(workers), progress)
         self.method, self.on_error = method, on_error
         #: "exact" or "index", once the search has run.
         self.method_used = ""

@@ -53,30 +53,37 @@ class _Engine:
         self._features, self._learner = features, learner
 
     def paired(self, left: Any, right: Any, *options: Any) -> NDArray[np.float32]:
-        return self._pairs(left, right, len(left), lambda k: (k, k), options)
+        return self._pairs(left, right, len(left), lambda k: (k, k), *options)
 
     def crossed(self, left: Any, right: Any, *options: Any) -> NDArray[np.float32]:
         count = len(left) * len(right)
-        return self._pairs(left, right, count, lambda k: divmod(k, len(right)), options)
+        return self._pairs(left, right, count, lambda k: divmod(k, len(right)), *options)
 
     def indexed(self, texts: Any, first: Any, second: Any, *options: Any) -> NDArray[np.float32]:
         try:
-            return self._pairs(texts, texts, len(first), lambda k: (first[k], second[k]), options)
+            return self._pairs(texts, texts, len(first), lambda k: (first[k], second[k]), *options)
         except TextError as error:
             raise TextError(error.reason, error.position) from None
 
-    def single(self, left: str, right: str, lenient: bool) -> float:
-        return float(self.paired(as_batch(left), as_batch(right), 1, lenient)[0])
+    def single(self, left: str, right: str, lenient: bool, cutoff: float = 0) -> float:
+        return float(self.paired(as_batch(left), as_batch(right), 1, lenient, cutoff)[0])
 
     def _pairs(
-        self, left: Any, right: Any, count: int, places: Callable[..., Any], options: Any
+        self,
+        left: Any,
+        right: Any,
+        count: int,
+        places: Callable[..., Any],
+        workers: int,
+        lenient: bool,
+        cutoff: float = 0,
     ) -> NDArray[np.float32]:
         """`places(k)` gives the positions of the two texts of each pair k."""
         scores = np.empty(count, np.float32)
         for start in range(0, count, _ROWS_AT_ONCE):
             i, j = places(np.arange(start, min(count, start + _ROWS_AT_ONCE), dtype=np.int64))
             try:
-                rows, states = self._features.paired(left.take(i), right.take(j), *options)
+                rows, states = self._features.paired(left.take(i), right.take(j), workers, lenient)
             except TextError as error:
                 position = int((i if error.side == "left" else j)[error.position])
                 raise TextError(error.reason, position, error.side) from None
@@ -84,4 +91,5 @@ class _Engine:
             if (scored := states == SCORED).any():
                 part[scored] = np.ravel(self._learner.predict(rows[scored].astype(float)))
             scores[start : start + len(part)] = part.clip(0, 5)
+        scores[scores < np.float32(cutoff)] = 0
         return scores

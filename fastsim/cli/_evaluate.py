@@ -147,7 +147,7 @@ def _score_sets(
             scores = np.empty((len(models), len(batch)))
             for row, model in zip(scores, models, strict=True):
                 row[:] = found = score_batch(model, batch, options.workers)
-                batch = with_refusals(model, batch, found)
+                batch = with_refusals(model._text_engine, batch, found)
                 advance(len(batch))
             if batch.bad and options.on_error == "raise":
                 raise batch.first_error()

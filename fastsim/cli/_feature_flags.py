@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from types import SimpleNamespace
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -69,5 +67,4 @@ def compute_features(
 ) -> tuple[Batch, NDArray[np.float32]]:
     """The batch with each refused text marked as a bad row, and the rows of features."""
     rows = pipeline.features(*batch.texts, workers=workers, on_error="nan")
-    refuser: Any = SimpleNamespace(score=pipeline.features)
-    return with_refusals(refuser, batch, rows[:, 0]), rows
+    return with_refusals(pipeline.engine, batch, rows[:, 0]), rows

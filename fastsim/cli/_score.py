@@ -80,8 +80,8 @@ def run(options: Options) -> None:
             write = files.enter_context(writing_behind(write))
 
         for batch in batches:
-            scores = _scores(model, batch, journal, options.workers)
-            batch = with_refusals(model, batch, scores)
+            scores = _scores(model, batch, journal, options)
+            batch = with_refusals(model._text_engine, batch, scores)
             if options.on_error == "skip":
                 scores = np.delete(scores, list(batch.bad))
             batch = reader.handle_bad_rows(batch)
@@ -126,11 +126,11 @@ def _open_journal(
 
 
 def _scores(
-    model: fastsim.Model, batch: Batch, journal: Journal | None, workers: int | None
+    model: fastsim.Model, batch: Batch, journal: Journal | None, options: Options
 ) -> NDArray[np.float32]:
     scores = journal.recall(batch) if journal else None
     if scores is None:
-        scores = score_batch(model, batch, workers)
+        scores = score_batch(model, batch, options.workers, options.min_score)
         if journal:
             journal.record(batch, scores)
     return scores

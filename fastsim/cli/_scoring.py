@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 import numpy as np
-import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 import fastsim
+from fastsim._engine.pipeline import refusals
+from fastsim._engine.texts import as_batch
+from fastsim._native._core import Engine
 from fastsim.cli._flags import RunFlags
-from fastsim.cli.tables._arrays import from_numpy, true_positions
 from fastsim.cli.tables._batch import Batch
 from fastsim.cli.tables._reader import with_faults
 
@@ -23,9 +22,16 @@ def load_model(options: RunFlags, name: str) -> fastsim.Model:
     return model
 
 
-def score_batch(model: fastsim.Model, batch: Batch, workers: int | None) -> NDArray[np.float32]:
-    """NaN for blank and refused texts alike; `with_refusals` tells them apart."""
-    return np.asarray(model.score(*batch.texts, workers=workers, on_error="nan"))
+def score_batch(
+    model: fastsim.Model, batch: Batch, workers: int | None, min_score: float | None = None
+) -> NDArray[np.float32]:
+    """NaN for blank and refused texts alike; `with_refusals` tells them apart.
+
+    A score that would be printed as less than `min_score` may be given as 0.
+    """
+    cutoff = None if min_score is None else min(max(min_score - 10**-DECIMALS, 0), 5)
+    scores = model.score(*batch.texts, score_cutoff=cutoff, workers=workers, on_error="nan")
+    return np.asarray(scores)
 
 
 def as_printed(scores: NDArray[np.float32]) -> NDArray[np.float64]:
@@ -33,23 +39,14 @@ def as_printed(scores: NDArray[np.float32]) -> NDArray[np.float64]:
     return scores.astype(np.float64).round(DECIMALS)
 
 
-def with_refusals(model: Any, batch: Batch, scores: NDArray[np.float32]) -> Batch:
-    """The batch with each row that the model refused marked as bad, with the model's reason.
-
-    `model` is anything with a `score(left, right, workers=...)` that raises `TextError`.
-    """
+def with_refusals(engine: Engine, batch: Batch, scores: NDArray[np.float32]) -> Batch:
+    """The batch with each row that `engine` refuses marked as bad, with its reason."""
     unscored = np.flatnonzero(np.isnan(scores))
     if not len(unscored):
         return batch
-    left, right = (texts.take(from_numpy(unscored)) for texts in batch.texts)
-    has_text = pc.and_(*(pc.match_substring_regex(texts, r"\S") for texts in (left, right)))
-    faults = {}
-    for at in true_positions(has_text).tolist():
-        try:
-            model.score(left[at : at + 1], right[at : at + 1], workers=1)
-        except fastsim.TextError as error:
-            faults[int(unscored[at])] = describe_refusal(error)
-    return with_faults(batch, faults)
+    left, right = (as_batch(texts).take(unscored) for texts in batch.texts)
+    errors = refusals(engine, left, right).items()
+    return with_faults(batch, {int(unscored[at]): describe_refusal(error) for at, error in errors})
 
 
 def describe_refusal(error: fastsim.TextError) -> str:

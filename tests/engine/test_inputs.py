@@ -67,7 +67,7 @@ def test_missing_and_blank_score_nan(missing):
     assert np.isnan(fastsim.score(["a", "b"], ["c", missing])).tolist() == [False, True]
 
 
-@pytest.mark.parametrize("value", [7, 1.5, b"bytes", ["nested"], True])
+@pytest.mark.parametrize("value", [7, 1.5, b"bytes", {"a": "b"}, True])
 def test_anything_else_is_a_type_error_that_names_the_position(value):
     with pytest.raises(TypeError, match="right: expected a str at position 1"):
         fastsim.score(["a", "b"], ["c", value], on_error="nan")

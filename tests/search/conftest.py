@@ -36,7 +36,7 @@ class Lopsided:
     def _as_model(self):
         return self
 
-    def _remembering(self, texts=None):
+    def _with_cache(self, texts=None):
         return self
 
     def _embed(self, texts, workers):

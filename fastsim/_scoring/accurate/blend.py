@@ -28,3 +28,9 @@ class Blend(NamedTuple):
         probability = (1 + np.tanh(conflict / 2)) / 2
         move *= np.where(move > 0, 1 - self.veto * probability, 1)
         return score + self.weight * coverage**2 * move
+
+    def may_reach(self, score: Floats, least: float) -> NDArray[np.bool_]:
+        """False only where neither the score nor any move of it reaches `least`."""
+        if self.weight < 0 or not 0 <= self.veto <= 1:
+            return np.ones(len(score), bool)
+        return score + self.weight * np.maximum(max(self.levels) - score, 0) >= least - 1e-4

@@ -1,12 +1,13 @@
 """A compiled model with a sentence encoder beside it."""
 
+import math
 from collections.abc import Callable, Mapping
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from fastsim._engine.pipeline import EQUAL, Pipeline
+from fastsim._engine.pipeline import SCORED, Pipeline
 from fastsim._engine.texts import as_batch
 from fastsim._errors import ModelFileError
 from fastsim._native._core import Predictor, TextBatch
@@ -64,29 +65,32 @@ class AccurateModel(Model):
         kind, manifest, arrays = super()._container()
         return Container(kind, manifest | {"encoder": encoder_entry(self._blend)}, arrays)
 
-    def _remembering(self, texts: int | None = None) -> Model:
+    def _with_cache(self, texts: int | None = None) -> Model:
         twin = object.__new__(AccurateModel)
         vars(twin).update(vars(self), _memory=self._memory or _Memory(texts))
         twin._engine = twin._make_engine()
         return twin
 
     def _features(
-        self,
-        left: TextBatch,
-        right: TextBatch,
-        workers: int = 1,
-        memory: "_Memory | None" = None,
+        self, left: TextBatch, right: TextBatch
     ) -> tuple[list[str], Floats, NDArray[np.uint8]]:
         """Precondition: no text is missing."""
-        rows, states = self._pipeline.engine.paired(left, right, workers, False)
+        columns, rows, states = super()._features(left, right)
+        rows = np.column_stack([rows, *self._encoder_columns(left, right, 1, _Memory(0))])
+        return columns + ENCODER_COLUMNS, rows, states
+
+    def _encoder_columns(
+        self, left: TextBatch, right: TextBatch, workers: int, memory: "_Memory"
+    ) -> tuple[Floats, Floats]:
         texts = [str(side[at]) for side in (left, right) for at in range(len(side))]
-        a, b = np.split((memory or _Memory(0)).read(self._encoder, texts, workers), 2)
+        a, b = np.split(memory.read(self._encoder, texts, workers), 2)
         cosines = np.einsum("ij,ij->i", a["vector"], b["vector"])
-        rows = np.column_stack([rows, cosines, np.minimum(a["coverage"], b["coverage"])])
-        return self._pipeline.columns + ENCODER_COLUMNS, rows, states
+        return cosines, np.minimum(a["coverage"], b["coverage"])
 
     def _blend_inputs(self, rows: Floats) -> tuple[Floats, Floats, Floats, Floats]:
-        scores = self._predictor.predict(np.ascontiguousarray(rows[:, :-2]), 1).clip(0, 5)
+        scores = self._predictor.predict(np.ascontiguousarray(rows[:, :-2]), 1).clip(
+            0, self._rules.top
+        )
         return scores, rows[:, self._conflicts].max(axis=1), rows[:, -2], rows[:, -1]
 
     def _predict(self, rows: Floats) -> NDArray[np.floating]:
@@ -121,47 +125,66 @@ class _Memory:
 
 
 class _Engine:
-    """The compiled engine's methods. It runs first, and so refuses a bad text at once."""
+    """The compiled engine's methods.
+
+    That engine first runs with a cutoff that no pair reaches. It then computes no feature, but
+    finds the missing texts, and refuses a bad one before the slow encoder starts.
+    """
 
     def __init__(self, model: AccurateModel) -> None:
-        self._model, self._compiled = model, Model._make_engine(model)
+        self._model, self._compiled = model, model._compile(model._regressor)
 
-    def paired(self, left: TextBatch, right: TextBatch, workers: int, lenient: bool) -> Floats:
-        scores = self._compiled.paired(left, right, workers, lenient)
-        return self._correct(scores, lambda k: (left.take(k), right.take(k)), workers, 0)
+    def paired(
+        self, left: TextBatch, right: TextBatch, workers: int, lenient: bool, cutoff: float = 0
+    ) -> Floats:
+        scores = self._compiled.paired(left, right, workers, lenient, math.inf)
+        return self._fill(scores, lambda k: (left.take(k), right.take(k)), workers, cutoff, 0)
 
-    def crossed(self, left: TextBatch, right: TextBatch, workers: int, lenient: bool) -> Floats:
+    def crossed(
+        self, left: TextBatch, right: TextBatch, workers: int, lenient: bool, cutoff: float = 0
+    ) -> Floats:
         def sides(k: Ids) -> tuple[TextBatch, TextBatch]:
             return left.take(k // len(right)), right.take(k % len(right))
 
-        scores = self._compiled.crossed(left, right, workers, lenient)
+        scores = self._compiled.crossed(left, right, workers, lenient, math.inf)
         is_one_against_many = min(len(left), len(right)) == 1
-        return self._correct(scores, sides, workers, 0 if is_one_against_many else None)
+        return self._fill(scores, sides, workers, cutoff, 0 if is_one_against_many else None)
 
-    def indexed(self, texts: TextBatch, i: Ids, j: Ids, workers: int, lenient: bool) -> Floats:
-        scores = self._compiled.indexed(texts, i, j, workers, lenient)
-        return self._correct(scores, lambda k: (texts.take(i[k]), texts.take(j[k])), workers)
+    def indexed(
+        self, texts: TextBatch, i: Ids, j: Ids, workers: int, lenient: bool, cutoff: float = 0
+    ) -> Floats:
+        scores = self._compiled.indexed(texts, i, j, workers, lenient, math.inf)
+        return self._fill(scores, lambda k: (texts.take(i[k]), texts.take(j[k])), workers, cutoff)
 
-    def single(self, left: str, right: str, lenient: bool) -> float:
-        return float(self.paired(as_batch(left), as_batch(right), 1, lenient)[0])
+    def single(self, left: str, right: str, lenient: bool, cutoff: float = 0) -> float:
+        return float(self.paired(as_batch(left), as_batch(right), 1, lenient, cutoff)[0])
 
-    def _correct(
+    def _fill(
         self,
         scores: Floats,
         sides: Callable[[Ids], tuple[TextBatch, TextBatch]],
         workers: int,
-        texts_to_remember: int | None = None,
+        cutoff: float,
+        texts_to_cache: int | None = None,
     ) -> Floats:
-        """`sides(k)` gives the texts of the pairs k."""
-        model = self._model
-        memory = model._memory or _Memory(texts_to_remember)
+        """Scores the pairs that are not NaN. `sides(k)` gives the texts of the pairs k."""
+        memory = self._model._memory or _Memory(texts_to_cache)
         for start in range(0, len(scores), _PAIRS_AT_ONCE):
             k = start + np.flatnonzero(~np.isnan(scores[start : start + _PAIRS_AT_ONCE]))
-            if len(k):
-                _, rows, states = model._features(*sides(k), workers, memory)
-                scores[k] = np.where(
-                    states == EQUAL, 5, model._predict(rows).clip(0, model._rules.top)
-                )
+            scores[k] = self._score(*sides(k), workers, cutoff, memory)
+        return scores
+
+    def _score(
+        self, left: TextBatch, right: TextBatch, workers: int, cutoff: float, memory: _Memory
+    ) -> Floats:
+        model, blend = self._model, self._model._blend
+        scores, rows, states = self._compiled.paired(left, right, workers, False, with_rows=True)
+        k = np.flatnonzero((states == SCORED) & blend.may_reach(scores, cutoff))
+        if len(k):
+            conflicts = rows[np.ix_(k, model._conflicts)].max(axis=1)
+            encoded = model._encoder_columns(left.take(k), right.take(k), workers, memory)
+            scores[k] = blend.apply(scores[k], conflicts, *encoded).clip(0, model._rules.top)
+        scores[scores < np.float32(cutoff)] = 0
         return scores
 
 

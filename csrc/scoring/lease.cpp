@@ -1,0 +1,100 @@
+#include "scoring/lease.hpp"
+
+#include <algorithm>
+
+namespace fastsim {
+
+Engine::Lease::Lease(const Engine& engine, Output out, Worker* worker)
+    : engine_(engine), out_(out), worker_(worker), slot_(worker ? worker->index() : 0) {
+    for (size_t i = 0; i < engine.idle_.size() && !space_; ++i) {
+        if (idle(i).load(std::memory_order_relaxed)) space_.reset(idle(i).exchange(nullptr));
+        if (slot_) break;  // a helper thread keeps to its own, which is warm in its cache
+    }
+    if (!space_) space_ = std::make_unique<Workspace>(engine.plan_);
+}
+
+Engine::Lease::~Lease() {
+    Workspace* space = space_.release();
+    for (size_t i = 0; i < engine_.idle_.size(); ++i) {
+        Workspace* empty = nullptr;
+        if (idle(i).compare_exchange_strong(empty, space)) return;
+    }
+    delete space;
+}
+
+void Engine::Lease::analyse(std::string_view raw, Document& document, size_t position, Side side,
+                            bool lenient) {
+    const TextStatus status = engine_.plan_.analyse(raw, document, space_->scratch);
+    accept(status, position, side, lenient, engine_.limits());
+}
+
+const Document& Engine::Lease::analyse(std::string_view raw, size_t position, Side side,
+                                       bool lenient) {
+    Document& document = side == Side::left ? space_->left : space_->right;
+    analyse(raw, document, position, side, lenient);
+    return document;
+}
+
+void Engine::Lease::add(std::string_view left, std::string_view right, size_t place, bool lenient) {
+    engine_.plan_.analyse(left, right, space_->left, space_->right, space_->scratch);
+    accept(space_->left.status(), place, Side::left, lenient, engine_.limits());
+    accept(space_->right.status(), place, Side::right, lenient, engine_.limits());
+    add(space_->left, space_->right, place);
+}
+
+void Engine::Lease::add(const Document& a, const Document& b, size_t place) {
+    const bool missing = a.status() != TextStatus::ok || b.status() != TextStatus::ok;
+    const bool equal = a.normal() == b.normal();
+    const size_t width = engine_.plan_.width();
+    float* row = out_.rows ? out_.rows + place * width : nullptr;
+    if (row) {
+        out_.states[place] = missing ? kPairMissing : equal ? kPairEqual : kPairScored;
+        std::fill_n(row, width, kNoScore);
+    }
+    if (!out_.scores) {
+        if (!missing) engine_.plan_.compute(a, b, space_->scratch, row);
+    } else if (missing || equal) {
+        give(place, missing ? kNoScore : kTopScore);
+    } else {
+        score(a, b, place);
+    }
+    note_work(1 + a.normal().size() + b.normal().size());
+}
+
+void Engine::Lease::score(const Document& a, const Document& b, size_t place) {
+    const ScoreRules& rules = engine_.rules_;
+    float most = rules.top;
+    if (rules.need_vectors()) {
+        const float cosine =
+            aligner::cosine(engine_.vector_of(a), engine_.vector_of(b), engine_.dimensions());
+        most = rules.most(cosine);
+        if (rules.is_unjudged(cosine)) return give(place, most);
+    }
+    if (most < out_.cutoff) return give(place, 0);
+    const size_t width = engine_.plan_.width();
+    float* row = space_->rows.data() + waiting_ * width;
+    engine_.plan_.compute(a, b, space_->scratch, row);
+    if (out_.rows) std::copy_n(row, width, out_.rows + place * width);
+    space_->most[waiting_] = most;
+    space_->places[waiting_++] = place;
+    if (waiting_ == Regressor::kBlockRows) flush();
+}
+
+void Engine::Lease::flush() {
+    if (!waiting_) return;
+    float raw[Regressor::kBlockRows];
+    engine_.regressor_->predict(space_->rows.data(), waiting_, engine_.plan_.width(), raw);
+    for (size_t i = 0; i < waiting_; ++i)
+        give(space_->places[i], std::clamp(raw[i], 0.0f, space_->most[i]));
+    waiting_ = 0;
+}
+
+void Engine::Lease::note_work(size_t bytes) {
+    bytes_since_poll_ += bytes;
+    if (bytes_since_poll_ > kChunkBytes && worker_) {
+        bytes_since_poll_ = 0;
+        worker_->poll();
+    }
+}
+
+}  // namespace fastsim
