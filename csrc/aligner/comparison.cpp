@@ -2,14 +2,16 @@
 
 #include <iterator>
 
+#include "aligner/categories.hpp"
+#include "aligner/relations.hpp"
 #include "simd/lanes.hpp"
 
 namespace fastsim::aligner {
 namespace {
 
-constexpr size_t kJudgedAtOnce = 4;                  // words
-constexpr size_t kWordArrays = 8 + kPackedMeasures;  // in Matches
-constexpr size_t kZeroRows = 5;                      // two above a matrix, and three below
+constexpr size_t kJudgedAtOnce = 4;                   // words
+constexpr size_t kWordArrays = 10 + kPackedMeasures;  // in Matches
+constexpr size_t kZeroRows = 5;                       // two above a matrix, and three below
 constexpr size_t kKeptFloats = 1 << 22;
 
 template <class T>
@@ -21,7 +23,10 @@ namespace matching {
 #define FASTSIM_KERNELS "aligner/match_kernels.inc"
 #include "simd/each_target.inc"
 void prepare(const Matches* sides) { FASTSIM_DISPATCH(finish_similarities)(sides); }
-void run(const Matches* sides) { FASTSIM_DISPATCH(match_words)(sides); }
+void run(const Matches* sides, bool with_relations) {
+    (with_relations ? FASTSIM_DISPATCH(match_words<true>)
+                    : FASTSIM_DISPATCH(match_words<false>))(sides);
+}
 }  // namespace matching
 
 #define FASTSIM_KERNELS "aligner/judge_kernels.inc"
@@ -36,6 +41,8 @@ void lay_out(Comparison& work, const Reading& a, const Reading& b) {
     if (work.floats.size() > kKeptFloats && floats <= kKeptFloats)
         work.floats = simd::Aligned<float>();
     grow(work.floats, floats);
+    grow(work.judged, a.size + b.size + 2);
+    grow(work.relations, a.size + b.size);
     grow(work.judge_inputs, a.size + b.size + kJudgedAtOnce);
     grow(work.verdicts, (a.size + b.size + kJudgedAtOnce) * kJudgeOutputs);
 
@@ -48,15 +55,16 @@ void lay_out(Comparison& work, const Reading& a, const Reading& b) {
         side.stride = second ? stride_b : stride_a;
         side.similarity = next + 2 * side.stride;
         next += ((second ? a : b).size + kZeroRows) * side.stride;
-        for (float** array :
-             {&side.partner, &side.best, &side.before, &side.after, &side.to_other_text,
-              &side.leftover, &side.crossed, &side.unmatched}) {
+        for (float** array : {&side.partner, &side.best, &side.before, &side.after,
+                              &side.to_other_text, &side.leftover, &side.linked, &side.crossed,
+                              &side.crossed_from_left, &side.unmatched}) {
             *array = arrays;
             arrays += side.stride;
         }
         side.packed = arrays;
         arrays += kPackedMeasures * side.stride;
-        side.verdicts = work.verdicts.data() + (second ? a.size : 0) * kJudgeOutputs;
+        side.relation = work.relations.data() + (second ? a.size : 0);
+        side.judged = work.judged.data() + (second ? a.size + 1 : 0);
     }
 }
 
@@ -76,22 +84,33 @@ void Comparison::fill_similarities(const Weights& weights, const Reading& a, con
 
 void Comparison::compare(const Weights& weights, const Reading& a, const Reading& b, float* row) {
     fill_similarities(weights, a, b);
-    matching::run(sides);
-    FASTSIM_DISPATCH(judge_matches)(weights, *this, row);
+    matching::run(sides, weights.judges_relations);
+    (weights.judges_relations ? FASTSIM_DISPATCH(judge_matches<true>)
+                              : FASTSIM_DISPATCH(judge_matches<false>))(weights, *this, row);
 }
 
-std::vector<std::string> column_names() {
+std::vector<std::string> column_names(const Weights& weights) {
     std::vector<std::string> names{"topic_cosine", "matched_low", "matched_high", "weight_low",
                                    "weight_high",  "length_low",  "length_high",  "same_words"};
     for (const std::string end : {"_low", "_high"}) {
         for (size_t k = 0; k < kPooled; ++k)
             names.push_back("verdict_mean_" + std::to_string(k) + end);
         for (size_t k = 0; k < kPooled; ++k) {
-            const bool named = k < std::size(kConflicts);
-            names.push_back((named ? kConflicts[k] + std::string("_conflict")
+            const bool named = k < std::size(kDetectors);
+            names.push_back((named ? kDetectors[k] + std::string("_conflict")
                                    : "verdict_max_" + std::to_string(k)) +
                             end);
         }
+    }
+    if (!weights.judges_relations) return names;
+    for (const std::string end : {"_low", "_high"}) {
+        for (const char* tally : {"judged_share", "inexact_share", "shared_rare_words",
+                                  "unmatched_weight", "values_that_differ", "lone_values",
+                                  "lone_codes", "same_codes", "near_codes", "opposites"}) {
+            names.push_back(tally + end);
+        }
+        for (size_t k = 0; k < kSummed; ++k)
+            names.push_back("verdict_sum_" + std::to_string(k) + end);
     }
     return names;
 }

@@ -20,7 +20,7 @@ FASTSIM_TARGET inline float pool_gaps(const Matches& own, float* out) {
     for (size_t x = 0; x < text.size; ++x) {
         const Word& word = text.words[x];
         const float gap = own.unmatched[x], part = word.share * gap;
-        // Factors, where a branch would be a coin toss.
+        // The flags serve as factors, since a branch on them would be mispredicted.
         static_assert(Unit::kNumber == 1 && Unit::kName == 2);
         const auto flags = static_cast<int32_t>(text.units[x].flags);
         topic += word.topic_share * own.to_other_text[x];
@@ -28,12 +28,11 @@ FASTSIM_TARGET inline float pool_gaps(const Matches& own, float* out) {
         squares += part * gap;
         worst = std::max(worst, word.weight * gap);
         numbers += gap * static_cast<float>(flags & 1);
-        names += part * static_cast<float>(flags >> 1);
-        const auto* outlook = reinterpret_cast<const int8_t*>(word.outlook);
+        names += part * static_cast<float>(flags >> 1 & 1);
+        const auto* context = reinterpret_cast<const int8_t*>(word.context);
         for (size_t v = 0; v < std::size(traits); ++v)
-            traits[v] += (load_int8(outlook + v * kLanes) - 64) * gap;
+            traits[v] += (load_int8(context + v * kLanes) - 64) * gap;
     }
-    const auto squeezed = [](float value) { return value / (value + 1); };
     const float measures[std::size(kSideColumns)] = {
         gaps,
         squares,

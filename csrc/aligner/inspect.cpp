@@ -6,13 +6,24 @@
 namespace fastsim::aligner {
 namespace {
 
+std::string_view written(const Reading& text, const Unit& unit) {
+    return text.lower.substr(unit.begin, unit.end - unit.begin);
+}
+
 TracedWord::Source source_of(const Weights& weights, const Matches& own, const Matches& other,
                              size_t x) {
     const size_t y = own.partner_of(x);
     const Unit &unit = own.reading->units[x], &partner = other.reading->units[y];
     if (unit.identity == partner.identity) {
-        return unit.flags & Unit::kNumber ? TracedWord::kSameNumber : TracedWord::kSameWord;
+        if ((unit.flags | partner.flags) & Unit::kRespelt &&
+            written(*own.reading, unit) != written(*other.reading, partner)) {
+            return TracedWord::kSynonyms;
+        }
+        if (!(unit.flags & Unit::kNumber)) return TracedWord::kSameWord;
+        return unit.kind == Kind::number ? TracedWord::kSameNumber : TracedWord::kSameValue;
     }
+    if (own.relation[x] == Relation::spelling) return TracedWord::kSpelling;
+    if (unit.value != kAbsent && partner.value != kAbsent) return TracedWord::kVector;
     int32_t dot;
     simd::dot_matrix(&own.reading->vectors[x], 1, &other.reading->vectors[y], 1, weights.dimensions,
                      &dot);
@@ -22,7 +33,55 @@ TracedWord::Source source_of(const Weights& weights, const Matches& own, const M
                                                                  : TracedWord::kVector;
 }
 
+bool marks_direction(Marker marker) { return marker == Marker::to || marker == Marker::from; }
+
+// The name under which a detector's logit for word x is shown.
+Conflict name_of(Conflict detector, const Matches& own, const Matches& other, size_t x) {
+    const Word &word = own.reading->words[x], &partner = other.reading->words[own.partner_of(x)];
+    if (detector == kNumber) {
+        const Kind kind = own.reading->units[x].kind;
+        if (own.relation[x] == Relation::other_unit) return kUnit;
+        if (own.relation[x] == Relation::other_amount) return kNumber;
+        return kind == Kind::date                           ? kDate
+               : kind == Kind::code || kind == Kind::symbol ? kCode
+                                                            : kNumber;
+    }
+    const bool turned = word.governor != partner.governor &&
+                        (marks_direction(word.governor) || marks_direction(partner.governor));
+    if (detector == kRole && (turned || marks_direction(word.marker))) return kDirection;
+    return detector == kAntonym && marks_direction(word.marker) ? kDirection : detector;
+}
+
 }  // namespace
+
+void trace_words(const Weights& weights, const Comparison& work, const SourceMap* const sources[2],
+                 std::vector<TracedWord>& out) {
+    constexpr float kNever = -100;
+    for (uint32_t s : {0, 1}) {
+        const Matches &own = work.sides[s], &other = work.sides[!s];
+        for (size_t x = 0; x < own.size(); ++x) {
+            const Unit& unit = own.reading->units[x];
+            const SourceSpan span = sources[s]->span(unit.begin, unit.end);
+            TracedWord word{s,
+                            span.begin,
+                            span.end,
+                            static_cast<uint32_t>(own.partner_of(x)),
+                            source_of(weights, own, other, x),
+                            own.best[x],
+                            own.reading->words[x].share,
+                            {}};
+            std::fill(std::begin(word.conflicts), std::end(word.conflicts), kNever);
+            const int32_t* verdicts = own.verdict(x);
+            for (size_t k = 0; verdicts && k < std::size(kDetectors); ++k) {
+                const auto detector = static_cast<Conflict>(k);
+                float& logit =
+                    word.conflicts[weights.judges_relations ? name_of(detector, own, other, x) : k];
+                logit = std::max(logit, verdicts[kPooled + k] * kVerdictScale);
+            }
+            out.push_back(word);
+        }
+    }
+}
 
 std::vector<TracedWord> Inspector::trace(std::string_view left, std::string_view right) const {
     Plan::Scratch scratch = plan_.make_scratch();
@@ -33,28 +92,38 @@ std::vector<TracedWord> Inspector::trace(std::string_view left, std::string_view
     float row[kColumns];
     work.compare(reading_->weights, texts[0][reading_], texts[1][reading_], row);
 
+    const SourceMap of_left(texts[0]), of_right(texts[1]), *sources[] = {&of_left, &of_right};
     std::vector<TracedWord> words;
-    for (uint32_t s : {0, 1}) {
-        const Matches& own = work.sides[s];
-        const SourceMap source(texts[s]);
-        for (size_t x = 0; x < own.size(); ++x) {
-            const Unit& unit = own.reading->units[x];
-            const SourceSpan span = source.span(unit.begin, unit.end);
-            TracedWord word{s,
-                            span.begin,
-                            span.end,
-                            static_cast<uint32_t>(own.partner_of(x)),
-                            source_of(reading_->weights, own, work.sides[!s], x),
-                            own.best[x],
-                            own.reading->words[x].share,
-                            {}};
-            for (size_t k = 0; k < std::size(kConflicts); ++k) {
-                word.conflicts[k] = own.verdicts[x * kJudgeOutputs + kPooled + k] * kVerdictScale;
-            }
-            words.push_back(word);
+    trace_words(reading_->weights, work, sources, words);
+    return words;
+}
+
+std::vector<TracedUnit> Inspector::units(std::string_view raw) const {
+    Plan::Scratch scratch = plan_.make_scratch();
+    Document text;
+    if (!accept(plan_.analyse(raw, text, scratch), 0, Side::only)) return {};
+    const Reading& reading = text[reading_];
+    const MatrixView<int8_t> rows = reading_->weights.rows;
+    std::vector<TracedUnit> found(reading.size);
+    for (size_t i = 0; i < reading.size; ++i) {
+        const Unit& unit = reading.units[i];
+        TracedUnit& traced = found[i];
+        traced.identity = unit.identity, traced.signature = reading.words[i].signature;
+        traced.record = unit.record, traced.flags = unit.flags;
+        traced.kind = static_cast<uint32_t>(unit.kind), traced.lemma = reading.words[i].lemma;
+        traced.has_blend = unit.blend != kAbsent;
+        if (!traced.has_blend) continue;
+        const Blend& blend = reading.found->blend(unit);
+        traced.seed = blend.seed, traced.noise = blend.noise;
+        const Span<Part> parts = reading.found->parts(blend);
+        for (size_t k = 0; k < std::min(parts.size(), TracedUnit::kMostParts); ++k) {
+            const uintptr_t offset = reinterpret_cast<uintptr_t>(parts[k].vector) -
+                                     reinterpret_cast<uintptr_t>(rows.data);
+            traced.parts[k] = static_cast<uint32_t>(offset / rows.columns);
+            traced.shares[k] = parts[k].share;
         }
     }
-    return words;
+    return found;
 }
 
 }  // namespace fastsim::aligner

@@ -15,35 +15,45 @@ alignas(64) constexpr int8_t kZeros[kMostDimensions] = {};
 
 }  // namespace
 
-void UnitLayer::analyse(const Document& text, Data& found) const {
-    if (found.units.size() < 2 * text.tokens().size()) found.units.resize(2 * text.tokens().size());
-    found.size = weights_.segmenter.segment(text, found.units.data());
-    found.generic = 0;
-    for (const Unit& unit : Span<Unit>(found.units.data(), found.size)) {
-        for (size_t at = 0; at < weights_.records.columns; at += 64)
-            __builtin_prefetch(weights_.records.row(unit.record) + at);
-        if (!unit.is_generic()) continue;
-        weights_.segmenter.prefetch_blend(text, unit);
-        ++found.generic;
+const UnitSource& unit_source(Plan& plan) { return plan.resource<Weights>().segmenter; }
+
+UnitLayer::UnitLayer(Plan& plan)
+    : weights_(plan.resource<Weights>()),
+      source_(unit_source(plan)),
+      synonyms_(weights_.synonyms, weights_, source_, plan.tokenizer()) {
+    plan.layer<PrefetchLayer>();
+}
+
+void UnitLayer::analyse(const Document& text, Units& spare, Units& units) const {
+    units.clear();
+    source_.segment(text, units);
+    if (!synonyms_.empty()) synonyms_.apply(text, units, spare);
+    for (const Unit& unit : units) {
+        for (size_t at = 0; at < weights_.rows.columns; at += 64)
+            prefetch_line(weights_.vector(unit.record) + at);
+    }
+    for (const Part& part : units.all_parts()) {
+        for (size_t at = 0; at < weights_.dimensions; at += 64) prefetch_line(part.vector + at);
     }
 }
 
 void ReadingLayer::analyse(const Document& text, Reading& reading) const {
-    const UnitLayer::Data& found = text[units_];
-    reading.size = found.size;
-    reading.units = found.units.data();
+    const Units& found = text[units_];
+    reading.size = found.size();
+    reading.units = found.begin();
+    reading.found = &found;
+    reading.lower = text.lower();
     if (reading.words.size() < reading.size) {
         reading.words.resize(reading.size);
         reading.vectors.resize(reading.size + simd::kCosineTile - 1);
     }
     for (size_t i = 0; i < reading.size; ++i)
-        reading.vectors[i] = weights.records.row(reading.units[i].record);
+        reading.vectors[i] = weights.vector(reading.units[i].record);
     std::fill_n(&reading.vectors[reading.size], simd::kCosineTile - 1, kZeros);
-    reading.has_generic = found.generic > 0;
-    if (reading.blended.size() < found.generic * weights.dimensions)
-        reading.blended.resize(found.generic * weights.dimensions);
+    if (reading.blended.size() < found.blend_count() * weights.dimensions)
+        reading.blended.resize(found.blend_count() * weights.dimensions);
     reading.summed.resize(weights.dimensions);
-    FASTSIM_DISPATCH(read_words)(weights, text, reading);
+    FASTSIM_DISPATCH(read_words)(weights, reading);
 }
 
 }  // namespace fastsim::aligner

@@ -11,52 +11,60 @@
 namespace fastsim::aligner {
 
 struct Word {
-    uint8_t outlook[kOutlook];  // its traits, then the running state that it meets; 64 is zero
-    int16_t pulls[2][2];        // the first two lanes of each half of that state
+    uint8_t context[kContextInputs];  // its traits, then the context state there; 64 is zero
+    int16_t weight_lanes[2][2];       // the lanes of each half of that state that scale its weights
     uint64_t signature;
-    float topic_share;    // its weight in the text's unit-length vector
-    float weight;         // in the alignment
-    float share;          // of the text's weight
-    uint32_t importance;  // the weight, squeezed into 0..kValueSteps
+    float topic_share;  // its weight in the text's unit-length vector
+    float weight;       // in the alignment
+    float share;        // of the text's weight
+    uint32_t lemma;
+    uint16_t importance;  // the weight, squeezed into 0..kValueSteps
+    Marker marker;        // its own
+    Marker governor;      // that of the word before it, passing over "the" and the rest of a name
 };
 
-// Reading waits mostly on memory, so it has three layers: each fetches what the next one needs.
-class SlotLayer {
+// The plan's way from text to units.
+const UnitSource& unit_source(Plan& plan);
+
+// Reading waits mostly on memory, so it has three layers: each starts to load what the next needs.
+class PrefetchLayer {
   public:
     struct Data {};
 
-    explicit SlotLayer(Plan& plan) : segmenter_(plan.resource<Weights>().segmenter) {}
+    explicit PrefetchLayer(Plan& plan) : source_(unit_source(plan)) {}
 
-    void analyse(const Document& text, Data&) const { segmenter_.prefetch(text); }
+    void analyse(const Document& text, Data&) const { source_.prefetch(text); }
 
   private:
-    const Segmenter& segmenter_;
+    const UnitSource& source_;
 };
 
 class UnitLayer {
   public:
-    struct Data {
-        size_t size = 0, generic = 0;  // `units` may be longer
-        std::vector<Unit> units;
-    };
+    using Data = Units;
+    using Scratch = Units;
 
-    explicit UnitLayer(Plan& plan) : weights_(plan.resource<Weights>()) { plan.layer<SlotLayer>(); }
+    explicit UnitLayer(Plan& plan);
 
-    void analyse(const Document& text, Data& found) const;
+    void analyse(const Document& text, Units& spare, Units& units) const;
 
   private:
     const Weights& weights_;
+    const UnitSource& source_;
+    Synonyms synonyms_;
 };
 
 struct Reading {
     size_t size = 0;  // the vectors below may be longer
     const Unit* units = nullptr;
+    const Units* found = nullptr;  // holds the units, and their values
+    std::string_view lower;        // the text that the units point into
     simd::Aligned<Word> words;
     std::vector<const int8_t*> vectors;  // then zeros, up to tiled_size()
-    simd::Aligned<int8_t> blended;       // the vectors of generic units
+    simd::Aligned<int8_t> blended;       // the vectors of the units that have a blend
     float mass = 0;                      // the sum of the words' weights
-    bool has_generic = false;
-    simd::Aligned<int8_t> summed;  // the words' vectors by topic_share, rounded
+    bool has_typo = false;               // whether some unit may be one
+    simd::Aligned<int8_t> summed;        // the words' vectors by topic_share, rounded
     float summed_scale = 0;
 
     TextVector text_vector() const { return {summed.data(), summed_scale}; }

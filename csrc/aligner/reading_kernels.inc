@@ -98,25 +98,23 @@ FASTSIM_TARGET inline float sum_text_vector(Reading& reading, size_t dimensions,
     return length * 256 / scale;
 }
 
-// The noise is the word's hash as signs: the same word always gets the same vector, and two
-// different ones get nearly orthogonal ones.
+// The noise has the bits of the seed's hash as its signs.
 FASTSIM_TARGET inline void blend_vector(const Weights& weights, const Blend& blend,
-                                        uint64_t identity, int8_t* out) {
+                                        Span<Part> parts, int8_t* out) {
     const size_t dimensions = weights.dimensions;
     const float noise =
         blend.noise * weights.vector_length / std::sqrt(static_cast<float>(dimensions));
-    const int8_t *start = weights.records.row(blend.records[0]),
-                 *end = weights.records.row(blend.records[1]);
     Ints lane_bit;
     for (size_t lane = 0; lane < kLanes; ++lane) lane_bit[lane] = 1 << lane;
     float sum[kMostDimensions];
     for (size_t block = 0; block < dimensions; block += 64) {
-        const uint64_t signs = hash_mix(identity, block);
+        const uint64_t signs = hash_mix(blend.seed, block);
         for (size_t d = block; d < block + 64; d += kLanes) {
             const Ints set = lane_bit & static_cast<int32_t>(signs >> (d - block) & 0xFFFF);
             const Floats own = set != 0 ? Floats{} + noise : Floats{} - noise;
-            store(sum + d, load_int8(start + d) * blend.shares[0] +
-                               load_int8(end + d) * blend.shares[1] + own);
+            Floats total{};
+            for (const Part& part : parts) total += load_int8(part.vector + d) * part.share;
+            store(sum + d, total + own);
         }
     }
     const float scale = weights.vector_length / length_of(sum, dimensions);
@@ -135,17 +133,17 @@ FASTSIM_TARGET FASTSIM_INLINE HalfState raised(const int8_t* at) {
     return HalfState(
         _mm_unpacklo_epi8(__m128i{}, _mm_loadl_epi64(reinterpret_cast<const __m128i*>(at))));
 #else
-    using Bytes = uint8_t __attribute__((vector_size(8)));
-    return __builtin_convertvector(load<Bytes>(at), HalfState) << 8;
+    using Bytes = uint8_t FASTSIM_VECTOR(8);
+    return FASTSIM_CONVERT(load<Bytes>(at), HalfState) << 8;
 #endif
 }
 
-// Gives each word the state that it meets, from the left in the first half of the lanes and
-// from the right in the second.
+// Gives each word its context state: a gated running mean of the words on its left, in the first
+// half of the lanes, and of those on its right in the second.
 FASTSIM_TARGET inline void run_state(const Weights& weights, Reading& reading) {
     constexpr size_t kHalf = kState / 2;
     using Signed = baseline::SignedHalves;
-    using Bytes = uint8_t __attribute__((vector_size(kHalf)));
+    using Bytes = uint8_t FASTSIM_VECTOR(kHalf);
     HalfState states[2];
     std::memcpy(states, weights.start, sizeof states);
     Word* words = reading.words.data();
@@ -155,9 +153,9 @@ FASTSIM_TARGET inline void run_state(const Weights& weights, Reading& reading) {
             const size_t i = way ? size - 1 - step : step;
             const int8_t* half = records[i] + offset + way * kHalf;
             HalfState& state = states[way];
-            store(words[i].outlook + kTraits + way * kHalf,
-                  __builtin_convertvector((state + 0x4000) >> 8 & 127, Bytes));
-            std::memcpy(words[i].pulls[way], &state, sizeof words[i].pulls[way]);
+            store(words[i].context + kTraits + way * kHalf,
+                  FASTSIM_CONVERT((state + 0x4000) >> 8 & 127, Bytes));
+            std::memcpy(words[i].weight_lanes[way], &state, sizeof words[i].weight_lanes[way]);
             const HalfState value = HalfState(Signed(raised(half + offsetof(Profile, value))) >> 1);
             const HalfState gate = raised(half + offsetof(Profile, gate)) >> 1;
             state += baseline::high_products(value - state, gate | gate >> 8) << 1;
@@ -165,38 +163,61 @@ FASTSIM_TARGET inline void run_state(const Weights& weights, Reading& reading) {
     }
 }
 
-FASTSIM_TARGET inline void read_words(const Weights& weights, const Text& text, Reading& reading) {
+FASTSIM_TARGET inline void read_words(const Weights& weights, Reading& reading) {
     run_state(weights, reading);
     int8_t* blended = reading.blended.data();
     float mass = 0, topic_mass = 0;
+    uint32_t all_flags = 0;
+    Marker governor = Marker::edge;
     for (size_t i = 0; i < reading.size; ++i) {
         const Unit& unit = reading.units[i];
         Word& word = reading.words[i];
         const int8_t* profile = reading.vectors[i] + weights.dimensions;
-        using Traits = uint8_t __attribute__((vector_size(kTraits)));
-        store(word.outlook, (load<Traits>(profile) ^ 0x80) >> 1);
+        using Traits = uint8_t FASTSIM_VECTOR(kTraits);
+        store(word.context, (load<Traits>(profile) ^ 0x80) >> 1);
         word.signature = load<uint64_t>(profile + offsetof(Profile, signature));
 
+        const bool is_name = unit.flags & Unit::kName;
+        const auto lemma_and_marker = load<uint32_t>(profile + offsetof(Profile, lemma_and_marker));
+        word.lemma = lemma_and_marker & kLemmaMask;
+        // Selects rather than branches, which would be mispredicted.
+        Marker marker = static_cast<Marker>(lemma_and_marker >> 24 & (kMarkers - 1));
+        marker = is_name ? Marker::name : marker;
+        word.marker = marker = unit.flags & Unit::kNumber ? Marker::value : marker;
+        word.governor = governor;
+        const bool passes_on = (marker == Marker::determiner) | (unit.kind == Kind::markup) |
+                               (is_name & (reading.units[i + (i + 1 < reading.size)].flags >> 1));
+        governor = passes_on ? governor : marker;
+        all_flags |= unit.flags;
+
+        const float* boosts = weights.boosts[static_cast<size_t>(unit.kind)][is_name];
         const auto weight = [&](size_t which) {
             uint16_t steps;
             std::memcpy(&steps, profile + offsetof(Profile, topic_weight) + 2 * which, 2);
-            constexpr float kPull = 0.9f / kStateSteps;
-            return (steps + 1) * weights.boosts[(unit.flags & Unit::kName) != 0][which] *
-                   (1 + kPull * word.pulls[0][which]) * (1 + kPull * word.pulls[1][which]);
+            constexpr float kReach = 0.9f / kStateSteps;
+            return (steps + 1) * boosts[which] *
+                   (1 + kReach * word.weight_lanes[0][which]) * (1 + kReach * word.weight_lanes[1][which]);
         };
         topic_mass += word.topic_share = weight(0);
         mass += word.weight = weight(1);
-        word.importance = static_cast<int32_t>(word.weight / (word.weight + 1) * kValueSteps);
+        word.importance = static_cast<uint16_t>(word.weight / (word.weight + 1) * kValueSteps);
 
-        if (unit.is_generic()) {
-            blend_vector(weights, weights.segmenter.blend(text, unit), unit.identity, blended);
+        if (unit.blend == kAbsent && !(unit.flags & Unit::kMayBeTypo)) continue;
+        word.signature =
+            unit.flags & Unit::kNumber ? 0 : spelling_signature(unit.spelling(reading.lower));
+        if (unit.blend == kAbsent) continue;
+        const Blend& blend = reading.found->blend(unit);
+        const Span<Part> parts = reading.found->parts(blend);
+        if (blend.lemma != kAbsent) word.lemma = blend.lemma;
+        if (parts.size() == 1 && blend.noise == 0) {
+            reading.vectors[i] = parts[0].vector;
+        } else {
+            blend_vector(weights, blend, parts, blended);
             reading.vectors[i] = blended;
             blended += weights.dimensions;
-            word.signature =
-                spelling_signature(text.lower().substr(unit.begin, unit.end - unit.begin));
-            if (unit.flags & Unit::kNumber) word.signature = 0;
         }
     }
+    reading.has_typo = all_flags & Unit::kMayBeTypo;
     const float to_unit_length =
         weights.vector_length / sum_text_vector(reading, weights.dimensions, topic_mass);
     const float to_share = 1 / mass;

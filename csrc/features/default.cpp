@@ -10,7 +10,7 @@ class DefaultGroup {
 
     explicit DefaultGroup(Plan& plan) : reading_(plan.layer<aligner::ReadingLayer>()) {}
 
-    std::vector<std::string> columns() const { return aligner::column_names(); }
+    std::vector<std::string> columns() const { return aligner::column_names(reading_->weights); }
 
     void compute(const Document& a, const Document& b, Scratch& scratch, float* row) const {
         scratch.compare(reading_->weights, a[reading_], b[reading_], row);

@@ -11,11 +11,9 @@ from fastsim._engine.texts import as_batch, is_single
 from fastsim._explain.contributions import contributions
 from fastsim._explain.explanation import Explanation
 from fastsim._explain.records import Conflict, Link, Word
+from fastsim._native import _core
 from fastsim._scoring.catalog import ModelLike, resolve_model
 
-# TracedWord::Source and kConflicts in csrc/aligner/.
-_SOURCES = ("same word", "same number", "word vectors", "word parts", "spelling")
-_CONFLICTS = ("negation", "number", "antonym", "role")
 # The model gives every word a partner. These decide which of them are shown as aligned.
 _LEAST_IF_MUTUAL, _LEAST_IF_SHARED = 0.35, 0.6
 # The detectors learned mostly from small edits, and are shy in a reworded text.
@@ -66,7 +64,7 @@ def _read_trace(texts: tuple[str, str], trace: NDArray[np.void]) -> dict[str, An
     for at, (partner, similarity) in enumerate(zip(partners, trace["similarity"], strict=True)):
         if similarity >= (_LEAST_IF_MUTUAL if partners[partner] == at else _LEAST_IF_SHARED):
             i, j = sorted((at, partner))
-            source = _SOURCES[trace["source"][at]]
+            source = _core.SOURCE_NAMES[trace["source"][at]]
             shown = 1.0 if source.startswith("same") else min(float(similarity), 1.0)
             links[i, j] = Link(words[i], words[j], shown, source)
     linked = {at for pair in links for at in pair}
@@ -74,11 +72,11 @@ def _read_trace(texts: tuple[str, str], trace: NDArray[np.void]) -> dict[str, An
     unaligned = [at for at in range(len(words)) if at not in linked]
 
     conflicts = []
-    for kind, logits in zip(_CONFLICTS, trace["conflicts"].T, strict=True):
+    for kind, logits in zip(_core.CONFLICT_NAMES, trace["conflicts"].T, strict=True):
         at = int(logits.argmax())
         if logits[at] > _LEAST_CONFLICT_LOGIT:
             other = partners[at] if at in linked else None
-            if kind in ("number", "antonym") and at not in mutual:
+            if kind not in ("negation", "role", "direction") and at not in mutual:
                 # Opposites lie far apart, so its partner may be any word. Ask the detector.
                 rivals = [i for i in unaligned if is_left[i] != is_left[at]]
                 other = max(rivals, key=logits.__getitem__, default=other)

@@ -159,14 +159,21 @@ class Predictor:
     def predict(self, rows: NDArray[np.float32], workers: int) -> NDArray[np.float32]: ...
 
 # aligner.pxi
-TRAINING_UNIT: np.dtype[np.void]
+CONFLICT_NAMES: tuple[str, ...]
+SOURCE_NAMES: tuple[str, ...]
 TRACED_WORD: np.dtype[np.void]
+TRACED_UNIT: np.dtype[np.void]
+TRAINING_WORD: np.dtype[np.void]
+TRAINING_TEXT: np.dtype[np.void]
 
-def aligner_units(words: NDArray[np.uint8], batch: TextBatch) -> NDArray[np.void]: ...
+def aligner_matches(
+    plan: Plan, left: TextBatch, right: TextBatch
+) -> tuple[NDArray[np.void], NDArray[np.void]]: ...
 
 class AlignerInspector:
     def __init__(self, plan: Plan) -> None: ...
     def trace(self, left: str, right: str) -> NDArray[np.void]: ...
+    def units(self, text: str) -> NDArray[np.void]: ...
 
 # metrics.pxi
 class MetricRun:

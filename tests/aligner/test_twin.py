@@ -13,11 +13,11 @@ WORDS = """the a man woman dog cat not never runs opened quickly red large small
 
 @functools.cache
 def expected():
-    rng, arrays = random.Random(3), fastsim.load()._pipeline.resources["aligner"].arrays
+    rng, model = random.Random(3), fastsim.load()
     sizes = [1, 2, 7, 15, 16, 17, 33, 40]
     pairs = [[" ".join(rng.sample(WORDS, rng.choice(sizes))) for _ in "ab"] for _ in range(60)]
     pairs.append([" ".join(f"item{n}" for n in range(70)), "item3 item68 and item69"])
-    return pairs, np.array([twin.features(*pair, arrays) for pair in pairs])
+    return pairs, np.array([twin.features(*pair, model) for pair in pairs])
 
 
 def test_features_equal_the_twin(simd):
@@ -30,7 +30,7 @@ def test_features_equal_the_twin(simd):
 
 def test_fast_features_equal_the_twin(simd):
     pipeline, pairs = fastsim.load("fast")._pipeline, expected()[0]
-    rows = [twin.fast_features(*pair, pipeline.resources["aligner"].arrays) for pair in pairs]
+    rows = [twin.fast_features(*pair, fastsim.load("fast")) for pair in pairs]
     np.testing.assert_allclose(pipeline.features(*zip(*pairs, strict=True)), rows, atol=3e-3)
 
 

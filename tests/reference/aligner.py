@@ -4,10 +4,9 @@ from types import SimpleNamespace
 
 import numpy as np
 
-from fastsim._engine.texts import as_batch
 from fastsim._native import _core
 
-GENERIC_RECORDS, NUMBER, NAME = 5, 1, 2
+NUMBER, NAME, MAY_BE_TYPO = 1, 2, 4
 
 
 def hash_mix(a, b):
@@ -17,17 +16,22 @@ def hash_mix(a, b):
 
 def vector_of(unit, arrays):
     vectors, length = arrays["records"][:, :-64], float(arrays["vector_length"][0])
-    if unit["record"] >= GENERIC_RECORDS:
+    if not unit["has_blend"]:
         return vectors[unit["record"]] / length
     size = vectors.shape[1]
-    bits = [hash_mix(int(unit["identity"]), d - d % 64) >> d % 64 & 1 for d in range(size)]
+    bits = [hash_mix(int(unit["seed"]), d - d % 64) >> d % 64 & 1 for d in range(size)]
     noise = (2 * np.array(bits) - 1) * unit["noise"] * length / size**0.5
     blend = unit["shares"] @ vectors[unit["parts"]] + noise
     return np.rint(blend * length / np.linalg.norm(blend)).clip(-63, 63) / length
 
 
-def read(text, arrays):
-    units = _core.aligner_units(arrays["words"], as_batch(text))
+def arrays_of(model):
+    return model._pipeline.resources["aligner"].arrays
+
+
+def read(text, model):
+    units = _core.AlignerInspector(model._pipeline.plan).units(text)
+    arrays = arrays_of(model)
     profiles = arrays["records"][units["record"], -64:]
     traits, value = profiles[:, :16] / 128, profiles[:, 16:32].astype(int) * 128
     gate = profiles[:, 32:48].view(np.uint8).astype(int) * 257 // 2
@@ -57,7 +61,7 @@ def match(own, other):
     for i, j in np.ndindex(cosine.shape):
         a, b = int(own.units["signature"][i]), int(other.units["signature"][j])
         dice = 2 * (a & b).bit_count() / max(a.bit_count() + b.bit_count(), 1)
-        if dice > 0.5 and min(own.units["record"][i], other.units["record"][j]) < GENERIC_RECORDS:
+        if dice > 0.5 and (own.units["flags"][i] | other.units["flags"][j]) & MAY_BE_TYPO:
             similarity[i, j] = max(cosine[i, j], 0.9 * dice)
     padded = np.pad(similarity, 1)
     own.before, own.after = padded[:-2, :-2], padded[2:, 2:]
@@ -113,10 +117,11 @@ def summary(own, other, arrays):
     return [own.share @ own.best, *sizes(own), *pooled]
 
 
-def features(left, right, arrays):
-    a, b = read(left, arrays), read(right, arrays)
+def features(left, right, model):
+    a, b = read(left, model), read(right, model)
     match(a, b)
     match(b, a)
+    arrays = arrays_of(model)
     low, high = np.sort([summary(a, b, arrays), summary(b, a, arrays)], axis=0)
     plain = np.column_stack([low[:3], high[:3]]).ravel()
     same = (a.share @ a.same + b.share @ b.same) / 2
@@ -137,8 +142,8 @@ def gap_summary(own):
     ]
 
 
-def fast_features(left, right, arrays):
-    a, b = read(left, arrays), read(right, arrays)
+def fast_features(left, right, model):
+    a, b = read(left, model), read(right, model)
     match(a, b)
     match(b, a)
     low, high = np.sort([gap_summary(a), gap_summary(b)], axis=0)
