@@ -95,7 +95,7 @@ MORE_NAMES = {
     "metric_ton": "tonne, tonnes", "percent": "per cent, pct",
     "degree_Celsius": "C, ℃, ºC, celsius, centigrade, degrees C, deg C, degrees centigrade",
     "degree_Fahrenheit": "F, ℉, ºF, fahrenheit, degrees F, deg F", "kilobyte": "KB",
-    "gigabyte": "gig, gigs", "kilobit": "Kb, kbit", "megabit": "Mbit", "gigabit": "Gbit",
+    "kilobit": "Kb, kbit", "megabit": "Mbit", "gigabit": "Gbit",
     "kilocalorie": "cal, calorie, calories", "ampere": "amp, amps", "microfarad": "uF",
     "milliampere": "milliamp, milliamps", "mmHg": "mm Hg", "lumen": "lumens",
     "kilowatt_hour": "kilowatt hours", "rpm": "revolutions per minute", "micromole": "umol",
@@ -108,12 +108,12 @@ CLDR_NAMES = {
     "oil_barrel": "barrel", "ppm": "part-per-1e6", "electron_volt": "electronvolt",
     "mmHg": "millimeter-ofhg",
 }  # fmt: skip
-# Symbols that mean something else more often than they mean the unit.
+# Names that mean something else more often than they mean the unit.
 LEFT_OUT = {
     "month": "m", "minute": "m", "week": "w", "century": "c", "decade": "dec", "year": "a",
-    "cup": "c cp", "pound": "#", "stone": "st", "ton": "tn", "carat": "CD ct", "byte": "B",
+    "cup": "c cp", "pound": "#", "stone": "st stones", "ton": "tn", "carat": "CD ct", "byte": "B",
     "millibar": "mb", "degree_Fahrenheit": "°", "kilobit": "kb", "acre": "ac", "pint": "pt",
-    "knot": "kn kt",
+    "knot": "kn kt", "bar": "bars",
 }  # fmt: skip
 # After "a", these are seldom a measure: "a second", "a bit".
 ORDINARY = "second foot yard cup stone bar bit knot mole degree atmosphere oil_barrel pixel ampere"
@@ -167,12 +167,13 @@ def physical_units() -> Iterator[Unit]:
             factor = 5 / 9 if name == "degree_Fahrenheit" else float(f"{one - zero:.15g}")
             unit = Unit(dimension, factor, zero)
             symbols = cldr_names(name, ("short", "narrow"))
+            left_out = LEFT_OUT.get(name, "").split()
             if "/" not in name:
                 plain = [name, f"{name}s"] if name.islower() and len(name) > 3 else []
                 words = cldr_names(name, ("long",)) or [word.replace("_", " ") for word in plain]
+                words = [word for word in words if word not in left_out]
                 unit.add(words, "0" if name in ORDINARY.split() else "kTakesArticle")
                 symbols.append(registry.get_symbol(name))
-            left_out = LEFT_OUT.get(name, "").split()
             symbols = [s for s in symbols if s not in left_out and not re.search("[/_]", s)]
             unit.add(symbols + MORE_NAMES.get(name, "").split(", "), "kShort")
             yield unit

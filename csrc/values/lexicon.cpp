@@ -50,6 +50,11 @@ constexpr std::string_view kOtherTriggers =
     "a b c d e f g h j k l m n o p q r s t u v w x y z ab an half quarter minus negative noon "
     "midday midnight version ver . (";
 
+// Words of four letters or more that may follow a number within a value, and are in no list above.
+constexpr std::string_view kFollowers =
+    "square cubic point past o'clock oclock daily weekly monthly yearly annually halves thirds "
+    "quarters fourths fifths sixths sevenths eighths ninths tenths";
+
 template <class Visit>
 void for_each_word(std::string_view words, Visit visit) {
     while (!words.empty()) {
@@ -78,6 +83,7 @@ class Lexicon {
         for_each_word(kExtensions,
                       [&](auto word) { entry(hash_word(word)).flags |= Word::kExtension; });
         for_each_word(kSymbolStarts, [&](auto mark) { trigger(mark).flags |= Word::kSymbol; });
+        for_each_word(kFollowers, [&](auto word) { entry(hash_word(word)); });
         for_each_word(kOtherTriggers, [&](auto word) { trigger(word); });
     }
 

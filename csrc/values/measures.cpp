@@ -205,7 +205,8 @@ std::optional<Unit> read_unit(Cursor& at, const Numeral& number) {
 // "1 hour 30 minutes", "1h30m", "5'10", "6 lb 4 oz", "5 dollars and 20 cents".
 void add_smaller_units(Cursor& at, Amount& amount, Options options) {
     const uint32_t dimension = amount.unit.dimension;
-    if (const double part = read_added_fraction(at)) {
+    // In "2 cups and 1/2 teaspoon" the fraction has a unit of its own.
+    if (const double part = at.next().is_figure() ? 0 : read_added_fraction(at)) {
         amount.number.value += part, amount.number.margin = 0;
         return;
     }
@@ -239,8 +240,8 @@ std::optional<Amount> read_price(Cursor& at, Options options) {
     Cursor c = at;
     auto unit = read_name(c);
     if (!unit || !(unit->flags & kGoesBefore)) return std::nullopt;
-    if (at.is("rs")) c.skip('.');
-    const bool minus = c.skip_joining('-') && !at.is_letters();
+    if (at.is("rs") && !c.skip('.') && c.touches() && at.cased() != "Rs") return std::nullopt;
+    const bool minus = !at.is_letters() && c.skip_joining('-');
     if (!c.is_figure() && !c.is('.')) return std::nullopt;
     auto number = read_numeral(c, options, true);
     if (!number || number->ordinal) return std::nullopt;
@@ -366,7 +367,8 @@ bool finish_amount(const Cursor& at, const Amount& amount, Value& out) {
     }
     if (unit.dimension == kBare) return finish(at, Kind::number, number_identity(out.amount), out);
     const bool money = is_currency(unit.dimension);
-    const Rounded rounded(out.amount, money ? 14 : 11);
+    const bool count = std::fabs(out.amount) < 1e14 && out.amount == std::floor(out.amount);
+    const Rounded rounded(out.amount, money || count ? 14 : 12);
     out.amount = rounded.value();
     const uint32_t what = unit.dimension & 255, per = unit.dimension >> 8 & 255;
     if (per == kTime && (what == kLength || what == kMemory)) {
@@ -409,6 +411,23 @@ bool read_measure(Cursor at, Options options, Value& out) {
         borrow_from_upper_end(start, at, options, *amount);
     }
     return finish_amount(at, *amount, out);
+}
+
+bool read_bare_number(const Text& text, size_t token, Value& out) {
+    const Span<Token> tokens = text.tokens();
+    const Cursor at(text, token);
+    if (at.before() != ' ' || at.after() != ' ' || token + 1 == tokens.size()) return false;
+    const Token& next = tokens[token + 1];
+    if (next.size < 4 || next.is_number() || look_up(next.hash).key != 0) return false;
+    double value = at.lower()[0] == '0' ? -1 : at.integer(1, 6);
+    if (value < 0) {
+        const Word& word = look_up(tokens[token].hash);
+        if (word.role != Word::Role::cardinal || word.value == 1) return false;
+        value = word.value;
+    }
+    if (has_digit(text.lower(next))) return false;
+    out = {};
+    return finish_amount(at.next(), {{value}, {}}, out);
 }
 
 bool read_size(Cursor at, Options options, Value& out) {

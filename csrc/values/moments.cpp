@@ -78,8 +78,9 @@ bool set_two_fields(const Cursor& start, const Fields& fields, Moment& date) {
     }
     // Without a sign of a date, "3/4" is a fraction and "24/7" a code.
     const bool padded = fields.size[0] == 2 && fields.size[1] == 2;
-    return (padded || among(start.earlier(), {"on", "until", "due", "since", "dated"})) &&
-           fields.size[1] <= 2 && set_day_and_month(first, second, date);
+    const bool cued = among(start.earlier(), {"on", "until", "due", "since", "dated"}) &&
+                      !Cursor(start.text(), start.token() + 3).is("of");
+    return (padded || cued) && fields.size[1] <= 2 && set_day_and_month(first, second, date);
 }
 
 bool read_numeric_date(Cursor& at, Moment& date) {
@@ -192,7 +193,7 @@ bool read_date(Cursor& at, Moment& date) {
            attempt(read_worded_date, at, date);
 }
 
-enum class Half { unsaid, morning, afternoon };
+enum class Half { unsaid, morning, afternoon, night };
 
 Half read_half(Cursor& at) {
     Cursor c = at;
@@ -202,6 +203,9 @@ Half read_half(Cursor& at) {
     } else if (c.skip('a') || c.skip('p')) {
         if (!c.skip_joining('.') || !c.skip('m')) return Half::unsaid;
         c.skip('.');
+    } else if (c.is("at") && c.next().is("night")) {
+        half = Half::night;
+        c.advance().advance();
     } else if (c.skip("in") && c.skip("the") && c.is_any({"morning", "afternoon", "evening"})) {
         half = c.is("morning") ? Half::morning : Half::afternoon;
         c.advance();
@@ -323,7 +327,7 @@ Half half_of_upper_end(Cursor at, const Dial& lower) {
     Dial upper;
     if (!at.skip('-') && !at.skip("to")) return Half::unsaid;
     if (!at.is_figure() || !read_dial_figures(at, upper) || upper.hour < 1) return Half::unsaid;
-    const Half half = read_half(at);
+    const Half half = at.is("at") ? Half::unsaid : read_half(at);
     if (half == Half::unsaid || lower.hour % 12 <= upper.hour % 12) return half;
     return half == Half::morning ? Half::afternoon : Half::morning;
 }
@@ -344,9 +348,11 @@ bool read_time(Cursor& at, Moment& time) {
     if (at.skip("o'clock") || at.skip("oclock")) dial.certain = true;
     const bool twelve_hour = dial.hour >= 1 && dial.hour <= 12;
     // "5 in the morning" is a time only after "at": there may be five of anything.
-    if (half == Half::unsaid && (dial.certain || !at.is("in") || at.earlier(2) == "at")) {
+    if (half == Half::unsaid &&
+        (dial.certain || !at.is_any({"in", "at"}) || at.earlier(2) == "at")) {
         half = read_half(at);
     }
+    if (half == Half::night) half = dial.hour % 12 < 6 ? Half::morning : Half::afternoon;
     if (half == Half::unsaid && twelve_hour) half = half_of_upper_end(at, dial);
     if (!dial.certain && (half == Half::unsaid || !twelve_hour)) return false;
     if (half != Half::unsaid && twelve_hour) {

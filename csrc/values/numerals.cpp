@@ -52,7 +52,8 @@ std::optional<Numeral> parse_figure(std::string_view figure, char point) {
 std::optional<Numeral> parse_figure(std::string_view figure, Options options) {
     if (!options.decimal_comma) return parse_figure(figure, '.');
     if (const auto whole = parse_figure(figure, '\0')) return whole;
-    return parse_figure(figure, figure[figure.find_last_of(".,")]);
+    const size_t point = figure.find_last_of(".,");
+    return point == figure.npos ? std::nullopt : parse_figure(figure, figure[point]);
 }
 
 // "1'000", and with a decimal comma "10 000".
@@ -177,7 +178,7 @@ std::optional<Numeral> read_lone_fraction(Cursor& at) {
     double part = read_worded_fraction(c);
     const bool plain = part != 0 && !at.is('a');
     if (part == 0 && c.is_any({"half", "quarter"})) {
-        if (look_up(hash_padded(c.earlier())).role == Role::ordinal ||
+        if (look_up(hash_word(c.earlier())).role == Role::ordinal ||
             among(c.earlier(), {"the", "last", "other", "this", "each", "1st", "2nd"})) {
             return std::nullopt;
         }
@@ -299,7 +300,7 @@ double read_added_fraction(Cursor& at) {
     if (!c.skip("and")) return 0;
     c.skip_joining('-');
     if (c.is('a') && !c.next().is_any({"half", "quarter", "-"})) return 0;
-    const double part = read_worded_fraction(c);
+    const double part = c.is_figure() ? read_slashed_fraction(c) : read_worded_fraction(c);
     if (part != 0) at = c;
     return part;
 }
@@ -307,7 +308,8 @@ double read_added_fraction(Cursor& at) {
 std::optional<Numeral> read_numeral(Cursor& at, Options options, bool money) {
     auto number = at.is_figure() || at.is('.') ? read_figures(at, options) : read_words(at);
     if (!number || number->ordinal) return number;
-    if (const double part = number->margin == 0.5 ? read_added_fraction(at) : 0) {
+    const bool whole = number->margin == 0.5 && at.earlier(2) != "between";
+    if (const double part = whole ? read_added_fraction(at) : 0) {
         number = exact_fraction(number->value + part, number->in_words);
     }
     if (const double scale = number->in_words ? 0 : letter_scale(at, money)) {

@@ -9,8 +9,10 @@ namespace fastsim::values {
 
 // A reader that succeeds has filled `out`, which it was given empty, but for `begin` and `end`.
 bool read_measure(Cursor at, Options options, Value& out);  // number, ordinal, quantity, money
-bool read_size(Cursor at, Options options, Value& out);     // "1920 x 1080"
-bool read_moment(Cursor at, Value& out);                    // date, time
+// The short way for "3 dogs": a whole number before a word that no value has.
+bool read_bare_number(const Text& text, size_t token, Value& out);
+bool read_size(Cursor at, Options options, Value& out);  // "1920 x 1080"
+bool read_moment(Cursor at, Value& out);                 // date, time
 bool read_version(Cursor at, Value& out);
 bool read_digit_groups(Cursor at, Value& out);  // phone and account numbers
 bool read_code(Cursor at, Value& out);          // letters with digits

@@ -99,7 +99,8 @@ bool is_label(const Cursor& at) {
     const Token& before = at.text().tokens()[at.token() - 1];
     if (!at.is_capitalized() || !before.is_word()) return false;
     // An initial, or the article in a title.
-    if (after.is('.')) return !before.is_capitalized() || !after.next().is_capitalized();
+    if (after.is('.'))
+        return after.next().done() || after.next().is_any({"the", "it", "this", "i"});
     return !at.is('a') || !after.is_capitalized();
 }
 

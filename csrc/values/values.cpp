@@ -44,7 +44,7 @@ class Longest {
 bool stands_alone(const Cursor& start, const Longest& read) {
     if (!read.found()) return false;
     Cursor rest = read.rest();
-    if (!rest.touches()) return true;
+    if (!rest.touches() || rest.after() == ' ') return true;
     const Kind kind = read.best().kind;
     if (kind == Kind::code || kind == Kind::version) return false;
     if (kind != Kind::number) return rest.is('-') || rest.is('/');
@@ -74,25 +74,68 @@ void read_at_trigger(const Cursor& start, const Word& word, Options options, Lon
     if (word.flags & Word::kSymbol) read.offer(read_symbol);
     if (start.is('(') || start.is('+')) read.offer(read_digit_groups);
     if (start.lower()[0] == 'v') read.offer(read_version);
+    const bool letter = start.size() == 1 && start.is_letters() && !start.is('a');
     if (start.is_letters() && (start.size() > 2 || start.next().is("quarter"))) {
         read.offer(read_moment);
     }
-    read.offer(read_measure, options);
+    if (!letter || start.after() == '$') read.offer(read_measure, options);
     if (start.size() <= 2) read.offer(read_letter);
 }
 
-// Most triggers in prose are an article or a stop, and the next token shows that nothing follows.
+// Most calls are for an article, a mark or a sentence's last word, and a glance rules them out.
 bool is_plain_prose(const Text& text, size_t index) {
     const Span<Token> tokens = text.tokens();
     const Token& token = tokens[index];
-    if (byte_after(text, token) != ' ') return false;
     const std::string_view word = text.normal(token);
-    if (word == "." || word == "-" || word == "!" || word == ":" || word == ";") return true;
-    const bool article = word == "a" || word == "an" || (index == 0 && word == "A");
-    if (!article || index + 1 == tokens.size()) return false;
-    // What precedes may make it a label: "vitamin a".
-    const bool label = index > 0 && among(text.lower(tokens[index - 1]), {"vitamin", "hepatitis"});
-    return !label && look_up(tokens[index + 1].hash).key == 0;
+    const char after = byte_after(text, token);
+    if (!token.is_word()) {
+        if (word == "." || word == "(") return !is_digit(after) && (word == "(" || after != 'n');
+        if (word == "-") return after == ' ' || is_lower(after);
+        return after == ' ' && (word == "!" || word == ":" || word == ";");
+    }
+    if (after == '.') {
+        return byte_after(text, tokens[index + 1]) == ' ' && !has_digit(word) &&
+               !(look_up(token.hash).flags & Word::kTrigger);
+    }
+    const bool article =
+        word == "a" || word == "an" || (index == 0 && (word == "A" || word == "An"));
+    if (!article || after != ' ' || index + 1 == tokens.size()) return false;
+    if (look_up(tokens[index + 1].hash).key != 0) return false;
+    return index == 0 || !among(text.lower(tokens[index - 1]), {"vitamin", "hepatitis"});
+}
+
+// What lies between a token and the next space, as far as a code or a host's name may reach.
+struct Run {
+    bool digits = false, inner_stop = false;
+};
+
+Run scan_run(const Text& text, const Token& token) {
+    constexpr size_t kReach = 256;
+    const std::string_view rest = text.lower().substr(token.begin, kReach);
+    Run run;
+    for (size_t i = 1; i < rest.size() && rest[i] != ' '; ++i) {
+        run.digits |= is_digit(rest[i]);
+        run.inner_stop |= rest[i - 1] == '.' || rest[i - 1] == ':';
+    }
+    return run;
+}
+
+bool read_longest(const Text& text, size_t index, Value& out, Options options) {
+    const Token& token = text.tokens()[index];
+    const Cursor start(text, index);
+    Longest read(start, out);
+    if (start.is_figure()) {
+        read_at_figure(start, options, read);
+    } else if (const Word& word = look_up(start.hash()); word.flags & Word::kTrigger) {
+        read_at_trigger(start, word, options, read);
+    } else if (byte_after(text, token) == '+') {
+        read.offer(read_letter);
+    }
+    const Run run = is_joined(text, token) ? scan_run(text, token) : Run{};
+    const bool numbered = start.is_figure() || start.size() < token.size || run.digits;
+    if (token.is_word() && numbered && !stands_alone(start, read)) read.offer(read_code);
+    if (run.inner_stop) read.offer(read_address);
+    return read.found();
 }
 
 }  // namespace
@@ -105,24 +148,9 @@ bool may_start_value(const Text& text, size_t index) {
 
 bool read_value(const Text& text, size_t index, Value& out, Options options) {
     const Token& token = text.tokens()[index];
-    if (token.size <= 2 && is_plain_prose(text, index)) return false;
-    const Cursor start(text, index);
-    const bool numbered = start.is_figure() || start.size() < token.size;
-    const bool joined = is_joined(text, token);
-    Longest read(start, out);
-    if (start.is_figure()) {
-        read_at_figure(start, options, read);
-    } else if (const Word& word = look_up(start.hash()); word.flags & Word::kTrigger) {
-        read_at_trigger(start, word, options, read);
-    } else if (byte_after(text, token) == '+') {
-        read.offer(read_letter);
-    }
-    const bool goes_on = joined && byte_after(text, text.tokens()[index + 1]) != ' ';
-    if (token.is_word() && (numbered || goes_on) && !stands_alone(start, read)) {
-        read.offer(read_code);
-    }
-    if (goes_on) read.offer(read_address);
-    if (!read.found()) return false;
+    if (is_plain_prose(text, index)) return false;
+    if (!read_bare_number(text, index, out) && !read_longest(text, index, out, options))
+        return false;
     out.begin = token.begin, out.end = text.tokens()[out.next_token - 1].end();
     return true;
 }

@@ -11,7 +11,7 @@ MEANINGS = """
 10k | 10,000 | ten thousand | 10K | 1e4 | 10^4 | 10'000 | 1 × 10⁴ | １００００
 1.5M | 1.5 million | 1,500,000 | one and a half million | one million five hundred thousand
 1/2 | 0.5 | one half | ½ | .5 | 0.50 | 2/4
-1 1/2 | 1½ | 1.5 | one and a half | one point five | 1-1/2
+1 1/2 | 1½ | 1.5 | one and a half | one point five | 1 and 1/2 | 1-1/2
 -5 | −5 | minus five | -5.0
 5 | +5 | five | 5.00
 0.0015 | 1.5e-3 | 1.5E-03 | 1.5 x 10^-3
@@ -49,7 +49,12 @@ C$40 | $40 CAD | 40 Canadian dollars
 $3.10 | $3.1 | 3 dollars and 10 cents | 310 cents
 $3bn | $3 billion | 3 billion dollars | $3B | $3,000m | $3 billion dollars
 15:00 | 3 pm | 3pm | 3 p.m. | 3:00 PM | 15:00:00 | three pm | 3 o'clock in the afternoon
-3 am | 03:00 | 3.00am
+3 am | 03:00 | 3.00am | 3 o'clock at night
+123456789012 bytes
+123456789013 bytes
+RS232 | RS-232
+Rs. 232 | Rs232 | ₹232 | 232 rupees
+2/3 | two thirds | two-thirds
 12:00 | noon | 12 pm | 12 noon
 00:00 | midnight | 12 am
 3:30 | half past three
