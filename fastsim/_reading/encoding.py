@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import codecs
+import io
 from collections.abc import Callable, Iterator
-from itertools import chain
+from contextlib import suppress
+from itertools import chain, filterfalse
 
 from fastsim._reading.stream import FileError, Stream
 
@@ -48,17 +50,13 @@ def as_utf8(
 
 def _encoding_of(block: bytes) -> str:
     """UTF-8 is never put to the library, which takes one stray byte in it for Windows-1252."""
-    lines = [line for line in block.splitlines(keepends=True) if not line.isascii()]
-    if any(map(_is_utf8, lines)):
-        return "utf-8"
+    lines = []
+    for line in filterfalse(bytes.isascii, io.BytesIO(block.replace(b"\r", b"\n"))):
+        with suppress(UnicodeDecodeError):  # The last line may be cut inside a character.
+            if not codecs.getincrementaldecoder("utf-8")().decode(line).isascii():
+                return "utf-8"
+        lines.append(line)
     return _likeliest(b"".join(lines), "cp1252") or "utf-8"
-
-
-def _is_utf8(line: bytes) -> bool:
-    try:
-        return not codecs.getincrementaldecoder("utf-8")().decode(line).isascii()
-    except UnicodeDecodeError:
-        return False
 
 
 def _likeliest(sample: bytes, *encodings: str) -> str | None:

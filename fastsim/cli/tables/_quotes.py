@@ -63,8 +63,9 @@ def _by_csv_module(
     """A broken row spoils only its first line. Lines with no quote change nothing, so go unread."""
     marks = np.r_[np.flatnonzero(np.frombuffer(block, np.uint8) == _QUOTE), _lone_returns(block)]
     numbers = np.flatnonzero(np.bincount(np.searchsorted(breaks, marks))).tolist()
-    all_lines = block.replace(b"\0", b" ").decode("latin-1").split(chr(block[-1]))
-    lines = [all_lines[number] for number in numbers]
+    text = block.decode("latin-1").replace("\0", " ")  # Python 3.10 refuses a NUL.
+    starts, stops = np.r_[0, breaks + 1][numbers].tolist(), breaks[numbers].tolist()
+    lines = [text[start:stop] for start, stop in zip(starts, stops, strict=True)]
     is_last, broken = np.ones(len(breaks), bool), {}
     at = failed_at = 0
     while at < len(lines):
