@@ -8,11 +8,11 @@ from pathlib import Path
 import atheris
 
 with atheris.instrument_imports(include=["fastsim"]):
-    from tests.fuzz import loaders, readers
+    from tests.fuzz import loaders, readers, tables
 
 
 def main():
-    targets = readers.TARGETS | loaders.TARGETS
+    targets = readers.TARGETS | tables.TARGETS | loaders.TARGETS
     if len(sys.argv) < 2 or sys.argv[1] not in targets:
         sys.exit(f"{__doc__}\nTargets: {' '.join(targets)}")
     program, name, *flags = sys.argv

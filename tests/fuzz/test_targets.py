@@ -4,9 +4,9 @@ import random
 
 import pytest
 
-from tests.fuzz import loaders, readers
+from tests.fuzz import loaders, readers, tables
 
-TARGETS = readers.TARGETS | loaders.TARGETS
+TARGETS = readers.TARGETS | tables.TARGETS | loaders.TARGETS
 
 
 def change_bytes(data, seed):

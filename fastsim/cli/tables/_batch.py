@@ -26,9 +26,6 @@ class Origin:
     def place(self, number: int) -> str:
         return f"{self.name}, {self.unit} {number}"
 
-    def repeated(self, count: int) -> NDArray[np.object_]:
-        return np.broadcast_to(np.array(self, dtype=object), count)
-
 
 @dataclass(frozen=True)
 class BadRow:

@@ -20,6 +20,7 @@ from fastsim.cli.tables._arrays import (
     null_unless,
 )
 from fastsim.cli.tables._columns import NUMBER
+from fastsim.cli.tables._options import FileError
 
 _JSON_ESCAPES = {c: json.dumps(c)[1:-1] for c in ["\\", '"', *map(chr, range(32))]}
 _DECIMAL_DIGITS = 38
@@ -30,7 +31,10 @@ def _plain(value: Any) -> str:
 
 
 def _dumped(column: pa.Array) -> pa.Array:
-    return from_strings([_json(value) for value in column.to_pylist()])
+    try:
+        return from_strings([_json(value) for value in column.to_pylist()])
+    except UnicodeDecodeError as error:
+        raise FileError(f"the nested text {error.object[:40]!r} is not valid UTF-8") from None
 
 
 def _json(value: Any) -> str:

@@ -30,7 +30,7 @@ class ColumnarSource(Source):
         """`partition` holds the columns that the file keeps in its folders' names."""
         self.stream, self.format, self._partition = stream, format, partition
         self._reads_all = options.other_columns or options.on_error == "skip"
-        self._rows_read = 0
+        self.origin, self._rows_read = Origin(stream.name, "row"), 0
         self._file = stream.seekable_file()
         rows: list[tuple[str, ...]] = []
         sizes = []
@@ -48,15 +48,20 @@ class ColumnarSource(Source):
                 sizes.append([column.nbytes for column in table.columns])
                 if len(rows) >= HEAD_ROWS:
                     break
+            self.head = Head(stream.name, table.column_names, True, rows[:HEAD_ROWS], table.schema)
+            self.head.paths()  # Nested names may not be UTF-8.
         self._bytes_a_row = np.sum(sizes, axis=0) / max(len(rows), 1)
-        self.head = Head(stream.name, table.column_names, True, rows[:HEAD_ROWS], table.schema)
 
     @contextmanager
     def _reading(self) -> Iterator[None]:
         try:
             yield
+        except MemoryError:
+            raise FileError(f"{self.stream.name}: damaged, or too large to hold") from None
         except (pa.ArrowException, OSError, UnicodeError) as error:
             what = f"not a sound {self.format.title()} file"
+            if isinstance(error, pa.ArrowNotImplementedError):
+                what = f"PyArrow {pa.__version__} can't read it, but a newer one may"
             raise FileError(f"{self.stream.name}: {what} ({error})") from None
 
     def _tables(self, rows: int, names: list[str] | None = None) -> Iterator[pa.Table]:
@@ -88,7 +93,7 @@ class ColumnarSource(Source):
         yield _no_rows(reader.schema)
 
     def batches(self, choice: Choice) -> Iterator[Batch]:
-        origin, names = Origin(self.stream.name, "row"), self.head.names
+        names = self.head.names
         reads_all = self._reads_all or len(set(names)) < len(names)
         wanted = list(range(len(names)) if reads_all else {column.at for column in choice.columns})
         row_bytes = self._bytes_a_row[wanted].sum() + 1
@@ -102,7 +107,7 @@ class ColumnarSource(Source):
                 else:
                     unread = dict.fromkeys(names, pa.nulls(len(table)))
                     table = pa.table(unread | {names[at]: table[names[at]] for at in wanted})
-                yield Batch(table=table, origins=origin.repeated(len(table)), lines=lines)
+                yield self.new_batch(table, lines)
 
     def fraction_read(self) -> float:
         if self.format == "parquet":

@@ -33,16 +33,16 @@ class DelimitedSource(Source):
     ) -> None:
         self.stream, self.format, self._options = stream, format, options
         self.dialect = find_dialect(file, stream.name, format, options, notes)
-        self._origin = Origin(stream.name)
+        self.origin = Origin(stream.name)
         self._runs: Iterator[Records] = file.records(self.dialect)
         if options.quoted is None and not self.dialect.quoted:
-            self._runs = watch_for_quotes(self._runs, self.dialect, self._origin, notes)
+            self._runs = watch_for_quotes(self._runs, self.dialect, self.origin, notes)
         rows, lines = self._first_rows()
         is_named = not all(column.isdecimal() for column in options.columns or ())
         if self.dialect.delimiter is None and not (options.header or is_named):
             self.head, self._header_line = Head(stream.name, ["text"], False, rows), 0
         else:
-            self.head, self._header_line = find_head(self._origin, rows, lines, options, notes)
+            self.head, self._header_line = find_head(self.origin, rows, lines, options, notes)
         if EXCEL_HINT.match(file.sample):
             self._header_line = max(self._header_line, options.skip_lines + 1)
 
@@ -82,7 +82,7 @@ class DelimitedSource(Source):
     def _check_header(self, run: Records) -> None:
         for at, row in run.bad.items():
             if run.lines[at] <= self._header_line:
-                raise FileError(f"{self._origin.place(run.lines[at])}: {row.reason}")
+                raise FileError(f"{self.origin.place(run.lines[at])}: {row.reason}")
 
     def _without_blank_rows(self, records: Records) -> Records:
         width, delimiter = len(self.head.names), self.dialect.delimiter
@@ -107,19 +107,15 @@ class DelimitedSource(Source):
         columns, ragged = _split(texts, self.dialect, width)
         if ragged:
             for at, reason in ragged.items():
-                hint = " (for a title, use --skip-lines)" if records.lines[at] == 1 else ""
-                bad[at] = BadRow(reason + hint, texts[at].as_py())
+                row = texts[at].as_py()
+                if records.lines[at] == 1:
+                    reason += " (for a title, use --skip-lines)"
+                elif '"' in row and not self.dialect.quoted:
+                    reason += " (if quotes enclose cells, use --quoting csv)"
+                bad[at] = BadRow(reason, row)
             texts = self._repaired(texts, bad)
             columns, _ = _split(texts, self.dialect, width)
-        return Batch(
-            table=pa.Table.from_arrays(columns, names=self.head.names),
-            origins=self._origin.repeated(len(records)),
-            lines=records.lines,
-            has_header=self.head.has_header,
-            form=self.dialect,
-            verbatim=texts,
-            bad=bad,
-        )
+        return self.new_batch(columns, records.lines, form=self.dialect, verbatim=texts, bad=bad)
 
     def _repaired(self, texts: pa.Array, bad: dict[int, BadRow]) -> pa.Array:
         """Bad rows made as wide as the others, so that a column added to them lines up."""

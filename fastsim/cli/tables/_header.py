@@ -12,7 +12,7 @@ from fastsim.cli.tables._columns import NO_VALUE, Head, Profile, is_number, made
 from fastsim.cli.tables._options import FileError, ReadOptions
 
 HEAD_ROWS = 200
-_MAX_COLUMNS = 20_000
+MAX_COLUMNS = 20_000
 _MAX_TITLE_ROWS = 20
 _MAX_DOUBTFUL_ROWS = 5
 _MAX_NAME_WORDS = 4
@@ -34,10 +34,7 @@ def find_head(
     if not rows:
         return Head(origin.name, [], False, []), 0
     width = _usual_width(rows, options)
-    if width > _MAX_COLUMNS:
-        raise FileError(
-            f"{origin.name}: {width:,} columns; the limit is {_MAX_COLUMNS:,}; check --delimiter"
-        )
+    check_width(origin.name, width)
     if options.header is not False:
         at = _find_header(origin, rows, lines, width, options)
         if at is not None:
@@ -46,6 +43,11 @@ def find_head(
             names = [name.lstrip("\ufeff") for name in rows[at]]
             return Head(origin.name, names, True, rows[at + 1 :]), lines[at]
     return Head(origin.name, made_up_names(width), False, rows), 0
+
+
+def check_width(file: str, width: int) -> None:
+    if width > MAX_COLUMNS:
+        raise FileError(f"{file}: {width:,} columns; the limit is {MAX_COLUMNS:,}")
 
 
 def _usual_width(rows: Sequence[Row], options: ReadOptions) -> int:

@@ -18,7 +18,7 @@ from fastsim._reading.stream import Stream
 from fastsim.cli.tables import _arrays
 from fastsim.cli.tables._batch import BadRow, Batch, Origin
 from fastsim.cli.tables._columns import Choice, Head
-from fastsim.cli.tables._header import HEAD_ROWS
+from fastsim.cli.tables._header import HEAD_ROWS, MAX_COLUMNS, check_width
 from fastsim.cli.tables._json_array import array_items
 from fastsim.cli.tables._nested import json_as_text, parse_json
 from fastsim.cli.tables._options import Dialect, FileError, ReadOptions
@@ -42,10 +42,10 @@ class JsonSource(Source):
     def __init__(self, stream: Stream, file: TextFile, options: ReadOptions) -> None:
         self.stream, self._options = stream, options
         if re.match(r"\s*\[\s*[]{]", file.sample):
-            self.format, self._origin = "json", Origin(stream.name, "item")
-            records = array_items(file, self._origin)
+            self.format, self.origin = "json", Origin(stream.name, "item")
+            records = array_items(file, self.origin)
         else:
-            self.format, self._origin = "jsonl", Origin(stream.name)
+            self.format, self.origin = "jsonl", Origin(stream.name)
             records = map(self._without_blank_rows, file.records(Dialect(None, False)))
         runs = filter(len, records)
         first = next(runs, NO_RECORDS)
@@ -54,13 +54,14 @@ class JsonSource(Source):
         objects = [value for value in parsed if isinstance(value, dict)]
         if parsed and (not objects or first.texts[0].as_py() in ("[", "{")):
             raise FileError(
-                f"{self._origin.place(first.lines[0])}: {parsed[0]}; "
+                f"{self.origin.place(first.lines[0])}: {parsed[0]}; "
                 "expected an array of objects, or one whole object on each line"
             )
         keys = list(dict.fromkeys(key for value in objects for key in value))
+        check_width(stream.name, len(keys))
         self._types = {key: _type_of([value.get(key) for value in objects]) for key in keys}
         rows = [[json_as_text(row.get(key)) or "" for key in keys] for row in objects[:HEAD_ROWS]]
-        self.head = Head(stream.name, keys, bool(keys), rows, pa.schema(self._types))
+        self.head = Head(stream.name, keys, True, rows, pa.schema(self._types))
 
     def follow(self, earlier: Source, choice: Choice) -> None:
         """Optional keys may come and go between shards, as they may between lines."""
@@ -96,7 +97,7 @@ class JsonSource(Source):
             if table is None:
                 yield self._parse_one_by_one(run, schema, text_keys, needed)
             else:
-                yield self._batch(table, run, {})
+                yield self.new_batch(table, run.lines, form="jsonl", verbatim=run.texts)
 
     def _parse_one_by_one(
         self, run: Records, schema: pa.Schema, text_keys: list[str], needed: list[str]
@@ -123,20 +124,11 @@ class JsonSource(Source):
                     reason = f"{key!r} is {json.dumps(value)[:40]}, which is not {wanted}"
                     bad.setdefault(at, BadRow(reason, line))
                 elif not is_textual:
-                    misfits.setdefault(key, self._origin.place(run.lines[at]))
+                    misfits.setdefault(key, self.origin.place(run.lines[at]))
             rows.append(row)
-        repaired = Records(_arrays.replace_at(run.texts, repairs), run.lines, bad)
-        return self._batch(pa.Table.from_pylist(rows, schema), repaired, misfits)
-
-    def _batch(self, table: pa.Table, run: Records, misfits: dict[str, str]) -> Batch:
-        return Batch(
-            table=table,
-            origins=self._origin.repeated(len(run)),
-            lines=run.lines,
-            form="jsonl",
-            verbatim=run.texts,
-            bad=run.bad,
-            misfits=misfits,
+        table, lines = pa.Table.from_pylist(rows, schema), _arrays.replace_at(run.texts, repairs)
+        return self.new_batch(
+            table, run.lines, form="jsonl", verbatim=lines, bad=bad, misfits=misfits
         )
 
 
@@ -171,7 +163,8 @@ def _type_of(values: Sequence[Any], depth: int = 0) -> pa.DataType:
         kind = pa.list_(_type_of([item for value in present for item in value], depth + 1))
     elif kinds == {dict} and depth < _MAX_DEPTH and any(present):
         keys = dict.fromkeys(key for value in present for key in value)
-        kind = pa.struct({k: _type_of([v.get(k) for v in present], depth + 1) for k in keys})
+        if len(keys) <= MAX_COLUMNS:
+            kind = pa.struct({k: _type_of([v.get(k) for v in present], depth + 1) for k in keys})
     return kind if all(_fits(value, kind) for value in present) else _arrays.TEXT
 
 

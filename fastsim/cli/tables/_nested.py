@@ -82,9 +82,9 @@ def values_in_json(
 ) -> tuple[pa.Array, dict[int, str]]:
     """The same for a column of JSON text, and why some rows are bad."""
     values, faults = [], {}
-    for at, text in enumerate(texts.to_pylist()):
+    for at, text in enumerate(texts.cast(_arrays.TEXT).view(pa.large_binary()).to_pylist()):
         try:
-            value = parse_json(text or "null")
+            value = parse_json((text or b"null").decode())
         except ValueError as error:
             value, faults[at] = None, str(error)
         for step in path:

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 import numpy as np
-import pyarrow as pa
 
 from fastsim._reading.stream import Stream
 from fastsim.cli.tables._batch import BadRow, Batch, Origin
@@ -24,13 +23,13 @@ class ParallelSource(Source):
         self.stream, self._streams = streams[0], streams
         self._runs = [TextFile(s, options, notes).records(Dialect(None, False)) for s in streams]
         self._pending = [next(runs, NO_RECORDS) for runs in self._runs]
-        self._origin = Origin(" and ".join(stream.name for stream in streams))
+        self.origin = Origin(" and ".join(stream.name for stream in streams))
         names = [f"text{number}" for number in range(1, len(streams) + 1)]
         has_header = bool(options.header) and all(map(len, self._pending))
         if has_header:
             names = [run.texts[0].as_py() for run in self._pending]
             self._advance(1)
-        self.head = Head(self._origin.name, names, has_header, [])
+        self.head = Head(self.origin.name, names, has_header, [])
 
     def _advance(self, count: int) -> None:
         rests = [run.keep(np.arange(len(run)) >= count) for run in self._pending]
@@ -58,13 +57,7 @@ class ParallelSource(Source):
             for at, row in run.bad.items()
             if at < count
         }
-        return Batch(
-            table=pa.Table.from_arrays(columns, names=self.head.names),
-            origins=self._origin.repeated(count),
-            lines=self._pending[0].lines[:count],
-            has_header=self.head.has_header,
-            bad=bad,
-        )
+        return self.new_batch(columns, self._pending[0].lines[:count], bad=bad)
 
     def _unequal(self, rows_read: int) -> FileError:
         counts = [

@@ -11,7 +11,6 @@ import warnings
 from collections.abc import Iterator
 from typing import IO, Any, NamedTuple
 
-from openpyxl.cell.text import Text
 from openpyxl.reader.excel import ExcelReader
 from openpyxl.worksheet._reader import FORMULA_TAG, VALUE_TAG, WorkSheetParser
 from openpyxl.xml.constants import MAX_COLUMN, MAX_ROW, SHARED_STRINGS, SHEET_MAIN_NS
@@ -59,7 +58,8 @@ class Workbook(ExcelReader):
             with self.archive.open(part.PartName[1:]) as source:
                 for _, node in iterparse(source):
                     if node.tag == f"{{{SHEET_MAIN_NS}}}si":
-                        self.shared_strings.append(Text.from_tree(node).content)
+                        runs = [*node.iterfind("{*}t"), *node.iterfind("{*}r/{*}t")]
+                        self.shared_strings.append("".join(run.text or "" for run in runs))
                         node.clear()
 
     def rows(self, sheet: Any) -> Iterator[Row]:

@@ -9,7 +9,6 @@ from itertools import islice, takewhile, tee
 from typing import Any
 
 import numpy as np
-import pyarrow as pa
 
 from fastsim._reading.stream import Stream
 from fastsim.cli.tables._arrays import from_strings
@@ -37,7 +36,7 @@ class XlsxSource(Source):
 
     def __init__(self, stream: Stream, options: ReadOptions, notes: list[str]) -> None:
         self.stream, self._options = stream, options
-        self._origin, self._row_number = Origin(stream.name, "row"), 0
+        self.origin, self._row_number = Origin(stream.name, "row"), 0
         with self._reading():
             self._book = Workbook(stream.seekable_file(), stream.name)
             self._sheet = self._choose_sheet(notes)
@@ -50,7 +49,7 @@ class XlsxSource(Source):
             self._columns = list(span)
         cells = [[_as_text(row.values.get(at)) for at in self._columns] for row in filled]
         numbers = [row.number for row in filled]
-        self.head, self._header_row = find_head(self._origin, cells, numbers, options, notes)
+        self.head, self._header_row = find_head(self.origin, cells, numbers, options, notes)
 
     @contextmanager
     def _reading(self) -> Iterator[None]:
@@ -102,27 +101,22 @@ class XlsxSource(Source):
 
     def batches(self, choice: Choice) -> Iterator[Batch]:
         rows = self._data_rows()
+        self._columns = self._columns or list(range(len(self.head.names)))  # An empty sheet.
         while len(run := list(islice(rows, _BATCH_ROWS))) == _BATCH_ROWS:
             yield self._batch(run, choice)
         yield self._batch(run, choice)
 
     def _batch(self, run: list[Row], choice: Choice) -> Batch:
-        columns = self._columns or range(len(self.head.names))
         verbatim, bad = np.empty(len(run), object), {}
         for at, row in enumerate(run):
-            verbatim[at] = tuple(map(row.values.get, columns))
+            verbatim[at] = tuple(map(row.values.get, self._columns))
             if reason := self._fault(row, choice):
                 bad[at] = BadRow(reason, "\t".join(map(_as_text, row.values.values())))
-        cells = [from_strings([_as_text(row.values.get(at)) for row in run]) for at in columns]
-        return Batch(
-            table=pa.Table.from_arrays(cells, names=self.head.names),
-            origins=self._origin.repeated(len(run)),
-            lines=np.array([row.number for row in run], np.int64),
-            has_header=self.head.has_header,
-            form="xlsx",
-            verbatim=verbatim,
-            bad=bad,
-        )
+        cells = [
+            from_strings([_as_text(row.values.get(at)) for row in run]) for at in self._columns
+        ]
+        lines = np.array([row.number for row in run], np.int64)
+        return self.new_batch(cells, lines, form="xlsx", verbatim=verbatim, bad=bad)
 
     def _fault(self, row: Row, choice: Choice) -> str | None:
         if row.values.keys() - self._columns:

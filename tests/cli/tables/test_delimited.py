@@ -117,6 +117,11 @@ def test_whole_rows_between_two_quotes_stay_rows_with_a_caution(read, name, cont
     assert found.lines == [1, 2] and "--quoting csv" in found.notes[0]
 
 
+def test_a_tab_in_quotes_names_the_flag(read):
+    with pytest.raises(FileError, match="line 5: 3 columns .*--quoting csv"):
+        read("a.tsv", TSV + as_csv([("A\ttab.", "None.")], delimiter="\t"))
+
+
 def test_a_quote_that_csv_would_not_write_shows_that_quotes_are_text(read):
     found = read("a.tsv", 'text\n"Go on.\nStop now."\nA 5" nail.\n', text_count=1)
     assert found.lines == [2, 3, 4]

@@ -74,6 +74,13 @@ def test_what_is_not_read_is_called_by_its_name(read, content, cause):
         read("data", content)
 
 
+@pytest.mark.parametrize("name", ["a.tsv", "a.jsonl"])
+def test_the_limit_on_columns_is_stated(read, name):
+    keys = [f"k{number}" for number in range(20_001)]
+    with pytest.raises(FileError, match="20,001 columns; the limit is 20,000"):
+        read(name, "\t".join(keys) if name == "a.tsv" else json.dumps(dict.fromkeys(keys)))
+
+
 def test_a_third_file_of_lines_is_the_stated_cause(read):
     for name in "abc":
         Path(name).write_text("A cat naps.\n")
@@ -158,6 +165,10 @@ def test_arrow_files_and_streams_in_a_hugging_face_folder(read, new_writer):
 def test_rows_of_feather_from_polars_can_be_picked(read):
     frame = pl.DataFrame({"x": ["a b", "c d"], "tags": [[{"k": "p"}], []], "kind": ["u", "v"]})
     frame.cast({"kind": pl.Categorical}).write_ipc("a.feather")
+    if int(pa.__version__.split(".")[0]) < 18:
+        with pytest.raises(FileError, match="a newer one may"):
+            read("a.feather")
+        return
     batch = read("a.feather", text_count=1, columns=("x",)).batch
     assert batch.take(np.array([1, 0])).table.to_pylist() == frame.reverse().to_dicts()
 
@@ -264,3 +275,9 @@ def test_a_delta_table_is_refused(read):
     Path("table/_delta_log").mkdir(parents=True)
     with pytest.raises(FileError, match="table: a Delta table"):
         read("table")
+
+
+def test_invalid_utf8_under_a_path_is_a_bad_row(read):
+    texts = pa.array([b'{"k": "a"}', b'{"k": "\xff"}']).view(pa.string())
+    pq.write_table(pa.table({"x": texts}), "a.parquet")
+    assert read("a.parquet", columns=("x.k", "x.k"), on_error="skip").lines == [1]

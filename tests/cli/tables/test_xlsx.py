@@ -111,6 +111,13 @@ def test_strict_open_xml_is_called_by_its_name(read):
         read(edited(workbook("a.xlsx", Data=TABLE), spaces))
 
 
+def test_text_in_several_fonts_is_read_whole(read):
+    with xlsxwriter.Workbook("a.xlsx") as book:
+        bold = book.add_format({"bold": True})
+        book.add_worksheet().write_rich_string(0, 0, "It is ", bold, "not", " late.")
+    assert read("a.xlsx", text_count=1).texts == [("It is not late.",)]
+
+
 def test_escapes_are_read_as_a_spreadsheet_reads_them(read):
     with xlsxwriter.Workbook("a.xlsx") as book:
         book.add_worksheet().write_row(0, 0, ["Order_x0020_Date is.", "A bell\a and a FACE."])
