@@ -10,15 +10,20 @@
 
 namespace fastsim {
 
+struct NgramMatch {
+    int order;
+    size_t place;           // where it starts in the hypothesis
+    uint32_t count;         // how often the reference has it
+    uint32_t prefix_count;  // the same of its first n-1 symbols; for a unigram, the length
+};
+
 // Holds only scratch memory: keep one for each thread and reuse it.
 class ClippedNgrams {
   public:
     static constexpr int kMaxOrder = 6;
 
-    // Calls visit(order, count, prefix_count) for each match, in hypothesis order within an order.
-    // `count` is how often the n-gram occurs in the reference and `prefix_count` how often its
-    // first n-1 symbols do (the reference's length for a unigram). Symbol is any integer type.
-    // Time is linear in the two lengths.
+    // Calls visit(NgramMatch) for each match, in hypothesis order within an order. Symbol is any
+    // integer type. Time is linear in the two lengths.
     template <int Orders, typename Symbol, typename Visit>
     void match(const Symbol* hypothesis, size_t hypothesis_size, const Symbol* reference,
                size_t reference_size, Visit&& visit) {
@@ -60,7 +65,7 @@ class ClippedNgrams {
                 const uint32_t count = count_bits(starts);
                 if (const uint64_t unused = starts & ~used[n]) {
                     used[n] |= unused & (0 - unused);
-                    visit(n + 1, count, prefix_count);
+                    visit(NgramMatch{n + 1, i, count, prefix_count});
                 }
                 prefix_count = count;
             }
@@ -89,7 +94,8 @@ class ClippedNgrams {
                 hypothesis_classes_[i] = ngram;
                 if (ngram == SymbolIds::kAbsent || unused_[ngram] == 0) continue;
                 --unused_[ngram];
-                visit(static_cast<int>(n + 1), counts_[ngram], prefix_counts_[prefix]);
+                visit(
+                    NgramMatch{static_cast<int>(n + 1), i, counts_[ngram], prefix_counts_[prefix]});
             }
             prefix_counts_.swap(counts_);
         }

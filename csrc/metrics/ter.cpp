@@ -28,6 +28,12 @@ void shift(WordIds& words, int start, int length, int target) {
 
 double Ter::rate(Span<uint64_t> hypothesis, Span<uint64_t> reference) {
     if (hypothesis.empty() || reference.empty()) return hypothesis.size() != reference.size();
+    return static_cast<double>(edits(hypothesis, reference)) /
+           static_cast<double>(reference.size());
+}
+
+size_t Ter::edits(Span<uint64_t> hypothesis, Span<uint64_t> reference) {
+    if (hypothesis.empty() || reference.empty()) return hypothesis.size() + reference.size();
     ids_.reset(reference.size());
     reference_.resize(reference.size());
     hypothesis_.resize(hypothesis.size());
@@ -41,7 +47,7 @@ double Ter::rate(Span<uint64_t> hypothesis, Span<uint64_t> reference) {
         next_place_[j] = first_place_[reference_[j]];
         first_place_[reference_[j]] = j;
     }
-    return count_edits() / static_cast<double>(reference.size());
+    return count_edits();
 }
 
 // Greedy: makes the shift that lowers the edit distance most, until none does.

@@ -14,6 +14,8 @@ class Ter {
     // 0 for equal texts, and may pass 1. An empty reference gives 1, or 0 if both are empty.
     // At most about 1,000 shifts are tried, each in time linear in the lengths.
     double rate(Span<uint64_t> hypothesis, Span<uint64_t> reference);
+    // What rate() divides by the reference's length.
+    size_t edits(Span<uint64_t> hypothesis, Span<uint64_t> reference);
 
   private:
     struct Shift {

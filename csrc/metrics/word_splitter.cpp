@@ -14,13 +14,6 @@ namespace {
 
 constexpr size_t kBlock = 64;
 
-// As Python's str.split() sees it.
-bool is_space(char32_t code) {
-    if (code < 0x80) return (code >= '\t' && code <= '\r') || (code >= 0x1C && code <= ' ');
-    return code == 0x85 || code == 0xA0 || code == 0x1680 || (code >= 0x2000 && code <= 0x200A) ||
-           code == 0x2028 || code == 0x2029 || code == 0x202F || code == 0x205F || code == 0x3000;
-}
-
 void append(char32_t code, std::string& out) {
     char bytes[4];
     out.append(bytes, utf8::write(code, bytes));
@@ -58,7 +51,7 @@ void fold(std::string_view text, bool lower, std::string& out) {
     char32_t before = ' ';
     for (size_t at = 0; at < text.size();) {
         const char32_t code = utf8::next(text, at);
-        if (is_space(code)) {
+        if (is_python_space(code)) {
             out += ' ';
         } else if (code < 0x80) {
             out += static_cast<char>(code);
@@ -75,7 +68,7 @@ std::string_view without_trailing_space(std::string_view text) {
     while (!text.empty()) {
         size_t last = text.size() - 1;
         while (last > 0 && utf8::is_continuation(text[last])) --last;
-        if (size_t at = last; !is_space(utf8::next(text, at))) break;
+        if (size_t at = last; !is_python_space(utf8::next(text, at))) break;
         text = text.substr(0, last);
     }
     return text;

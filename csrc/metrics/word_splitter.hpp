@@ -10,6 +10,13 @@
 
 namespace fastsim {
 
+// As Python's str.split() sees it.
+inline bool is_python_space(char32_t code) {
+    if (code < 0x80) return (code >= '\t' && code <= '\r') || (code >= 0x1C && code <= ' ');
+    return code == 0x85 || code == 0xA0 || code == 0x1680 || (code >= 0x2000 && code <= 0x200A) ||
+           code == 0x2028 || code == 0x2029 || code == 0x202F || code == 0x205F || code == 0x3000;
+}
+
 // Takes valid UTF-8. A result lasts until the next call on the same object.
 class WordSplitter {
   public:

@@ -103,6 +103,13 @@ cdef class TextBatch:
             batch.views[i] = self.view(positions[i])
         return batch
 
+    def with_empty_for_missing(self):
+        cdef TextBatch batch = self.take(np.arange(len(self), dtype=np.int64))
+        for i in range(batch.views.size()):
+            if batch.views[i].data() == NULL:
+                batch.views[i] = string_view("", 0)
+        return batch
+
     cdef string_view view(self, int64_t position) except *:
         if not 0 <= position < <int64_t>self.views.size():
             raise IndexError(f"no text at position {position}")

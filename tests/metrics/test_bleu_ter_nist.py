@@ -9,14 +9,9 @@ from sacrebleu.metrics import BLEU, TER
 
 from fastsim.metrics import bleu, nist, ter
 from recipes.sts_data import load_year
+from tests.metrics.samples import AWKWARD
 
 PEERS = {bleu: BLEU(smooth_method="add-k", effective_order=True), ter: TER()}
-AWKWARD = [
-    *"aAb15..,,--'\"()&<>_~$",
-    *["&amp;", "&quot;", "&lt;", "&gt;", "amp;", "<skipped>", "\n", "\t", "\0", "\x1c", "\x7f"],
-    *["é", "É", "İ", "i\u0307", "ẞ", "ß", "\u212a", "k", "中", "😀", "\u00a0", "\u2028", "\u200b"],
-    *[" "] * 12,
-]
 
 
 def assert_equals_sacrebleu(metric, pairs):

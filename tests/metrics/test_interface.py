@@ -1,6 +1,7 @@
-"""What all five metrics, and their feature groups, have in common."""
+"""What all the metrics, and their feature groups, have in common."""
 
 import random
+from functools import partial
 
 import numpy as np
 import pyarrow as pa
@@ -8,9 +9,9 @@ import pytest
 
 from fastsim import TextError
 from fastsim._engine.pipeline import Pipeline
-from fastsim.metrics import beer, bleu, meteor, nist, ter
+from fastsim.metrics import beer, bleu, chrf, meteor, nist, rouge, ter
 
-METRICS = [bleu, ter, meteor, nist, beer]
+METRICS = [bleu, ter, meteor, nist, beer, chrf, rouge]
 LEFT = ["The ferry left the harbour at dawn.", "She doesn't own a car.", "Prices rise quickly."]
 RIGHT = [
     "At dawn the ferry leaves the port.",
@@ -29,13 +30,13 @@ def pipeline():
 @pytest.mark.parametrize(
     ("hypothesis", "reference", "expected"),
     [
-        ("", "", [0, 0, 0, 0, 0]),
-        (" \n", "\t", [0, 0, 0, 0, 0]),
-        ("", "cat", [0, 1, 0, 0, 0]),
-        ("cat", "", [0, 1, 0, 0, 0]),
-        ("cat", "cat", [1, 0, 1, 0, 1]),
-        ("a", "a", [1, 0, 1, 0, 1]),
-        ("cat", "dog", [0, 1, 0, 0, 0]),
+        ("", "", [0, 0, 0, 0, 0, 0, 0]),
+        (" \n", "\t", [0, 0, 0, 0, 0, 0, 0]),
+        ("", "cat", [0, 1, 0, 0, 0, 0, 0]),
+        ("cat", "", [0, 1, 0, 0, 0, 0, 0]),
+        ("cat", "cat", [1, 0, 1, 0, 1, 1, 1]),
+        ("a", "a", [1, 0, 1, 0, 1, 1, 1]),
+        ("cat", "dog", [0, 1, 0, 0, 0, 0, 0]),
     ],
 )
 def test_empty_and_one_word_texts_have_the_stated_values(hypothesis, reference, expected):
@@ -70,8 +71,26 @@ def test_missing_text_gives_nan(metric):
 def test_bad_input_names_its_place(metric):
     with pytest.raises(ValueError, match="hypotheses has 3 texts and references has 1"):
         metric(LEFT, RIGHT[:1])
-    with pytest.raises(TypeError, match="references: expected a str at position 1, got list"):
-        metric(["a", "b"], ["a", ["b"]])
+    with pytest.raises(TypeError, match="hypotheses: expected a str at position 1, got list"):
+        metric(["a", ["b"]], ["a", "b"])
+    with pytest.raises(TypeError, match=r"references: .* position 1, got int in a list"):
+        metric(["a", "b"], ["a", ["b", 1]])
+    with pytest.raises(ValueError, match=r"pass list\(zip\(\*references\)\)"):
+        metric(LEFT, [RIGHT, RIGHT])
+
+
+@each_metric
+def test_a_list_of_references_passes_over_the_missing_and_the_refused(metric):
+    alone = metric(LEFT[0], RIGHT[0])
+    rows = [[None, RIGHT[0]], RIGHT[0], ("\ud800", RIGHT[0]), [None], []]
+    np.testing.assert_array_equal(metric(LEFT[0], rows, on_error="nan"), [alone] * 3 + [np.nan] * 2)
+    with pytest.raises(TextError, match="right text at position 2"):
+        metric(LEFT[0], rows)
+
+
+@pytest.mark.parametrize("metric", [meteor, beer])
+def test_meteor_and_beer_take_the_best_reference(metric):
+    assert metric(LEFT, [RIGHT] * 3).tolist() == [max(metric(text, RIGHT)) for text in LEFT]
 
 
 @each_metric
@@ -84,8 +103,8 @@ def test_refused_text_is_an_error_or_nan(metric, text, reason):
     assert np.isnan(metric(["a", "a"], ["a", text], on_error="nan")).tolist() == [False, True]
 
 
-@pytest.mark.parametrize("metric", [ter, beer])
-def test_ter_and_beer_limit_the_number_of_words(metric):
+@pytest.mark.parametrize("metric", [ter, beer, partial(rouge, variant="Lsum")])
+def test_the_costly_metrics_limit_the_number_of_words(metric):
     with pytest.raises(TextError, match="4,096 tokens"):
         metric("a " * 4097, "a")
 

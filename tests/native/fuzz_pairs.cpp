@@ -27,13 +27,22 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
         expect(row == rows[0], "features, against the portable path's,");
     });
 
-    double score;
-    const MetricBatch batch{left, right, lenient, &score};
+    // The whole input is a second reference, for half of the inputs.
+    const std::vector<std::string_view> references{right[0], both};
+    const int64_t offsets[] = {0, static_cast<int64_t>(1 + size / 4 % 2)};
+    double out[3 * (kChrfCharacterOrders + 2)];
+    const MetricBatch batch{left, references, offsets, lenient, out};
     const auto expect_within = [&](double most, const char* what) {
-        expect(std::isnan(score) || (score >= 0 && score <= most * (1 + 1e-9)), what);
+        expect(std::isnan(out[0]) || (out[0] >= 0 && out[0] <= most * (1 + 1e-9)), what);
     };
     bleu_batch(batch), expect_within(1, "BLEU");
-    ter_batch(batch), expect_within(size + 1.0, "TER");
+    bleu_counts_batch(batch), expect_within(size, "BLEU's length");
+    ter_counts_batch(batch), expect_within(2.0 * size, "TER's edits");
+    chrf_batch(batch, {2, 2}), expect_within(1, "chrF++");
+    chrf_counts_batch(batch, {2, 2}), expect_within(size, "chrF's characters");
+    for (int variant = 0; variant < 4; ++variant) {
+        rouge_batch(batch, static_cast<RougeVariant>(variant), size % 2), expect_within(1, "ROUGE");
+    }
     nist_batch(batch, 5, true), expect_within(100, "NIST");
     meteor_batch(batch, model.plan, 15, size / 2 % 2), expect_within(1, "METEOR");
     beer_batch(batch, model.plan), expect_within(1, "BEER");
