@@ -14,12 +14,13 @@ if TYPE_CHECKING:
     from fastsim import features, integrations, kernels, metrics, predictor, resources
     from fastsim._engine.word_measure import WordMeasure
     from fastsim._explain import Explanation, explain
-    from fastsim._search import Index, duplicate_groups, near_duplicates, top_k
+    from fastsim._search import Index, cluster, duplicate_groups, near_duplicates, top_k
     from fastsim._training import SimilarityRegressor
 
 # Imported on first use, so that scoring loads only NumPy and the extension.
 _LAZY = {
     "Index": "fastsim._search",
+    "cluster": "fastsim._search",
     "duplicate_groups": "fastsim._search",
     "near_duplicates": "fastsim._search",
     "top_k": "fastsim._search",
@@ -45,6 +46,7 @@ __all__ = [
     "WordMeasure",
     "__version__",
     "cdist",
+    "cluster",
     "duplicate_groups",
     "embed",
     "explain",

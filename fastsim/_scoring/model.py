@@ -221,9 +221,6 @@ class Model:
             return np.full(len(thresholds), -np.inf, np.float32)
         return self._text_engine.radii(thresholds)
 
-    def _embed(self, texts: Texts, workers: int | None = None) -> NDArray[np.float32]:
-        return self.embed(as_batch(texts), workers=workers)
-
     def __reduce__(self) -> tuple[Any, ...]:
         if self._reloader:
             return self._reloader

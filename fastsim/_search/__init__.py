@@ -1,6 +1,6 @@
 """Search and de-duplication, without the matrix of all pairs."""
 
-from fastsim._search.api import duplicate_groups, near_duplicates, top_k
+from fastsim._search.api import cluster, duplicate_groups, near_duplicates, top_k
 from fastsim._search.index import Index
 
-__all__ = ["Index", "duplicate_groups", "near_duplicates", "top_k"]
+__all__ = ["Index", "cluster", "duplicate_groups", "near_duplicates", "top_k"]

@@ -1,105 +1,159 @@
 """Groups of duplicates.
 
-Texts are taken in order, a block at a time, and compared only with the *kept* texts before them.
+Rows are taken in order, a block at a time, and compared only with the *kept* rows before them.
 So no chain forms, and a thousand near-copies cost a few comparisons each.
 """
 
-from collections.abc import Iterable
+import itertools
+from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 
-from fastsim._search.corpus import Corpus, Ids, Scores, blocks
-from fastsim._search.matching import (
-    TILE_COLUMNS,
-    Job,
-    Matches,
-    exhaustive_matches,
-    neighbour_matches,
-)
-from fastsim._search.neighbours import Neighbours
+from fastsim._search.arrays import TOP_SCORE, Ids, Matches, Scores, joined_matches
+from fastsim._search.matching import TILE_ROWS, Matcher
+from fastsim._search.nearby import Nearby
+from fastsim._search.neighbours import InvertedFile, Scan
+from fastsim._search.vectors import Nearest
 
-BLOCK = 256
+# A row whose farthest neighbour is this close is one of a crowd that vectors can't tell apart.
+CROWD_COSINE = 0.95
+
+
+class Duplicates(NamedTuple):
+    """For each row, the row that it is dropped for and their score; -1 and NaN if it is kept."""
+
+    rows: Ids
+    scores: Scores
 
 
 class Grouping:
-    """`leaders[id]` is the earliest kept text that a text matches, or the text itself."""
+    """`leaders[id]` is the kept id that an id matches, or the id itself."""
 
-    def __init__(self, job: Job, corpus: Corpus, threshold: float) -> None:
-        self.job, self.corpus, self.texts, self.threshold = job, corpus, corpus.texts, threshold
-        self.leaders = np.arange(len(corpus))
-        self.kept = np.empty(len(corpus), np.int64)
-        self.kept_count = 0
+    #: The share of the work that is done, from the share of the rows.
+    work: Callable[[float], float] = staticmethod(lambda share: share**2)
 
-    def run(self) -> Ids:
-        """For each row, the row that it is grouped under."""
-        for block in self.job.steps(len(self.corpus), BLOCK):
-            self.match_earlier_blocks(block)
-            self.settle(self.match_within(self.unmatched(block)))
-            self.keep(self.unmatched(block))
-        rows = self.corpus.spread(self.corpus.first_rows[self.leaders], -1)
-        return np.where(rows < 0, np.arange(len(rows)), rows)
+    def __init__(self, matcher: Matcher) -> None:
+        self.matcher, self.rows = matcher, matcher.left
+        self.leaders = np.arange(len(self.rows))
+        self.scores = np.full(len(self.rows), TOP_SCORE, np.float32)
 
-    def match_earlier_blocks(self, block: Ids) -> None:
-        for kept in blocks(self.kept[: self.kept_count], TILE_COLUMNS):
-            for earlier, later, _ in self.all_matches(kept, self.unmatched(block)):
-                np.minimum.at(self.leaders, later, earlier)
+    def run(self) -> Duplicates:
+        for block in self.matcher.run.steps(len(self.rows), TILE_ROWS, self.work):
+            self.match_block(block)
+        rows = self.rows.spread(self.rows.first_rows[self.leaders], -1)
+        rows[rows == np.arange(len(rows))] = -1
+        scores = self.rows.spread(self.scores, np.nan)
+        scores[rows < 0] = np.nan
+        return Duplicates(rows, scores)
 
-    def match_within(self, ids: Ids) -> tuple[Ids, Ids]:
-        """The matching pairs among texts of one block, in order of the earlier text."""
-        earlier, later = ids[np.array(np.triu_indices(len(ids), 1))]
-        return self.matching(earlier, later)
-
-    def settle(self, pairs: tuple[Ids, Ids]) -> None:
-        leaders = self.leaders
-        for earlier, later in zip(*(side.tolist() for side in pairs), strict=True):
-            if leaders[earlier] == earlier and leaders[later] == later:
-                leaders[later] = earlier
-
-    def keep(self, ids: Ids) -> None:
-        self.kept[self.kept_count : self.kept_count + len(ids)] = ids
-        self.kept_count += len(ids)
+    def match_block(self, block: Ids) -> None:
+        raise NotImplementedError
 
     def unmatched(self, ids: Ids) -> Ids:
         return ids[self.leaders[ids] == ids]
 
-    def matching(self, earlier: Ids, later: Ids) -> tuple[Ids, Ids]:
-        matches = self.job.score(self.texts, earlier, self.texts, later) >= self.threshold
-        return earlier[matches], later[matches]
+    def join_earliest(self, earlier: Ids, later: Ids, scores: Scores) -> None:
+        """Precondition: the earlier ids are kept."""
+        np.minimum.at(self.leaders, later, earlier)
+        is_chosen = self.leaders[later] == earlier
+        self.scores[later[is_chosen]] = scores[is_chosen]
 
-    def all_matches(self, earlier: Ids, later: Ids) -> Iterable[Matches]:
-        return exhaustive_matches(self.job, self.texts, earlier, self.texts, later, self.threshold)
+    def settle(self, matches: Matches) -> None:
+        """For matches whose earlier id may itself be dropped by one of them."""
+        order = np.lexsort(matches[:2])
+        in_order = zip(*(column[order].tolist() for column in matches), strict=True)
+        for later, pairs in itertools.groupby(in_order, lambda match: match[1]):
+            self.settle_one(later, [(earlier, score) for earlier, _, score in pairs])
+
+    def settle_one(self, later: int, matched: list[tuple[int, float]]) -> None:
+        for earlier, score in matched:
+            if self.leaders[earlier] == earlier:
+                self.leaders[later], self.scores[later] = earlier, score
+                return
+
+
+class ExactGrouping(Grouping):
+    def __init__(self, matcher: Matcher) -> None:
+        super().__init__(matcher)
+        self.kept = np.empty(0, np.int64)
+
+    def match_block(self, block: Ids) -> None:
+        for earlier, later in self.matcher.all_candidates(self.kept, block):
+            is_open = self.leaders[later] == later
+            self.join_earliest(*self.matcher.matches(earlier[is_open], later[is_open]))
+        ids = self.unmatched(block)
+        for earlier, later in self.matcher.all_candidates(ids, ids):
+            self.match_within(earlier[earlier < later], later[earlier < later])
+        self.kept = np.concatenate([self.kept, self.unmatched(block)])
+
+    def match_within(self, earlier: Ids, later: Ids) -> None:
+        """A crowd of near-copies joins its first row before its other pairs are scored."""
+        is_first = np.zeros(len(later), bool)
+        is_first[np.unique(later, return_index=True)[1]] = True
+        is_first &= ~np.isin(earlier, later)
+        self.join_earliest(*self.matcher.matches(earlier[is_first], later[is_first]))
+        is_open = ~is_first & (self.leaders[earlier] == earlier) & (self.leaders[later] == later)
+        self.settle(self.matcher.matches(earlier[is_open], later[is_open]))
 
 
 class IndexedGrouping(Grouping):
-    """Compares a text only with its near neighbours, in an index that grows as texts are kept."""
+    """Compares a row only with its near neighbours, in an index that grows as rows are kept."""
 
-    def __init__(self, job: Job, corpus: Corpus, threshold: float) -> None:
-        super().__init__(job, corpus, threshold)
-        self.vectors = job.embed(corpus.texts)
-        self.kept_vectors = np.empty_like(self.vectors)
-        self.neighbours = Neighbours(self.kept_vectors[:0])
-        self.reach = np.full(len(corpus), np.inf, np.float32)
+    def __init__(self, matcher: Matcher, *, is_inverted: bool) -> None:
+        super().__init__(matcher)
+        self.nearby = Nearby(matcher)
+        self.kept = (InvertedFile if is_inverted else Scan)(
+            self.nearby.vectors, matcher.run.workers
+        )
+        self.reach = self.nearby.least.copy()
+        self.is_in_crowd = np.zeros(len(self.rows), bool)
+        if is_inverted:
+            self.work = lambda share: share * (3 + share) / 4
 
-    def match_earlier_blocks(self, block: Ids) -> None:
-        def score(later: Ids, places: Ids) -> Scores:
-            return self.job.score(self.texts, self.kept[places], self.texts, later)
+    def match_block(self, block: Ids) -> None:
+        self.match_kept(block)
+        ids = self.unmatched(block)
+        later, earlier = self.nearby.with_same_numbers(ids, earlier=True)
+        same_numbers = self.matcher.matches(self.leaders[earlier], later)
+        self.settle(joined_matches([self.matches_within(ids), same_numbers]))
+        # More of a crowd would only slow the index down. Their numbers still find these rows.
+        ids = self.unmatched(block)
+        self.kept.add(ids[~self.is_in_crowd[ids] | (self.rows.number_keys[ids] == 0)])
 
-        for later, places, _ in neighbour_matches(
-            self.job, self.neighbours, self.vectors, block, score, self.threshold, reach=self.reach
-        ):
-            np.minimum.at(self.leaders, later, self.kept[places])
+    def match_kept(self, block: Ids) -> None:
+        nearby = self.nearby
 
-    def match_within(self, ids: Ids) -> tuple[Ids, Ids]:
-        """Only the pairs that would have been neighbours, had the block been in the index."""
-        vectors = self.vectors[ids].astype(np.float32)
-        # Not `@`: NumPy's BLAS would start threads of its own.
-        dots = np.einsum("ik,jk->ij", vectors, vectors)
-        is_near = dots.diagonal()[:, None] + dots.diagonal() - 2 * dots <= self.reach[ids]
-        earlier, later = np.nonzero(np.triu(is_near, 1))
-        return self.matching(ids[earlier], ids[later])
+        def find(ids: Ids, count: int) -> Nearest:
+            cosines, found = self.kept.nearest(nearby.vectors[ids], count, nearby.least[ids])
+            self.is_in_crowd[ids] = self.matcher.has_radius & (cosines[:, -1] >= CROWD_COSINE)
+            return cosines, found
 
-    def keep(self, ids: Ids) -> None:
-        self.kept_vectors[self.kept_count : self.kept_count + len(ids)] = self.vectors[ids]
-        super().keep(ids)
-        self.neighbours.vectors = self.kept_vectors[: self.kept_count]
-        self.neighbours.update_graph(self.job.workers)
+        found = nearby.matches(find, block, self.score, one_is_enough=True, reach=self.reach)
+        for later, earlier, scores in found:
+            self.join_earliest(earlier, later, scores)
+
+    def matches_within(self, ids: Ids) -> Matches:
+        """Only pairs that would have been scored, had the block been in the index."""
+        vectors, workers = self.nearby.vectors[ids], self.matcher.run.workers
+
+        def find(part: Ids, count: int) -> Nearest:
+            places = np.searchsorted(ids, part)
+            cosines, found = vectors.nearest(
+                vectors[places], count, self.reach[part], workers, places
+            )
+            return cosines, np.append(ids, -1)[found]
+
+        found = self.nearby.matches(find, ids, self.score, one_is_enough=True)
+        later, earlier, scores = joined_matches(found)
+        return earlier, later, scores
+
+    def score(self, later: Ids, earlier: Ids) -> Scores:
+        return self.matcher.scores(earlier, later)
+
+    def settle_one(self, later: int, matched: list[tuple[int, float]]) -> None:
+        """Among near-copies, a row's nearest may all be dropped. Then it tries their leaders."""
+        super().settle_one(later, matched)
+        if self.leaders[later] == later:
+            leaders = np.unique(self.leaders[[earlier for earlier, _ in matched]])
+            self.join_earliest(*self.matcher.matches(leaders, np.full(len(leaders), later)))

@@ -1,38 +1,48 @@
-"""A corpus made ready for search, which can be saved."""
+"""A corpus made ready for search, which can change and be saved."""
 
 import functools
 import operator
 import os
-from collections.abc import Mapping
+import threading
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike
 
 from fastsim._engine.pipeline import OnError
 from fastsim._engine.runtime import resolve_workers
 from fastsim._engine.texts import Texts, as_batch
 from fastsim._engine.word_measure import as_word_measure
 from fastsim._errors import ModelFileError
-from fastsim._native._core import TextBatch
+from fastsim._native._core import pack_texts, unpack_texts
 from fastsim._scoring.catalog import ModelLike, model_from_container, resolve_model
 from fastsim._scoring.model import Model
-from fastsim._search.corpus import Corpus, can_be_scored
-from fastsim._search.graph import Graph, Vectors
-from fastsim._search.neighbours import Neighbours, embed
+from fastsim._search.arrays import Ids
+from fastsim._search.carried import CarriedColumns
+from fastsim._search.columns import Column
+from fastsim._search.index_file import READABLE_VERSIONS, VERSION, Arrays, IndexState, section
+from fastsim._search.rows import DistinctRows
+from fastsim._search.run import SearchRun
 from fastsim._storage import Container, PathLike, read_container, write_container
 
-INDEX_VERSION = 1
-# So many texts are embedded again on load, to see that the stored vectors still hold.
-PROBES = 32
+# Held while any index changes. Readers take no lock, since a change replaces the whole state.
+_changing = threading.Lock()
+
+
+def _forget_other_threads() -> None:
+    global _changing
+    _changing = threading.Lock()
+
+
+os.register_at_fork(after_in_child=_forget_other_threads)
 
 
 class Index:
-    """Texts with their sentence vectors and the model that scores them, for searching many times.
+    """Texts with their vectors and the model that scores them, for searching many times.
 
     Pass it as the corpus of `top_k` or as `against` of `near_duplicates`. `index[i]` is the text
-    at position i, or None if that can't be scored. It never changes, can be shared by threads,
-    survives `fork`, and pickles.
+    of row i, or None if that was removed or can't be scored. It can be shared by threads, survives
+    `fork`, and pickles. A search or a save sees it before a change or after, never between.
     """
 
     def __init__(
@@ -43,11 +53,12 @@ class Index:
         workers: int | None = None,
         on_error: OnError = "raise",
     ) -> None:
-        threads = resolve_workers(workers)
         self._model = resolve_model(model)
-        self._corpus = Corpus.collapse(as_batch(texts), threads, on_error)
-        self._neighbours = Neighbours(embed(self._model, self._corpus.texts, threads))
-        self._neighbours.update_graph(threads)
+        self._state = IndexState(_with_own_bytes(self._read(texts, workers, on_error)))
+
+    def _read(self, texts: Texts, workers: int | None, on_error: OnError) -> DistinctRows:
+        run = SearchRun(self._model, resolve_workers(workers))
+        return DistinctRows.read(run, [as_batch(texts)], on_error).scorable()
 
     @property
     def model(self) -> Model:
@@ -56,27 +67,66 @@ class Index:
     @functools.cached_property
     def _scorer(self) -> Model:
         """With room for the texts of the index, and for many queries."""
-        return self._model._with_cache(2 * len(self._corpus) + 10_000)
+        return self._model._with_cache(2 * len(self._state.rows) + 10_000)
 
     def __len__(self) -> int:
-        return len(self._corpus.ids)
+        """How many row numbers were given out, with those of removed rows."""
+        return len(self._state.rows.ids)
 
     def __getitem__(self, position: int) -> str | None:
         """-1, the padding of `top_k`, gives None."""
-        if not -1 <= operator.index(position) < len(self):
-            raise IndexError(f"position {position} is out of range for {len(self)} texts")
-        text_id = self._corpus.ids[position] if position >= 0 else -1
-        return self._corpus.texts[text_id] if text_id >= 0 else None
+        rows = self._state.rows
+        if not -1 <= operator.index(position) < len(rows.ids):
+            raise IndexError(f"position {position} is out of range for {len(rows.ids)} texts")
+        text_id = rows.ids[position] if position >= 0 else -1
+        return rows.columns[0].texts[text_id] if text_id >= 0 else None
 
     def __repr__(self) -> str:
-        return f"<fastsim.Index of {len(self):,} texts, model {self._model.name!r}>"
+        return (
+            f"<fastsim.Index of {len(self._state.rows.rows):,} texts, model {self._model.name!r}>"
+        )
+
+    def add(self, texts: Texts, *, workers: int | None = None, on_error: OnError = "raise") -> Ids:
+        """Append texts, and return their row numbers. If one is refused, none is added.
+
+        Each call copies the index's arrays, so add many texts at a time.
+        """
+        return self._add_rows(self._read(texts, workers, on_error))
+
+    def _add_rows(self, added: DistinctRows, other_columns: Any = None) -> Ids:
+        """`other_columns` is an Arrow table with a row for each added row."""
+        with _changing:
+            rows, carried = self._state
+            if carried is None and other_columns is not None:
+                carried = CarriedColumns(other_columns[:0]).followed_by(None, len(rows.ids))
+            if carried is not None:
+                carried = carried.followed_by(other_columns, len(added.ids))
+            self._state = IndexState(_with_own_bytes(rows.followed_by(added)), carried)
+        return len(rows.ids) + np.arange(len(added.ids))
+
+    def remove(self, rows: ArrayLike) -> None:
+        """Forget the texts of these rows. Other rows keep their numbers, and none is used again.
+
+        Removing a row twice does nothing more. If a number is out of range, none is removed.
+        """
+        numbers = np.atleast_1d(list(rows) if isinstance(rows, set | frozenset) else rows)
+        if numbers.ndim != 1 or (numbers.size and numbers.dtype.kind not in "iu"):
+            raise TypeError(
+                f"rows must be row numbers, got {numbers.dtype} of shape {numbers.shape}"
+            )
+        with _changing:
+            held, carried = self._state
+            for number in numbers[(numbers < 0) | (numbers >= len(held.ids))]:
+                raise IndexError(f"row {number} is out of range for {len(held.ids)} texts")
+            removed = numbers.astype(np.int64)
+            carried = carried and carried.without(removed)
+            self._state = IndexState(_with_own_bytes(held.without(removed)), carried)
 
     def save(self, path: PathLike) -> None:
-        """Write one file, whole or not at all, that holds the texts, the index and the model."""
+        """Write one file, whole or not at all, with the texts, their vectors and the model."""
         model = self._model._container()
-        arrays = self._arrays() | {f"model/{name}": a for name, a in model.arrays.items()}
-        meta = {"version": INDEX_VERSION, "model": model.meta}
-        write_container(path, Container("index", meta, arrays))
+        arrays = self._state.to_arrays() | {f"model/{name}": a for name, a in model.arrays.items()}
+        write_container(path, Container("index", {"version": VERSION, "model": model.meta}, arrays))
 
     @classmethod
     def load(cls, path: PathLike, *, word_measure: Any = None) -> "Index":
@@ -87,80 +137,27 @@ class Index:
         _, meta, arrays = read_container(path, "index")
         functions = {} if word_measure is None else {"word_measure": as_word_measure(word_measure)}
         try:
-            if meta.get("version") != INDEX_VERSION:
+            if meta.get("version") not in READABLE_VERSIONS:
                 raise ModelFileError("it is damaged, or needs a newer fastsim")
-            model = Container("model", meta.get("model", {}), _section(arrays, "model/"))
+            model = Container("model", meta.get("model", {}), section(arrays, "model/"))
             return _from_arrays(model_from_container(model, functions), arrays)
         except ModelFileError as error:
             raise ModelFileError(f"{os.fspath(path)}: {error}") from None
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _from_arrays, (self._model, self._arrays())
-
-    def _arrays(self) -> dict[str, NDArray[Any]]:
-        texts, graph = self._corpus.texts, self._neighbours.graph
-        encoded = [str(texts[i]).encode() for i in range(len(texts))]
-        links = {} if graph is None else graph.to_arrays()
-        return {
-            "text": np.frombuffer(b"".join(encoded), np.uint8),
-            "offsets": np.cumsum([0, *map(len, encoded)], dtype=np.int64),
-            "ids": self._corpus.ids,
-            "vectors": self._neighbours.vectors,
-            **{f"graph/{name}": array for name, array in links.items()},
-        }
+        return _from_arrays, (self._model, self._state.to_arrays())
 
 
-def _from_arrays(model: Model, arrays: Mapping[str, NDArray[Any]]) -> Index:
-    def get(name: str, dtype: type, ndim: int = 1) -> NDArray[Any]:
-        array = arrays.get(name)
-        if array is None or array.dtype != dtype or array.ndim != ndim:
-            raise ModelFileError(f"damaged: its {name!r} array is missing or of the wrong type")
-        return array
-
-    texts = _checked_texts(get("text", np.uint8), get("offsets", np.int64))
-    corpus = Corpus(texts, _checked_ids(get("ids", np.int64), len(texts)))
-    vectors, graph = _current_vectors(model, texts, get("vectors", np.int8, ndim=2)), None
-    if _section(arrays, "graph/"):
-        parts = (get(f"graph/{name}", np.int32) for name in ("levels", "links", "entry"))
-        graph = Graph.from_arrays(vectors, *parts)
+def _from_arrays(model: Model, arrays: Arrays) -> Index:
+    """Pickles of every release name this function."""
     index = Index.__new__(Index)
-    index._model, index._corpus, index._neighbours = model, corpus, Neighbours(vectors, graph)
+    index._model = model
+    index._state = IndexState.from_arrays(SearchRun(model, resolve_workers(None)), arrays)
     return index
 
 
-def _section(arrays: Mapping[str, NDArray[Any]], prefix: str) -> dict[str, NDArray[Any]]:
-    return {name.removeprefix(prefix): a for name, a in arrays.items() if name.startswith(prefix)}
-
-
-def _checked_texts(text: NDArray[np.uint8], offsets: NDArray[np.int64]) -> TextBatch:
-    import pyarrow as pa
-
-    is_rising = len(offsets) > 0 and np.all(offsets[1:] > offsets[:-1])
-    if not is_rising or offsets[0] != 0 or offsets[-1] != len(text):
-        raise ModelFileError("damaged: its offsets do not fit its texts")
-    buffers = [None, pa.py_buffer(offsets), pa.py_buffer(text)]
-    texts = as_batch(pa.Array.from_buffers(pa.large_string(), len(offsets) - 1, buffers))
-    if not can_be_scored(texts, 1, "nan").all():
-        raise ModelFileError("damaged: it holds a text that can't be scored")
-    return texts
-
-
-def _checked_ids(ids: NDArray[np.int64], count: int) -> NDArray[np.int64]:
-    """Every id below `count` must occur, each for the first time after the one before it."""
-    highest = np.maximum.accumulate(np.concatenate([[-1], ids]))
-    if np.any(ids < -1) or highest[-1] != count - 1 or np.any(np.diff(highest) > 1):
-        raise ModelFileError("damaged: its rows do not fit its texts")
-    return ids
-
-
-def _current_vectors(model: Model, texts: TextBatch, stored: Vectors) -> Vectors:
-    """Some models borrow their sentence vectors from a bundled one, which a release may change.
-
-    The old graph still links texts of like meaning, so only the vectors are then made anew.
-    """
-    if len(stored) != len(texts):
-        raise ModelFileError("damaged: its vectors do not fit its texts")
-    probes = np.arange(min(PROBES, len(texts)))
-    if np.array_equal(embed(model, texts.take(probes), 1), stored[probes]):
-        return stored
-    return embed(model, texts, resolve_workers(None))
+def _with_own_bytes(rows: DistinctRows) -> DistinctRows:
+    """Views would keep the user's texts and every earlier state alive."""
+    column = rows.columns[0]
+    texts = unpack_texts(*pack_texts(column.texts))
+    return DistinctRows([Column(texts, column.vectors, column.statuses)], rows.ids)

@@ -1,82 +1,94 @@
-"""The nearest sentence vectors, from a graph when there are many and by a scan otherwise."""
+"""The nearest vectors among some that are added: by an exact scan, or from FAISS."""
+
+import math
+from typing import Protocol
 
 import numpy as np
-from numpy.typing import NDArray
 
-from fastsim._native._core import TextBatch
-from fastsim._scoring.model import Model
-from fastsim._search.corpus import Ids, Scores, blocks
-from fastsim._search.graph import ADD_AT_ONCE, Graph, Nearest, Vectors, on_threads, scan
+from fastsim._search.arrays import Ids, blocks
+from fastsim._search.faiss_calls import faiss, on_threads
+from fastsim._search.vectors import Cosines, Nearest, Vectors, first_by
 
-# Building a graph costs about as much as scanning for this many queries.
-GRAPH_FROM = 20_000
-SCAN_AT_ONCE = 16_384
-QUERIES_AT_ONCE = 128
-EMBED_AT_ONCE = 8192
-VECTOR_LENGTH = 127
-
-
-def embed(model: Model, texts: TextBatch, workers: int) -> Vectors:
-    parts = [
-        np.rint(model._embed(texts.take(ids), workers) * VECTOR_LENGTH).astype(np.int8)
-        for ids in blocks(len(texts), EMBED_AT_ONCE)
-    ]
-    return np.concatenate(parts) if parts else np.empty((0, 0), np.int8)
+CELLS_PER_ROOT = 1.5
+TRAINING_VECTORS_A_CELL, TRAINING_ROUNDS = 24, 4
+DIMENSIONS_A_CODE = 4
+LEAST_PROBES, MOST_PROBES = 24, 128
+# The codes are rough, so this many times the wanted neighbours get their true cosines.
+OVERSAMPLING = 2
+# Few enough for Ctrl-C to be seen between calls, and for a block of rows to fill the threads.
+ADD_AT_ONCE, QUERIES_AT_ONCE = 8192, 64
 
 
-def are_within(distances: Scores, cosine: float) -> NDArray[np.bool_]:
-    return distances <= 2 * (1 - cosine) * VECTOR_LENGTH**2
+class Neighbours(Protocol):
+    def add(self, ids: Ids) -> None:
+        """Lets these vectors be found. Precondition: ids rise, also from call to call."""
+
+    def nearest(self, queries: Vectors, count: int, least: Cosines) -> Nearest:
+        """At most `count` for each query, whose cosines reach its least."""
 
 
-class Neighbours:
-    """Searches `vectors`. The graph, if there is one, holds the first of them."""
+class Scan:
+    """Exact. With `is_full`, it holds all the vectors from the start, and takes no more."""
 
-    def __init__(self, vectors: Vectors, graph: Graph | None = None) -> None:
-        self.vectors, self.graph = vectors, graph
+    def __init__(self, vectors: Vectors, workers: int, *, is_full: bool = False) -> None:
+        self._vectors, self._workers = vectors, workers
+        self._count = len(vectors) * is_full
+        self._ids = np.append(np.arange(len(vectors)), -1)
+        empty = Vectors(np.empty_like(vectors.values), np.empty_like(vectors.scales))
+        self._held = vectors if is_full else empty
 
-    def __len__(self) -> int:
-        return len(self.vectors)
+    def add(self, ids: Ids) -> None:
+        places = slice(self._count, self._count + len(ids))
+        self._held[places], self._ids[places] = self._vectors[ids], ids
+        self._count += len(ids)
 
-    def update_graph(self, workers: int) -> None:
-        """Links the vectors that the graph lacks, if they are enough to be worth it."""
-        if len(self) < GRAPH_FROM:
-            return
-        if self.graph is None:
-            self.graph = Graph(self.vectors.shape[1])
-        elif len(self) - len(self.graph) < ADD_AT_ONCE:
-            return
-        self.graph.add(self.vectors[len(self.graph) :], workers)
+    def nearest(self, queries: Vectors, count: int, least: Cosines) -> Nearest:
+        cosines, places = self._held[: self._count].nearest(queries, count, least, self._workers)
+        return cosines, self._ids[places]
 
-    def nearest(self, queries: Vectors, count: int, workers: int) -> Nearest:
-        """Precondition: there are queries, and `count` is from 1 to `len(self)`."""
+
+class InvertedFile:
+    """FAISS's inverted file with 4-bit fast-scan codes (André, Kermarrec and Le Scouarnec 2017).
+
+    It looks only in the cells near a query, so it may miss a neighbour.
+    """
+
+    def __init__(self, vectors: Vectors, workers: int) -> None:
+        self._vectors, self._workers = vectors, workers
+        cells = math.ceil(CELLS_PER_ROOT * math.sqrt(len(vectors)))
+        layout = f"IVF{cells},PQ{vectors.dimensions // DIMENSIONS_A_CODE}x4fs"
+        self._index = index = faiss().index_factory(vectors.dimensions, layout)
+        for k_means in (index.cp, index.pq.cp):
+            k_means.niter, k_means.min_points_per_centroid = TRAINING_ROUNDS, 1
+        index.cp.spherical = True
+        size = min(len(vectors), TRAINING_VECTORS_A_CELL * cells)
+        sample = np.random.RandomState(0).permutation(len(vectors))[:size]
+        on_threads(index.train, [vectors[sample].floats()], 1)
+
+    def add(self, ids: Ids) -> None:
+        def add_block(part: Ids) -> None:
+            self._index.add_with_ids(self._vectors[part].floats(), part)
+
+        on_threads(add_block, blocks(ids, ADD_AT_ONCE), 1)
+
+    def nearest(self, queries: Vectors, count: int, least: Cosines) -> Nearest:
+        self._index.nprobe = min(max(count // 2, LEAST_PROBES), MOST_PROBES)
 
         def search(places: Ids) -> Nearest:
-            return self._nearest(queries[places], count)
+            found = self._index.search(queries[places].floats(), OVERSAMPLING * count)[1]
+            cosines = queries.cosines(places[:, None], self._vectors, found)
+            cosines[cosines < least[places, None]] = -np.inf
+            cosines, found = first_by(-cosines, (cosines, found), count)
+            return cosines, np.where(cosines > -np.inf, found, -1)
 
-        parts = on_threads(search, blocks(len(queries), QUERIES_AT_ONCE), workers)
-        distances, ids = zip(*parts, strict=True)
-        return np.concatenate(distances), np.concatenate(ids)
-
-    def _nearest(self, queries: Vectors, count: int) -> Nearest:
-        if self.graph is None:
-            return self._scan(queries, count, 0)
-        linked = self.graph.search(queries, count)
-        stuck = linked[1][:, -1] < 0
-        distances, ids = _merge([linked, self._scan(queries, count, len(self.graph))], count)
-        if stuck.any():
-            distances[stuck], ids[stuck] = self._scan(queries[stuck], count, 0)
-        return distances, ids
-
-    def _scan(self, queries: Vectors, count: int, first: int) -> Nearest:
-        best = np.empty((len(queries), 0), np.float32), np.empty((len(queries), 0), np.int64)
-        for start in range(first, len(self), SCAN_AT_ONCE):
-            part = self.vectors[start : start + SCAN_AT_ONCE]
-            distances, places = scan(queries, part, min(count, len(part)))
-            best = _merge([best, (distances, places + start)], count)
-        return best
+        parts = on_threads(search, blocks(len(queries), QUERIES_AT_ONCE), self._workers)
+        cosines, ids = map(np.concatenate, zip(*parts, strict=True))
+        return cosines, ids
 
 
-def _merge(parts: list[Nearest], count: int) -> Nearest:
-    distances, ids = map(np.hstack, zip(*parts, strict=True))
-    order = np.argsort(distances, axis=1, kind="stable")[:, :count]
-    return np.take_along_axis(distances, order, axis=1), np.take_along_axis(ids, order, axis=1)
+def all_of(vectors: Vectors, workers: int, *, is_inverted: bool) -> Neighbours:
+    if not is_inverted:
+        return Scan(vectors, workers, is_full=True)
+    neighbours = InvertedFile(vectors, workers)
+    neighbours.add(np.arange(len(vectors)))
+    return neighbours

@@ -1,4 +1,4 @@
-"""Every pair of rows that reaches a threshold. Distinct texts are matched, then copies added."""
+"""The pairs of rows that match. Distinct rows are matched, then copies added."""
 
 import math
 from collections.abc import Iterable, Iterator
@@ -6,58 +6,49 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 
 from fastsim._engine.runtime import check_fits
-from fastsim._search.corpus import Corpus, Ids, Scores, ranges
-from fastsim._search.matching import (
-    QUERIES_A_STEP,
-    TILE_ROWS,
-    Job,
-    Matches,
-    exhaustive_matches,
-    neighbour_matches,
-)
-from fastsim._search.neighbours import Neighbours
+from fastsim._search.arrays import TOP_SCORE, Ids, Mask, Matches, Scores, ranges
+from fastsim._search.groups import Duplicates
+from fastsim._search.matching import RULED_OUT, TILE_ROWS, Matcher
+from fastsim._search.nearby import Nearby, ScorePairs
+from fastsim._search.neighbours import all_of
+from fastsim._search.planning import SearchPlan
+from fastsim._search.ranks import NO_MATCH, pack, unpack
+from fastsim._search.rows import DistinctRows
+from fastsim._search.vectors import Nearest, first_by
 
+QUERIES_A_STEP = 2048
 # A pair takes 20 bytes in the result, and this many while the list is put in order.
 BYTES_A_PAIR = 64
 # Fewer pairs than this always fit.
 SAMPLE_FROM = 1 << 22
 
 
-def pairs_within(
-    job: Job, corpus: Corpus, neighbours: Neighbours | None, threshold: float
-) -> Matches:
+def pairs_within(matcher: Matcher, plan: SearchPlan) -> Matches:
     """Rows i < j, with row i as the left text."""
-    if neighbours is None:
-        found = _all_within(job, corpus, threshold)
-    else:
-        found = _near_within(job, corpus, neighbours, threshold)
-    repeated = np.flatnonzero(corpus.copies > 1)
-    return _row_pairs(_gather(found, _equal(repeated, repeated)), corpus, corpus, rising=True)
+    rows = matcher.left
+    found = _all_within(matcher) if plan.is_exact else _near_within(matcher, plan)
+    repeated = np.flatnonzero(rows.copies > 1)
+    return _row_pairs(_gather(found, _equal(repeated, repeated)), rows, rows, rising=True)
 
 
-def pairs_across(
-    job: Job, left: Corpus, right: Corpus, neighbours: Neighbours | None, threshold: float
-) -> Matches:
-    def found() -> Iterator[Matches]:
-        def score(i: Ids, j: Ids) -> Scores:
-            return job.score(left.texts, i, right.texts, j)
-
-        if neighbours is None:
-            every = np.arange(len(right))
-            for ids in job.steps(len(left), TILE_ROWS):
-                yield from exhaustive_matches(job, left.texts, ids, right.texts, every, threshold)
-        else:
-            vectors = job.embed(left.texts)
-            for ids in job.steps(len(left), QUERIES_A_STEP):
-                yield from neighbour_matches(job, neighbours, vectors, ids, score, threshold)
-
-    twins = right.find(left.texts)
-    shared = np.flatnonzero(twins >= 0)
-    return _row_pairs(_gather(found(), _equal(shared, twins[shared])), left, right, rising=False)
+def pairs_across(matcher: Matcher, plan: SearchPlan) -> Matches:
+    found = _gather(_across(matcher, plan), _equal_across(matcher))
+    return _row_pairs(found, matcher.left, matcher.right, rising=False)
 
 
-def refuse_if_too_many(job: Job, left: Corpus, right: Corpus, threshold: float) -> None:
+def one_match_each(matcher: Matcher, plan: SearchPlan) -> Duplicates:
+    """For each left row, the best right row that is found to match. No list of pairs is held."""
+    left, right = matcher.left, matcher.right
+    ranks = np.full(len(left), NO_MATCH)
+    for found in ([_equal_across(matcher)], _across(matcher, plan, one_is_enough=True)):
+        for i, j, scores in found:
+            np.minimum.at(ranks, i, pack(scores, right.first_rows[j]))
+    return Duplicates(*unpack(left.spread(ranks, NO_MATCH)))
+
+
+def refuse_if_too_many(matcher: Matcher) -> None:
     """Refuses before the search, from the count of copies and from a sample of all pairs."""
+    left, right = matcher.left, matcher.right
     possible = len(left.rows) * len(right.rows)
     if left is right:
         possible //= 2
@@ -66,12 +57,17 @@ def refuse_if_too_many(job: Job, left: Corpus, right: Corpus, threshold: float) 
         return
     size, random = math.isqrt(possible) // 4, np.random.default_rng(0)
     i, j = (side.ids[random.choice(side.rows, size)] for side in (left, right))
-    hits = np.count_nonzero(job.score(left.texts, i, right.texts, j) >= threshold)
+    hits = len(matcher.matches(i, j)[0])
     _check_count(int((hits - 4 * math.sqrt(hits)) / size * possible))
 
 
 def _equal(i: Ids, j: Ids) -> Matches:
-    return i, j, np.full(len(i), 5, np.float32)
+    return i, j, np.full(len(i), TOP_SCORE, np.float32)
+
+
+def _equal_across(matcher: Matcher) -> Matches:
+    twins = matcher.right.find(matcher.left)
+    return _equal(np.flatnonzero(twins >= 0), twins[twins >= 0])
 
 
 def _check_count(pairs: int) -> None:
@@ -82,35 +78,68 @@ def _check_count(pairs: int) -> None:
     )
 
 
-def _all_within(job: Job, corpus: Corpus, threshold: float) -> Iterator[Matches]:
-    """A model may be asymmetric, so two texts are scored in each order that their rows have."""
-    for ids in job.steps(len(corpus), TILE_ROWS):
-        later = np.flatnonzero(corpus.last_rows > corpus.first_rows[ids[0]])
-        yield from exhaustive_matches(job, corpus.texts, ids, corpus.texts, later, threshold)
+def _across(matcher: Matcher, plan: SearchPlan, one_is_enough: bool = False) -> Iterator[Matches]:
+    if not plan.is_exact:
+        yield from _near(matcher, plan, matcher.scores, one_is_enough)
+        return
+    every = np.arange(len(matcher.right))
+    for ids in matcher.run.steps(len(matcher.left), TILE_ROWS):
+        for i, j in matcher.all_candidates(ids, every):
+            yield matcher.matches(i, j)
 
 
-def _near_within(
-    job: Job, corpus: Corpus, neighbours: Neighbours, threshold: float
-) -> Iterator[Matches]:
+def _occurs(rows: DistinctRows, i: Ids, j: Ids) -> Mask:
+    """Whether a copy of i stands before a copy of j. A model may be asymmetric, so two texts are
+    scored in each order that their rows have."""
+    return (rows.first_rows[i] < rows.last_rows[j]) & (i != j)
+
+
+def _all_within(matcher: Matcher) -> Iterator[Matches]:
+    rows = matcher.left
+    for ids in matcher.run.steps(len(rows), TILE_ROWS, lambda share: share * (2 - share)):
+        later = np.flatnonzero(rows.last_rows > rows.first_rows[ids[0]])
+        for i, j in matcher.all_candidates(ids, later):
+            occurs = _occurs(rows, i, j)
+            yield matcher.matches(i[occurs], j[occurs])
+
+
+def _near_within(matcher: Matcher, plan: SearchPlan) -> Iterator[Matches]:
     def score(i: Ids, j: Ids) -> Scores:
-        """-1 where no copy of text i stands before a copy of text j."""
-        occurs = (corpus.first_rows[i] < corpus.last_rows[j]) & (i != j)
-        scores = np.full(len(i), -1, np.float32)
-        scores[occurs] = job.score(corpus.texts, i[occurs], corpus.texts, j[occurs])
+        occurs = _occurs(matcher.left, i, j)
+        scores = np.full(len(i), RULED_OUT, np.float32)
+        scores[occurs] = matcher.scores(i[occurs], j[occurs])
         return scores
 
     def score_either_way(i: Ids, j: Ids) -> Scores:
         return np.maximum(score(i, j), score(j, i))
 
-    vectors = neighbours.vectors
-    for ids in job.steps(len(corpus), QUERIES_A_STEP):
-        for i, j, _ in neighbour_matches(
-            job, neighbours, vectors, ids, score_either_way, threshold
-        ):
-            left, right = np.concatenate([i, j]), np.concatenate([j, i])
-            scores = score(left, right)
-            kept = scores >= threshold
-            yield left[kept], right[kept], scores[kept]
+    for i, j, _ in _near(matcher, plan, score_either_way):
+        left, right = np.concatenate([i, j]), np.concatenate([j, i])
+        scores = score(left, right)
+        kept = scores >= matcher.threshold
+        yield left[kept], right[kept], scores[kept]
+
+
+def _near(
+    matcher: Matcher, plan: SearchPlan, score: ScorePairs, one_is_enough: bool = False
+) -> Iterator[Matches]:
+    if not len(matcher.right):
+        return
+    nearby, is_within = Nearby(matcher), matcher.left is matcher.right
+    neighbours = all_of(nearby.vectors, matcher.run.workers, is_inverted=plan.is_inverted)
+
+    def find(ids: Ids, count: int) -> Nearest:
+        """A row is no neighbour of its own."""
+        queries, least = nearby.queries[ids], nearby.least[ids]
+        cosines, found = neighbours.nearest(queries, count + is_within, least)
+        return first_by(is_within & (found == ids[:, None]), (cosines, found), count)
+
+    for ids in matcher.run.steps(len(matcher.left), QUERIES_A_STEP):
+        yield from nearby.matches(find, ids, score, one_is_enough=one_is_enough)
+        i, j = nearby.with_same_numbers(ids, earlier=is_within)
+        scores = score(i, j)
+        kept = scores >= matcher.threshold
+        yield i[kept], j[kept], scores[kept]
 
 
 def _gather(found: Iterable[Matches], known: Matches) -> Matches:
@@ -128,7 +157,9 @@ def _gather(found: Iterable[Matches], known: Matches) -> Matches:
     return keys >> 32, keys & 0xFFFFFFFF, scores[places]
 
 
-def _row_pairs(matches: Matches, left: Corpus, right: Corpus, *, rising: bool) -> Matches:
+def _row_pairs(
+    matches: Matches, left: DistinctRows, right: DistinctRows, *, rising: bool
+) -> Matches:
     """From pairs of ids to pairs of rows, in order. `rising` keeps only those with i < j."""
     left_ids, right_ids, scores = matches
     copies = left.copies[left_ids]

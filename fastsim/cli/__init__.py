@@ -25,6 +25,8 @@ _COMMANDS = {
     "evaluate": "compare models' scores with gold scores",
     "search": "find the best matches in a file for each query",
     "dedupe": "drop, group or list the near-duplicates in a file",
+    "embed": "add a vector to each text in a file",
+    "cluster": "sort the texts in a file into clusters",
     "explain": "show why two texts get their score",
     "resources": "list the bundled word resources, or build your own",
     "train": "train a model on labelled pairs",

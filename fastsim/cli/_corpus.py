@@ -1,9 +1,9 @@
-"""What `search` and `dedupe` share: a whole file of texts, and a search with a progress bar."""
+"""What `search`, `dedupe` and `cluster` share."""
 
 from __future__ import annotations
 
 import argparse
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import Any
@@ -14,33 +14,35 @@ from numpy.typing import NDArray
 
 import fastsim
 from fastsim._engine.runtime import resolve_workers
-from fastsim._engine.texts import as_batch
-from fastsim._search.corpus import Ids, can_be_scored
-from fastsim._search.search import METHODS, Method, Search
-from fastsim.cli._files import Files
-from fastsim.cli._flags import MODEL_HELP, InputFlags, OutputFlags, TextInputFlags, number
+from fastsim._native._core import pack_texts
+from fastsim._search.arrays import Ids
+from fastsim._search.planning import METHODS, Method
+from fastsim._search.rows import DistinctRows
+from fastsim._search.run import SearchRun
+from fastsim._search.search import Search
+from fastsim.cli._flags import MODEL_HELP, InputFlags, OutputFlags, RunFlags, number
 from fastsim.cli._messages import UsageError
 from fastsim.cli._options import flag
-from fastsim.cli._progress import progress
-from fastsim.cli.tables._arrays import from_numpy
+from fastsim.cli._progress import share_done
+from fastsim.cli.tables._arrays import TEXT
 from fastsim.cli.tables._formats import are_plain_lines
 from fastsim.cli.tables._options import ReadOptions
 from fastsim.cli.tables._paths import STDIN, expand, is_index
-from fastsim.cli.tables._reader import with_faults
 
 # Output is written this many rows at a time, since each row holds copies of its texts.
-ROWS_AT_ONCE = 32_768
+ROWS_AT_ONCE = 4096
+_SHOWN_CHARACTERS = 100
 
 
 @dataclass(frozen=True, kw_only=True)
-class SearchFlags(OutputFlags, TextInputFlags):
+class SearchFlags(OutputFlags, InputFlags):
     #: `None` unless it is given, since an index brings its own.
     model: str | None = flag("--model", names_file=True, help=MODEL_HELP)
     method: Method = flag(
         "--method",
         choices=METHODS,
         default="auto",
-        help="score every pair, or only near ones (default: auto, which is exact for small files)",
+        help="miss no match, or score only the nearest rows (default: auto, by estimated cost)",
     )
 
 
@@ -52,40 +54,25 @@ def load_index(options: SearchFlags, path: str) -> fastsim.Index:
     return index
 
 
+def start_run(options: RunFlags, model: fastsim.Model) -> SearchRun:
+    return SearchRun(model, resolve_workers(options.workers))
+
+
 def score_limit(text: str) -> float:
     if not 0 <= (value := number(text)) <= 5:
         raise argparse.ArgumentTypeError(f"expected a score from 0 to 5, got {text!r}")
     return value
 
 
-class InputTexts:
-    """All rows of an input. Bad ones stay in place without a text, so row numbers never shift."""
-
-    def __init__(
-        self, files: Files, inputs: Sequence[str] | None = None, how: ReadOptions | None = None
-    ) -> None:
-        self.reader = files.open_input(inputs, how)
-        batch = self.reader.read_all(keep_bad_rows=True)
-        workers = resolve_workers(files.options.workers)
-        self.batch = with_faults(batch, _refusals(batch.texts[0], workers))
-        self.reader.handle_bad_rows(self.batch)
-        self.texts = self.batch.texts[0]
-        self.is_passed_on = np.ones(len(batch), bool)
-        if files.options.on_error == "skip":
-            self.is_passed_on[list(self.batch.bad)] = False
-
-
-def read_other(
-    files: Files, path: str, flag: str, column: str | None, usual_column: str | None = None
-) -> InputTexts:
-    """The input beside FILE. `column` is the value of `flag`; `usual_column` stands in for it."""
-    chosen = column or usual_column
-    columns = None if chosen is None else (chosen,)
-    how = replace(files.options.read_options(), columns=columns, columns_flag=flag)
-    if not column and _is_list_beside_table(files.options, path):
+def other_read_options(
+    options: InputFlags, path: str, flag: str, columns: tuple[str, ...], usual: tuple[str, ...] = ()
+) -> ReadOptions:
+    """For the input beside FILE. `columns` are the values of `flag`; `usual` stand in for them."""
+    how = replace(options.read_options(), columns=columns or usual or None, columns_flag=flag)
+    if not columns and how.text_count == 1 and _is_list_beside_table(options, path):
         # These flags describe the table, and would cost the list its first lines.
         how = replace(how, columns=None, header=None, skip_lines=0)
-    return InputTexts(files, [path], how)
+    return how
 
 
 def _is_list_beside_table(options: InputFlags, path: str) -> bool:
@@ -95,28 +82,13 @@ def _is_list_beside_table(options: InputFlags, path: str) -> bool:
     return are_plain_lines(expand([path], [])[:1], replace(how, skip_lines=0))
 
 
-def _refusals(texts: pa.Array, workers: int) -> dict[int, str]:
-    batch, reasons = as_batch(texts), {}
-    for position in np.flatnonzero(~can_be_scored(batch, workers, "nan")).tolist():
-        try:
-            can_be_scored(batch.take(np.array([position])), 1, "raise")
-        except fastsim.TextError as error:
-            reasons[position] = f"the text {error.reason}"
-    return reasons
-
-
 @contextmanager
-def open_search(options: SearchFlags, model: fastsim.Model, rows: int) -> Iterator[Search]:
-    with progress(options, total=rows, unit="texts") as advance:
-        shown = 0
-
-        def show(done: int, total: int) -> None:
-            nonlocal shown
-            reached = rows * done // max(total, 1)
-            advance(reached - shown)
-            shown = reached
-
-        yield Search(model, options.method, options.workers, "raise", progress=show)
+def open_search(
+    options: SearchFlags, model: fastsim.Model, *, whole_texts: bool = False
+) -> Iterator[Search]:
+    with share_done(options) as show:
+        how = options.method, options.workers
+        yield Search(model, *how, "raise", whole_texts=whole_texts, progress=show)
 
 
 def pieces(*columns: NDArray[Any]) -> Iterator[tuple[NDArray[Any], ...]]:
@@ -125,7 +97,18 @@ def pieces(*columns: NDArray[Any]) -> Iterator[tuple[NDArray[Any], ...]]:
         yield tuple(column[start : start + ROWS_AT_ONCE] for column in columns)
 
 
-def texts_at(texts: pa.Array | fastsim.Index, positions: Ids) -> pa.Array:
-    if isinstance(texts, fastsim.Index):
-        return pa.array([texts[position] for position in positions], pa.large_string())
-    return texts.take(from_numpy(positions))
+def texts_at(rows: DistinctRows, positions: Ids, column: int = 0) -> pa.Array:
+    """Precondition: these rows hold some text."""
+    data, offsets = pack_texts(rows.columns[column].texts.take(rows.ids[positions]))
+    return pa.Array.from_buffers(TEXT, len(positions), [None, *map(pa.py_buffer, (offsets, data))])
+
+
+def shortened(text: str) -> str:
+    line = " ".join(text[: 8 * _SHOWN_CHARACTERS].split())
+    return line if len(line) <= _SHOWN_CHARACTERS else line[: _SHOWN_CHARACTERS - 3] + "..."
+
+
+def numbers_from_one(rows: Ids) -> pa.Array:
+    """Null for -1."""
+    valid = pa.py_buffer(np.packbits(rows >= 0, bitorder="little"))
+    return pa.Array.from_buffers(pa.int64(), len(rows), [valid, pa.py_buffer(rows + 1)])

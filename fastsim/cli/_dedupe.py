@@ -6,39 +6,53 @@ it is dropped only for a row of the other file. Row numbers count rows of data, 
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-from typing import TypeAlias
+import csv
+from dataclasses import dataclass, replace
 
 import numpy as np
-import pyarrow as pa
 
-from fastsim._search.index import Index
+import fastsim
+from fastsim._search.groups import Duplicates
+from fastsim._search.rows import DistinctRows
 from fastsim._search.search import Search
 from fastsim.cli._corpus import (
-    InputTexts,
     SearchFlags,
     load_index,
+    numbers_from_one,
     open_search,
-    pieces,
-    read_other,
+    other_read_options,
     score_limit,
-    texts_at,
+    start_run,
 )
 from fastsim.cli._files import Files
+from fastsim.cli._flags import input_flag, output_flag
+from fastsim.cli._input_texts import InputTexts
 from fastsim.cli._messages import UsageError, counted
 from fastsim.cli._options import flag, switch
+from fastsim.cli._review import least_similar, warning_on_lengths, write_pairs
 from fastsim.cli._scoring import load_model
-from fastsim.cli.tables._paths import STDIN, is_index
+from fastsim.cli.tables._destination import STDOUT
+from fastsim.cli.tables._options import ReadOptions
+from fastsim.cli.tables._paths import STDIN, format_of, is_index
 from fastsim.cli.tables._writer import Writer
-
-#: What --against names.
-Other: TypeAlias = "pa.Array | Index | None"
 
 
 @dataclass(frozen=True, kw_only=True)
 class Options(SearchFlags):
+    column: tuple[str, ...] = input_flag(
+        "--column",
+        repeatable=True,
+        metavar="C",
+        help="the text: name or number; if repeated, every column must match",
+    )
+    column_lists: tuple[str, ...] = input_flag(
+        "--columns", repeatable=True, metavar="A,B", help="the same as --column A --column B"
+    )
     threshold: float = flag(
         "--threshold", type=score_limit, default=4.0, metavar="X", help="default: 4.0"
+    )
+    whole_texts: bool = switch(
+        "--whole-texts", help="don't also compare rows without the text that many of them share"
     )
     against: str | None = flag(
         "--against",
@@ -46,72 +60,141 @@ class Options(SearchFlags):
         metavar="OTHER",
         help="match rows with this file or index, not each other",
     )
-    against_column: str | None = flag(
-        "--against-column", once=True, metavar="C", help="the text in OTHER (default: as --column)"
+    against_column: tuple[str, ...] = flag(
+        "--against-column",
+        repeatable=True,
+        metavar="C",
+        help="the text in OTHER, once for each --column (default: the same names)",
     )
     groups: bool = switch(
         "--groups", excludes="result", help="keep all rows, and add each one's group"
     )
     pairs: bool = switch("--pairs", excludes="result", help="write the matching pairs")
     group_name: str = flag("--group-column", default="group", metavar="NAME", help="default: group")
+    dropped: str | None = output_flag(
+        "--dropped",
+        once=True,
+        metavar="PATH",
+        help="also write each dropped row, with the row that it matches and their score",
+    )
 
     def __post_init__(self) -> None:
         super().__post_init__()
+        count = len(self.columns) or 1
         if self.against_column and not self.against:
             raise UsageError("--against-column needs --against")
+        if self.against_column and len(self.against_column) != count:
+            raise UsageError(
+                f"give --against-column once for each --column: {counted(count, 'time')}"
+            )
+        if self.against and is_index(self.against) and (count > 1 or self.against_column):
+            raise UsageError(f"{self.against} is an index, which holds one text a row")
         if self.against == STDIN and self.inputs in ((), (STDIN,)):
             raise UsageError("only one of FILE and --against can be stdin")
+        if self.dropped and self.pairs:
+            raise UsageError("--pairs drops no rows, so --dropped would be empty")
+        if self.dropped == STDOUT:
+            raise UsageError("--dropped needs a file")
+
+    @property
+    def columns(self) -> tuple[str, ...]:
+        """A comma that a space follows is part of a name."""
+        listed = (
+            [text] if ", " in text else next(csv.reader([text])) for text in self.column_lists
+        )
+        return (*self.column, *(name for names in listed for name in names))
+
+    def read_options(self) -> ReadOptions:
+        count, columns = len(self.columns) or 1, self.columns or None
+        how = super().read_options()
+        return replace(how, text_count=count, columns=columns, columns_flag="--column")
 
 
 def run(options: Options) -> None:
     against = options.against
     with Files(options) as files:
         files.protect([against] if against else [])
-        other = load_index(options, against) if against and is_index(against) else None
-        model = load_model(options, options.model or "default") if other is None else other.model
-        file = InputTexts(files)
-        if against and other is None:
-            columns = options.against_column, options.column
-            other = read_other(files, against, "--against-column", *columns).texts
+        index = load_index(options, against) if against and is_index(against) else None
+        model = load_model(options, options.model or "default") if index is None else index.model
+        file = InputTexts(files, start_run(options, model), "texts" if options.pairs else "batches")
         if options.groups and options.group_name in map(str.strip, file.reader.names):
             raise UsageError(
                 f"there is a column {options.group_name!r} already; "
                 "name the new one with --group-column"
             )
+        other = _read_other(options, files, model) if index is None else index._state.rows
         writer = files.open_output(options, file.reader)
-        with open_search(options, model, len(file.batch)) as search:
-            write = _write_pairs if options.pairs else _write_rows
-            summary = write(options, search, file, other, writer)
-    options.report(f"{summary} ({search.method_used} method)")
+        dropped = _open_dropped(options, files)
+        rows = file.read().rows
+        if other is not None and (warning := warning_on_lengths(rows, other, str(against))):
+            options.report(warning)
+        with open_search(options, model, whole_texts=options.whole_texts) as search:
+            if options.pairs:
+                notes = _write_pairs(options, search, rows, other, writer)
+            else:
+                found = search.duplicates(rows, other, options.threshold)
+                _write_rows(options, file, found, writer)
+                notes = _review(options, search, rows, other, found, dropped)
+    if search.framed_rows:
+        options.report(
+            f"text that many rows share makes up much of {counted(search.framed_rows, 'row')}, "
+            "which had to match without it too (see --whole-texts)"
+        )
+    for note in notes:
+        options.report(note)
+
+
+def _read_other(options: Options, files: Files, model: fastsim.Model) -> DistinctRows | None:
+    if options.against is None:
+        return None
+    columns = options.against_column, options.columns
+    how = other_read_options(options, options.against, "--against-column", *columns)
+    return InputTexts(files, start_run(options, model), "texts", [options.against], how).read().rows
+
+
+def _open_dropped(options: Options, files: Files) -> Writer | None:
+    if options.dropped is None:
+        return None
+    files.check_extra_output(options.dropped)
+    is_safe = options.safe_csv and format_of(options.dropped) not in ("jsonl", "parquet")
+    own = replace(options, output=options.dropped, output_format=None, safe_csv=is_safe)
+    return files.open_output(own)
 
 
 def _write_pairs(
-    options: Options, search: Search, file: InputTexts, other: Other, writer: Writer
-) -> str:
-    found = search.pairs(file.texts, other, options.threshold)
-    partners = file.texts if other is None else other
-    for i, j, scores in pieces(*found):
-        left, right = texts_at(file.texts, i), texts_at(partners, j)
-        columns = {"row_a": i + 1, "row_b": j + 1, "text_a": left, "text_b": right, "score": scores}
-        writer.write(None, columns)
-    return f"found {counted(len(found[0]), 'pair')} for {counted(len(file.batch), 'row')}"
+    options: Options, search: Search, rows: DistinctRows, other: DistinctRows | None, writer: Writer
+) -> list[str]:
+    found = search.pairs(rows, other, options.threshold)
+    write_pairs(writer, rows, rows if other is None else other, found, ("{}_a", "{}_b"))
+    counts = counted(len(found[0]), "pair"), counted(len(rows.ids), "row")
+    return [f"found {counts[0]} for {counts[1]} ({search.method_used} method)"]
 
 
-def _write_rows(
-    options: Options, search: Search, file: InputTexts, other: Other, writer: Writer
-) -> str:
-    if other is not None:
-        groups = search.matches_in(other, file.texts, options.threshold)
-        is_duplicate = groups >= 0
-    else:
-        groups = search.groups(file.texts, options.threshold)
-        is_duplicate = groups != np.arange(len(groups))
-    if options.groups:
-        groups = groups[file.is_passed_on]
-        numbers = pa.array(groups + 1, mask=groups < 0)
-        writer.write(file.batch.take(file.is_passed_on), {options.group_name: numbers})
-    else:
-        writer.write(file.batch.take(file.is_passed_on & ~is_duplicate))
-    duplicates = counted(int(is_duplicate.sum()), "duplicate")
+def _write_rows(options: Options, file: InputTexts, found: Duplicates, writer: Writer) -> None:
+    for batch, rows in file.batches():
+        groups = found.rows[rows]
+        if not options.groups:
+            writer.write(batch.take(groups < 0))
+            continue
+        if options.against is None:
+            groups = np.where(groups < 0, rows, groups)
+        writer.write(batch, {options.group_name: numbers_from_one(groups)})
+
+
+def _review(
+    options: Options,
+    search: Search,
+    rows: DistinctRows,
+    other: DistinctRows | None,
+    found: Duplicates,
+    dropped: Writer | None,
+) -> list[str]:
+    """Writes the dropped rows, and gives the lines that the run ends with."""
+    partners, duplicates = rows if other is None else other, np.flatnonzero(found.rows >= 0)
+    merged = duplicates, found.rows[duplicates], found.scores[duplicates]
+    if dropped is not None:
+        write_pairs(dropped, rows, partners, merged, ("{}", "kept_{}"))
     verb = "found" if options.groups else "dropped"
-    return f"{verb} {duplicates} in {counted(len(file.batch), 'row')}"
+    counts = counted(len(duplicates), "duplicate"), counted(len(rows.ids), "row")
+    summary = f"{verb} {counts[0]} in {counts[1]} ({search.method_used} method)"
+    return [summary, *least_similar(rows, partners, merged, options.against)]

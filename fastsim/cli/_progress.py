@@ -22,8 +22,7 @@ def progress(
 
     Without a `total`, one is estimated from how much of its input `reader` has read.
     """
-    rows_go_to_terminal = options.output == "-" and sys.stdout.isatty()
-    if options.quiet or not sys.stderr.isatty() or rows_go_to_terminal:
+    if _is_hidden(options):
         yield lambda rows: None
         return
     from tqdm import tqdm
@@ -36,3 +35,21 @@ def progress(
             bar.update(rows)
 
         yield advance
+
+
+@contextmanager
+def share_done(options: RunFlags) -> Iterator[Callable[[float], None]]:
+    """For work that is uneven over its rows. Gives a function to call with the share done."""
+    if _is_hidden(options):
+        yield lambda share: None
+        return
+    from tqdm import tqdm
+
+    layout = "{percentage:3.0f}%|{bar}| {elapsed} gone, {remaining} left"
+    with tqdm(total=1, bar_format=layout, smoothing=0.05, file=sys.stderr) as bar:
+        yield lambda share: bar.update(max(share - bar.n, 0) * 0.999999)
+
+
+def _is_hidden(options: RunFlags) -> bool:
+    rows_go_to_terminal = options.output == "-" and sys.stdout.isatty()
+    return options.quiet or not sys.stderr.isatty() or rows_go_to_terminal

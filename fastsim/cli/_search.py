@@ -1,40 +1,60 @@
-"""Write the best matches in FILE, or in a saved index, for each query.
+"""Write the best matches in FILE, or in a saved index, for each query; or change a saved index.
 
 Row numbers count rows of data, from 1.
 """
 
 from __future__ import annotations
 
+import argparse
 import os
+import re
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
 
 import fastsim
-from fastsim._search.corpus import Ids, Scores
+from fastsim._engine.texts import as_batch
+from fastsim._search.arrays import Ids, Scores
+from fastsim._search.rows import DistinctRows
+from fastsim._search.run import SearchRun
 from fastsim.cli._corpus import (
-    InputTexts,
     SearchFlags,
     load_index,
     open_search,
+    other_read_options,
     pieces,
-    read_other,
     score_limit,
+    start_run,
     texts_at,
 )
 from fastsim.cli._files import Files
-from fastsim.cli._flags import at_least, text_argument
+from fastsim.cli._flags import TextInputFlags, at_least, text_argument
+from fastsim.cli._input_texts import InputTexts, Wanted, free_name
 from fastsim.cli._messages import UsageError, counted
-from fastsim.cli._options import flag
-from fastsim.cli._scoring import as_printed, load_model
+from fastsim.cli._options import flag, switch
+from fastsim.cli._scoring import DECIMALS, as_printed, load_model
+from fastsim.cli.tables._arrays import from_numpy
 from fastsim.cli.tables._destination import naming_errors
+from fastsim.cli.tables._options import Caution
 from fastsim.cli.tables._paths import INDEX_SUFFIX, STDIN, is_index
+from fastsim.cli.tables._reader import Reader
 from fastsim.cli.tables._writer import Writer
+
+USUAL_K = 10
+
+
+def _row_ranges(text: str) -> list[range]:
+    parts = [re.fullmatch(r" *(\d+)(?:-(\d+))? *", part) for part in text.split(",")]
+    spans = [range(int(part[1]), int(part[2] or part[1]) + 1) for part in parts if part]
+    if len(spans) < len(parts) or not all(span and span[0] > 0 for span in spans):
+        raise argparse.ArgumentTypeError(f"expected row numbers from 1, as in 3,7-9; got {text!r}")
+    return spans
 
 
 @dataclass(frozen=True, kw_only=True)
-class Options(SearchFlags):
+class Options(SearchFlags, TextInputFlags):
     query: tuple[str, ...] = flag(
         "--query",
         repeatable=True,
@@ -53,85 +73,184 @@ class Options(SearchFlags):
     query_column: str | None = flag(
         "--query-column", once=True, metavar="C", help="the text in QUERIES: name or number"
     )
-    top_k: int = flag(
-        "-k", "--top-k", type=at_least(1), default=10, metavar="K", help="default: 10"
+    top_k: int | None = flag(
+        "-k", "--top-k", type=at_least(1), metavar="K", help=f"default: {USUAL_K}"
     )
     min_score: float = flag(
         "--min-score", type=score_limit, default=0.0, metavar="X", help="leave out worse matches"
     )
+    one_to_one: bool = switch(
+        "--one-to-one", help="give each query at most one row, and each row at most one query"
+    )
+    keep_columns: bool = switch(
+        "--keep-columns",
+        help="also write the other columns of QUERIES and FILE, and keep FILE's in a saved index",
+    )
     save_index: str | None = flag(
-        "--save-index", metavar="INDEX.fsi", help="save the corpus, to pass as FILE next time"
+        "--save-index",
+        section="index",
+        metavar="INDEX.fsi",
+        help="save the corpus, to pass as FILE next time",
+    )
+    add: tuple[str, ...] = flag(
+        "--add",
+        repeatable=True,
+        section="index",
+        metavar="NEW",
+        help="add this file's rows to the index FILE, and save it; may be repeated",
+    )
+    remove: tuple[list[range], ...] = flag(
+        "--remove",
+        repeatable=True,
+        section="index",
+        type=_row_ranges,
+        metavar="ROWS",
+        help="remove rows such as 3,7-9 from the index FILE, and save it; may be repeated",
     )
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        if not (self.query or self.queries or self.save_index):
+        if not (self.query or self.queries or self.save_index or self.changes_index):
             raise UsageError("say what to look for, with --query TEXT or --queries FILE")
         if self.query_column and not self.queries:
             raise UsageError("--query-column needs --queries")
-        if self.queries == STDIN and self.inputs in ((), (STDIN,)):
-            raise UsageError("only one of FILE and --queries can be stdin")
+        if [*(self.inputs or [STDIN]), self.queries, *self.add].count(STDIN) > 1:
+            raise UsageError("only one of FILE, --queries and --add can be stdin")
         if self.save_index and not is_index(self.save_index):
             raise UsageError(f"--save-index needs a name that ends in {INDEX_SUFFIX}")
+        if self.changes_index and not self.index:
+            raise UsageError("--add and --remove change a saved index; name one as FILE")
+        if self.one_to_one and self.top_k not in (None, 1):
+            raise UsageError("--one-to-one gives each query one match; drop -k")
+
+    @property
+    def index(self) -> str | None:
+        return self.inputs[0] if len(self.inputs) == 1 and is_index(self.inputs[0]) else None
+
+    @property
+    def changes_index(self) -> bool:
+        return bool(self.add or self.remove)
+
+    @property
+    def wanted(self) -> Wanted:
+        return "columns" if self.keep_columns else "texts"
+
+
+class Side(NamedTuple):
+    """The queries or the corpus, with the columns that go into the output beside their texts."""
+
+    rows: DistinctRows
+    other_columns: pa.Table | None = None
 
 
 def run(options: Options) -> None:
     with Files(options) as files:
-        files.protect(options.inputs or [STDIN])
-        queries, reader = pa.array(options.query, pa.large_string()), None
-        if options.queries:
-            file = read_other(files, options.queries, "--query-column", options.query_column)
-            queries, reader = file.texts, file.reader
-        if len(options.inputs) == 1 and is_index(options.inputs[0]):
-            corpus = load_index(options, options.inputs[0])
-            model = corpus.model
-        else:
-            model = load_model(options, options.model or "default")
-            corpus = InputTexts(files).texts
-        if options.save_index:
-            files.check_output()
-            files.check_extra_output(options.save_index)
-            corpus = _save_index(options, options.save_index, corpus, model)
+        files.protect([*(options.inputs or [STDIN]), *options.add])
+        index = load_index(options, options.index) if options.index else None
+        model = load_model(options, options.model or "default") if index is None else index.model
+        run = start_run(options, model)
+        queries, reader = _read_queries(options, files, run)
+        if index is None:
+            file = InputTexts(files, run, options.wanted).read()
+            corpus = Side(file.rows.scorable(), file.other_columns)
+            if options.save_index:
+                index = fastsim.Index([], model=model)
+                index._add_rows(*corpus)
+        if index is not None:
+            corpus = _update_index(options, files, run, index)
         if not (options.query or options.queries):
             return
         writer = files.open_output(options, reader)
-        with open_search(options, model, len(queries)) as search:
-            indices, scores = search.top_k(queries, corpus, min(options.top_k, len(corpus) or 1))
-        _write(writer, queries, corpus, indices, scores, options.min_score)
+        # Scores are compared with the limit as they are printed.
+        cutoff = max(options.min_score - 10**-DECIMALS, 0)
+        with open_search(options, model) as search:
+            searched = corpus.rows if index is None else index
+            if options.one_to_one:
+                rows, scores = search.one_to_one(queries.rows, searched, cutoff)
+                rows, scores = rows[:, None], scores[:, None]
+            else:
+                k = min(options.top_k or USUAL_K, len(corpus.rows.ids) or 1)
+                rows, scores = search.top_k(queries.rows, searched, k, cutoff)
+        matched = _write(writer, queries, corpus, rows, scores, options.min_score)
+    asked = len(queries.rows.ids)
     options.report(
-        f"searched {counted(len(corpus), 'row')} for {counted(len(queries), 'text')} "
-        f"({search.method_used} method)"
+        f"searched {counted(len(corpus.rows.ids), 'row')} for {counted(asked, 'text')} "
+        f"({search.method_used or 'exact'} method)"
+        + f"; {asked - matched:,} got no match"
+        * (matched < asked)
     )
 
 
-def _save_index(
-    options: Options, path: str, corpus: pa.Array | fastsim.Index, model: fastsim.Model
-) -> fastsim.Index:
-    if not isinstance(corpus, fastsim.Index):
-        corpus = fastsim.Index(corpus, model=model, workers=options.workers)
-    with naming_errors(path):
-        corpus.save(path)
-    size = os.path.getsize(path) / 1e6
-    options.report(f"saved {counted(len(corpus), 'row')} in {path} ({size:,.0f} MB)")
-    return corpus
+def _read_queries(options: Options, files: Files, run: SearchRun) -> tuple[Side, Reader | None]:
+    if options.queries is None:
+        return Side(DistinctRows.read(run, [as_batch(options.query)], "raise", "left")), None
+    columns = (options.query_column,) if options.query_column else ()
+    how = other_read_options(options, options.queries, "--query-column", columns)
+    file = InputTexts(files, run, options.wanted, [options.queries], how).read()
+    return Side(file.rows, file.other_columns), file.reader
+
+
+def _update_index(options: Options, files: Files, run: SearchRun, index: fastsim.Index) -> Side:
+    """Changes and saves it as the flags say. Nothing is saved unless every change succeeds."""
+    path = options.save_index or (options.index if options.changes_index else None)
+    if path is not None:
+        files.check_output()
+        if not (options.index and os.path.realpath(path) == os.path.realpath(options.index)):
+            files.check_extra_output(path)
+        notes = [
+            *_remove(options, index),
+            *(_add(options, files, run, index, p) for p in options.add),
+        ]
+        with naming_errors(path):
+            index.save(path)
+        held, size = counted(len(index._state.rows.rows), "text"), os.path.getsize(path) / 1e6
+        for note in (*notes, f"saved {held} in {path} ({size:,.0f} MB)"):
+            options.report(note)
+    rows, carried = index._state
+    if options.keep_columns and options.index and carried is None:
+        options.report(
+            Caution(f"{options.index} holds no other columns; build it with --keep-columns")
+        )
+    return Side(rows, carried.table if carried and options.keep_columns else None)
+
+
+def _remove(options: Options, index: fastsim.Index) -> list[str]:
+    spans = [span for listed in options.remove for span in listed]
+    if not spans:
+        return []
+    if (last := max(span[-1] for span in spans)) > len(index):
+        raise ValueError(f"{options.index} has no row {last}; its last is {len(index)}")
+    before = len(index._state.rows.rows)
+    index.remove(np.concatenate([np.arange(span.start, span.stop) for span in spans]) - 1)
+    return [f"removed {counted(before - len(index._state.rows.rows), 'text')}"]
+
+
+def _add(options: Options, files: Files, run: SearchRun, index: fastsim.Index, path: str) -> str:
+    wanted = options.wanted if index._state.carried is None else "columns"
+    file = InputTexts(files, run, wanted, [path]).read()
+    rows = index._add_rows(file.rows.scorable(), file.other_columns) + 1
+    return f"added {path} as rows {rows[0]} to {rows[-1]}" if len(rows) else f"{path} has no rows"
 
 
 def _write(
-    writer: Writer,
-    queries: pa.Array,
-    corpus: pa.Array | fastsim.Index,
-    indices: Ids,
-    scores: Scores,
-    min_score: float,
-) -> None:
-    for asked, ranks in pieces(*np.nonzero(as_printed(scores) >= min_score)):
+    writer: Writer, queries: Side, corpus: Side, indices: Ids, scores: Scores, min_score: float
+) -> int:
+    """Gives the number of queries that got a match."""
+    is_shown = as_printed(scores) >= min_score
+    for asked, ranks in pieces(*np.nonzero(is_shown)):
         rows = indices[asked, ranks]
         columns = {
             "query_row": asked + 1,
-            "query": texts_at(queries, asked),
+            "query": texts_at(queries.rows, asked),
             "rank": ranks + 1,
             "row": rows + 1,
-            "text": texts_at(corpus, rows),
+            "text": texts_at(corpus.rows, rows),
             "score": scores[asked, ranks],
         }
+        for prefix, (_, table), positions in (("query_", queries, asked), ("", corpus, rows)):
+            if table is not None:
+                taken = table.take(from_numpy(positions))
+                for name, cells in zip(taken.column_names, taken.columns, strict=True):
+                    columns[free_name(prefix + name, columns)] = cells
         writer.write(None, columns)
+    return int(is_shown.any(axis=1).sum())

@@ -3,8 +3,13 @@ import io
 import json
 from pathlib import Path
 
+import numpy as np
 import pyarrow.parquet as pq
 import pytest
+
+import fastsim
+from fastsim._search.search import Search
+from fastsim.cli._input_texts import InputTexts
 
 TICKETS = """id,text,owner
 007,My parcel has not arrived yet.,ann
@@ -59,7 +64,7 @@ def test_a_file_without_duplicates_gives_an_empty_list_with_its_columns(run):
 
 
 def test_bad_rows_stop_the_run_or_leave_the_numbers_as_they_are(run):
-    Path("bad.csv").write_text("".join([LINES[0], f"006,{'x ' * 5000},al\n", *LINES[1:]]))
+    Path("bad.csv").write_text("".join([LINES[0], f"006,{'x' * 1_000_001},al\n", *LINES[1:]]))
     command = "dedupe", "bad.csv", "--column", "text", "--groups"
     assert "bad.csv, line 2: the text is over the limit" in run(*command, "-o", "out.csv").error
     assert not Path("out.csv").exists()
@@ -107,6 +112,19 @@ def test_a_saved_index_gives_what_its_file_does(run):
         ("search tickets.csv", "say what to look for"),
         ("search tickets.csv --save-index tickets.csv", "ends in .fsi"),
         ("search nowhere.fsi --query a", "nowhere.fsi"),
+        ("dedupe tickets.csv --dropped tickets.csv", "file in use"),
+        ("dedupe tickets.csv --dropped out.csv -o out.csv", "file in use"),
+        ("dedupe tickets.csv --dropped out.csv --pairs", "drops no rows"),
+        ("dedupe tickets.csv --columns id,text --against a.fsi", "one text a row"),
+        ("dedupe tickets.csv --columns id,text --against a --against-column b", "once for each"),
+        ("search tickets.csv --add asked.txt", "name one as FILE"),
+        ("search tickets.fsi --remove 0,2", "row numbers from 1"),
+        ("search tickets.fsi --remove 9-7", "row numbers from 1"),
+        ("search tickets.csv --query a --one-to-one -k 3", "drop -k"),
+        ("cluster tickets.csv -k 9", "9 clusters of 4 distinct texts"),
+        ("cluster tickets.csv -k 2 --cluster-column owner", "--cluster-column"),
+        ("embed tickets.csv -o v.npy --on-error skip", "would shift the rows"),
+        ("embed tickets.csv --vector-column owner", "--vector-column"),
     ],
 )
 def test_mistakes_get_one_line_and_harm_nothing(run, command, message):
@@ -117,15 +135,15 @@ def test_mistakes_get_one_line_and_harm_nothing(run, command, message):
 @pytest.mark.parametrize(
     "command",
     [
-        ("dedupe", "bad.csv", "--against", "tickets.csv"),
-        ("search", "tickets.csv", "--queries", "bad.csv"),
+        ("dedupe", "bad.csv", "--against", "asked.txt"),
+        ("search", "asked.txt", "--queries", "bad.csv"),
     ],
 )
 def test_rejects_never_replace_the_input_that_is_read_second(run, command):
     Path("bad.csv").write_text(TICKETS + "013,one,cell,too many\n")
-    outcome = run(*command, "--on-error", "skip", "--rejects", "tickets.csv")
+    outcome = run(*command, "--on-error", "skip", "--rejects", "asked.txt")
     assert "would replace a file in use" in outcome.error
-    assert Path("tickets.csv").read_text() == TICKETS
+    assert Path("asked.txt").read_text().startswith("Is the moon")
 
 
 def test_flags_for_a_table_cost_the_list_beside_it_no_line(run):
@@ -165,3 +183,106 @@ def test_min_score_is_compared_with_the_printed_score(run):
     for limit in set(scores):
         kept = column(run(*command, "--min-score", limit), "score", "\t")
         assert kept == [score for score in scores if float(score) >= float(limit)]
+
+
+@pytest.mark.parametrize("flags", ["--column text --column owner", "--columns text,owner"])
+def test_every_column_must_match(run, flags):
+    Path("tickets.csv").write_text(TICKETS + "013,My parcel has not arrived yet,ann\n")
+    command = "dedupe", "tickets.csv", *flags.split()
+    assert column(run(*command, "--groups"), "group") == list("1234561")
+    assert column(run(*command, "--pairs"), "text2_b") == ["ann"]
+    Path("other.csv").write_text(
+        "who,what\nbo,The invoice shows the wrong amount.\ndi,My parcel has not arrived yet.\n"
+    )
+    against = "--against other.csv --against-column what --against-column who --groups"
+    assert column(run(*command, *against.split()), "group") == ["", "", "", "2", "", "", ""]
+
+
+def test_dropped_rows_can_be_reviewed(run):
+    Path("tickets.csv").write_text(TICKETS + "013,My parcel has still not arrived.,gus\n")
+    outcome = run("dedupe", "tickets.csv", "--dropped", "dropped.jsonl")
+    dropped = list(map(json.loads, Path("dropped.jsonl").read_text().splitlines()))
+    assert [(row["row"], row["kept_row"]) for row in dropped] == [(4, 1), (6, 2), (7, 1)]
+    for row in dropped:
+        assert row["score"] == pytest.approx(fastsim.score(row["kept_text"], row["text"]), abs=1e-4)
+    shown = outcome.err.split("least similar")[1].splitlines()
+    assert shown[1].endswith(f"{dropped[2]['score']:.2f} row 7: My parcel has still not arrived.")
+    assert shown[2].endswith("row 1: My parcel has not arrived yet.")
+
+
+def test_against_warns_of_texts_that_could_hide_in_longer_ones(run):
+    Path("long.txt").write_text("Is the moon made of rock? " + "It was a long day at work. " * 20)
+    assert "add --contained" in run("dedupe", "long.txt", "--against", "asked.txt", "-q").err
+    assert "swap the two" in run("dedupe", "asked.txt", "--against", "long.txt").err
+    assert "--contained" not in run("dedupe", "tickets.csv", "--against", "asked.txt").err
+
+
+def test_a_pipe_is_spooled_and_gives_what_its_file_does(run, monkeypatch):
+    expected = run("dedupe", "tickets.csv").out
+    monkeypatch.setattr(InputTexts, "_can_be_read_again", lambda self: False)
+    monkeypatch.setattr(InputTexts, "_read_again", None)
+    assert run("dedupe", "tickets.csv").out == expected
+
+
+def test_a_file_may_grow_but_not_change_between_its_two_readings(run, monkeypatch):
+    expected, duplicates = run("dedupe", "tickets.csv").out, Search.duplicates
+
+    def while_writing(text):
+        def search(*arguments):
+            Path("tickets.csv").write_text(text)
+            return duplicates(*arguments)
+
+        Path("tickets.csv").write_text(TICKETS)
+        monkeypatch.setattr(Search, "duplicates", search)
+        return run("dedupe", "tickets.csv")
+
+    assert while_writing(TICKETS + "013,A late row.,gus\n").out == expected
+    for changed in (TICKETS.replace("parcel", "letter"), "".join(LINES[:-1])):
+        assert "changed while it was being read" in while_writing(changed).error
+
+
+def test_a_fuzzy_join_carries_the_columns_of_both_files(run):
+    asked = "id,text\nq1,The invoice shows a wrong amount\nq2,The invoice shows the wrong amount.\n"
+    Path("asked.csv").write_text(asked)
+    command = "search tickets.csv --queries asked.csv --min-score 4 --keep-columns".split()
+    assert column(run(*command), "query_id") == ["q1", "q2"]
+    joined = run(*command, "--one-to-one")
+    assert [column(joined, name) for name in ("query_id", "id", "owner")] == [
+        ["q2"],
+        ["011"],
+        ["ed"],
+    ]
+    assert "1 got no match" in joined.err
+
+
+def test_a_saved_index_changes_and_keeps_its_columns(run):
+    run("search", "tickets.csv", "--save-index", "t.fsi", "--keep-columns")
+    Path("new.csv").write_text("text,owner\nThe invoice shows the wrong amount!,zed\n")
+    before = Path("t.fsi").read_bytes()
+    assert "has no row 7" in run("search", "t.fsi", "--remove", "5-7").error
+    assert "nowhere.csv" in run("search", "t.fsi", "--remove", "5", "--add", "nowhere.csv").error
+    assert Path("t.fsi").read_bytes() == before
+    assert "as rows 7 to 7" in run("search", "t.fsi", "--remove", "1,4-5", "--add", "new.csv").err
+    assert b"011" not in fastsim.Index.load("t.fsi")._state.carried.to_array().tobytes()
+    found = run("search", "t.fsi", "--query", "The invoice is wrong.", "--keep-columns")
+    assert column(found, "row", "\t") == ["7", "2", "6"]
+    assert column(found, "owner", "\t") == ["zed", "bo", "flo"]
+    assert column(found, "id", "\t") == ["", "008", "012"]
+
+
+def test_embed_writes_the_vectors_of_python(run):
+    expected = fastsim.embed([row["text"] for row in csv.DictReader(LINES)])
+    for name in ("v.npy", "v.parquet", "v.jsonl"):
+        assert "wrote 5 vectors for 6 rows" in run("embed", "tickets.csv", "-o", name).err
+    np.testing.assert_array_equal(np.load("v.npy"), expected)
+    lines = [json.loads(line)["embedding"] for line in Path("v.jsonl").read_text().splitlines()]
+    for vectors in (pq.read_table("v.parquet")["embedding"].to_pylist(), lines):
+        assert vectors.pop(2) is None
+        np.testing.assert_allclose(vectors, np.delete(expected, 2, axis=0), atol=1e-6)
+
+
+def test_cluster_adds_a_label_and_marks_typical_rows(run):
+    outcome = run("cluster", "tickets.csv", "-k", "3")
+    assert column(outcome, "cluster") == ["1", "2", "", "1", "3", "2"]
+    assert column(outcome, "cluster_typical").count("true") == 3
+    assert "3, 1 row: The invoice shows the wrong amount." in outcome.err

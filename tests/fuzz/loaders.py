@@ -14,6 +14,7 @@ import numpy as np
 import fastsim
 from fastsim._storage.container import ALIGNMENT, CHECKSUM_END, FORMAT_VERSION, HEADER, MAGIC
 from tests.format1 import INDEX, MODEL
+from tests.format2.make_index import INDEX as INDEX_2
 from tests.fuzz.target import Target
 
 DELETE = "delete"
@@ -116,4 +117,5 @@ def use_index(index):
 TARGETS = {
     "model-file": loader(MODEL, fastsim.load, use_model),
     "index-file": loader(INDEX, fastsim.Index.load, use_index),
+    "index-file-2": loader(INDEX_2, fastsim.Index.load, use_index),
 }

@@ -4,7 +4,9 @@ import numpy as np
 import pytest
 
 import fastsim
-from fastsim._search import groups, matching, neighbours, pairs, ranking, search
+from fastsim._engine.texts import as_batch
+from fastsim._search import groups, matching, nearby, neighbours, pairs, planning, ranking
+from fastsim._search.run import SearchRun
 from fastsim.kernels import ngram_overlap
 
 WHO = "nurse pilot farmer child judge singer baker sailor teacher soldier"
@@ -39,11 +41,18 @@ class Lopsided:
     def _with_cache(self, texts=None):
         return self
 
-    def _embed(self, texts, workers):
-        return fastsim.load()._embed(texts, workers)
+    def _radii(self, thresholds):
+        return np.full(len(thresholds), -np.inf, np.float32)
 
-    def score(self, left, right, workers=None):
+    def _text_vectors(self, texts, workers, on_error):
+        return fastsim.load()._text_vectors(texts, workers, on_error)
+
+    def score(self, left, right):
         return 5 * ngram_overlap(left, right, unit="token", order=2)["precision"]
+
+    def score_indexed(self, texts, i, j, score_cutoff, workers, on_error):
+        scores = self.score(as_batch(texts).take(i), as_batch(texts).take(j)).astype(np.float32)
+        return np.where(scores < score_cutoff, 0, scores)
 
     def cdist(self, left, right, workers=None):
         rows = [self.score(left[i], right) for i in range(len(left))]
@@ -66,20 +75,39 @@ def all_scores(model, texts):
 
 @pytest.fixture
 def small_blocks(monkeypatch):
-    """Makes a few hundred texts cross every block's edge, and use the graph."""
+    """Makes a few hundred texts cross every block's edge."""
     sizes = {
         "TILE_ROWS": 50,
         "TILE_COLUMNS": 70,
         "PAIRS_AT_ONCE": 2000,
-        "RANKS_AT_ONCE": 3000,
-        "BLOCK": 32,
-        "GRAPH_FROM": 100,
+        "RANKS_AT_ONCE": 9000,
         "ADD_AT_ONCE": 40,
-        "SCAN_AT_ONCE": 90,
-        "QUERIES_AT_ONCE": 60,
+        "BLEND_AT_ONCE": 30,
         "QUERIES_A_STEP": 110,
-        "EMBED_AT_ONCE": 100,
     }
-    for module in (groups, matching, neighbours, pairs, ranking, search):
+    for module in (groups, matching, nearby, neighbours, pairs, ranking):
         for name in sizes.keys() & vars(module).keys():
             monkeypatch.setattr(module, name, sizes[name])
+
+
+@pytest.fixture(params=["exact", "index", "inverted"])
+def method(request, monkeypatch):
+    """The index method runs by a scan, and then with FAISS, as it does for a large corpus."""
+    if request.param == "inverted":
+        monkeypatch.setattr(planning, "_finding", lambda pairs, lookups, rows, _: (0, rows > 100))
+        return "index"
+    return request.param
+
+
+@pytest.fixture
+def pairs_scored(monkeypatch):
+    """A list that gets the number of pairs in each call to the model."""
+    counts, score = [], SearchRun.score
+
+    def counted(*arguments):
+        scores = score(*arguments)
+        counts.append(scores.size)
+        return scores
+
+    monkeypatch.setattr(SearchRun, "score", counted)
+    return counts

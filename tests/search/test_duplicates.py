@@ -3,10 +3,7 @@ import pytest
 
 import fastsim
 from fastsim._engine import runtime
-from fastsim._search.matching import Job
 from fastsim._search.search import Search
-
-METHODS = ["exact", "index"]
 
 
 def listed(pairs):
@@ -35,39 +32,18 @@ def check_pairs(found, expected, method):
         assert len(found) >= 0.97 * len(expected)
 
 
-@pytest.fixture
-def pairs_scored(monkeypatch):
-    """A list that gets the number of pairs in each call to the model."""
-    counts = []
-
-    def counting(method):
-        def counted(*arguments):
-            scores = method(*arguments)
-            counts.append(scores.size)
-            return scores
-
-        return counted
-
-    monkeypatch.setattr(Job, "score", counting(Job.score))
-    monkeypatch.setattr(Job, "cross", counting(Job.cross))
-    return counts
-
-
-@pytest.mark.parametrize("method", METHODS)
 def test_pairs_equal_those_of_the_whole_matrix(model, texts, all_scores, method, small_blocks):
     found = listed(fastsim.near_duplicates(texts, model=model, method=method))
     check_pairs(found, true_pairs(all_scores, ~np.tri(len(texts), dtype=bool)), method)
 
 
-@pytest.mark.parametrize("method", METHODS)
 def test_one_collection_against_another(model, texts, all_scores, method, small_blocks):
     found = fastsim.near_duplicates(texts[:200], against=texts[200:], model=model, method=method)
     check_pairs(listed(found), true_pairs(all_scores[:200, 200:]), method)
 
 
-@pytest.mark.parametrize("method", METHODS)
 def test_one_match_for_each_row(model, texts, all_scores, method, small_blocks):
-    rows = Search(model, method, None, "raise").matches_in(texts[200:], texts[:200], 4.0)
+    rows = Search(model, method, None, "raise").duplicates(texts[:200], texts[200:], 4.0).rows
     scores = np.nan_to_num(all_scores[:200, 200:])
     assert (scores[rows >= 0, rows[rows >= 0]] >= 4).all()
     assert ((rows >= 0) == (scores.max(axis=1) >= 4)).mean() >= (1 if method == "exact" else 0.97)
@@ -78,15 +54,14 @@ def test_exact_groups_equal_taking_the_rows_one_by_one(model, texts, all_scores,
     assert groups.tolist() == true_groups(all_scores)
 
 
-def test_indexed_groups_drop_a_row_only_for_a_kept_match(model, texts, all_scores, small_blocks):
-    groups = fastsim.duplicate_groups(texts, model=model, method="index")
+def test_groups_drop_a_row_only_for_a_kept_match(model, texts, all_scores, method, small_blocks):
+    groups = fastsim.duplicate_groups(texts, model=model, method=method)
     dropped = np.flatnonzero(groups != np.arange(len(texts)))
     assert (groups[dropped] < dropped).all() and (groups[groups] == groups).all()
     assert (all_scores[groups[dropped], dropped] >= 4).all()
     assert (groups == true_groups(all_scores)).mean() > 0.97
 
 
-@pytest.mark.parametrize("method", METHODS)
 def test_no_row_is_dropped_through_a_chain(method):
     words = "red green blue yellow apples pears plums figs lie on the old oak table"
     chain = [" ".join(words.split()[start : start + 10]) for start in (0, 2, 4)]
@@ -96,10 +71,10 @@ def test_no_row_is_dropped_through_a_chain(method):
     assert fastsim.duplicate_groups(chain, threshold=threshold, method=method).tolist() == [0, 0, 2]
 
 
-def test_the_number_of_threads_changes_nothing(texts, small_blocks):
-    one, three = (fastsim.near_duplicates(texts, method="index", workers=n) for n in (1, 3))
+def test_the_number_of_threads_changes_nothing(texts, method, small_blocks):
+    one, three = (fastsim.near_duplicates(texts, method=method, workers=n) for n in (1, 3))
     assert listed(one) == listed(three)
-    one, three = (fastsim.duplicate_groups(texts, method="index", workers=n) for n in (1, 3))
+    one, three = (fastsim.duplicate_groups(texts, method=method, workers=n) for n in (1, 3))
     assert one.tolist() == three.tolist()
 
 
@@ -114,7 +89,6 @@ def test_a_threshold_of_zero_lists_every_pair(texts):
     assert len(fastsim.near_duplicates(valid, threshold=0, method="index")[0]) == 4950
 
 
-@pytest.mark.parametrize("method", METHODS)
 def test_copies_and_near_copies_cost_groups_little(method, pairs_scored):
     near = [f"I{' ' * (n // 70)} cannot{' ' * (n % 70)} log in" for n in range(4900)]
     groups = fastsim.duplicate_groups(near + ["Thanks a lot!"] * 100_000, method=method)
@@ -133,7 +107,6 @@ def test_a_list_too_big_to_hold_is_refused_before_the_search(copies, pairs_score
     assert sum(pairs_scored) < len(crowd)
 
 
-@pytest.mark.parametrize("method", METHODS)
 @pytest.mark.parametrize("few", [[], [None], ["one"], ["", "", None, "one"]])
 def test_nothing_to_match(few, method):
     assert listed(fastsim.near_duplicates(few, method=method)) == []

@@ -1,3 +1,4 @@
+import json
 import multiprocessing
 import pickle
 from concurrent.futures import ThreadPoolExecutor
@@ -6,15 +7,13 @@ import numpy as np
 import pytest
 
 import fastsim
-from fastsim._search import neighbours
 from fastsim._storage import read_container, write_container
+from tests.format2.make_index import ADDED, INDEX, RESULTS
 
 
 @pytest.fixture(scope="module")
 def index(texts):
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(neighbours, "GRAPH_FROM", 100)
-        return fastsim.Index(texts, workers=2)
+    return fastsim.Index(texts, workers=2)
 
 
 @pytest.fixture(scope="module")
@@ -53,7 +52,6 @@ def test_a_loaded_or_unpickled_index_gives_the_same_answers(index, saved, texts)
         assert answers(copy, texts) == answers(index, texts)
         assert list(copy) == [text if text and text.strip() else None for text in texts]
         assert copy.model.signature == index.model.signature
-        assert len(copy._neighbours.graph) == len(index._neighbours)
 
 
 def test_an_index_stands_for_its_texts(index, texts):
@@ -87,13 +85,13 @@ def test_vectors_from_another_release_are_made_anew(index, saved, texts, tmp_pat
     assert answers(fastsim.Index.load(path), texts) == answers(index, texts)
 
 
-def test_threads_and_forked_children_share_it(index, texts):
+@pytest.mark.parametrize("method", ["inverted"], indirect=True)
+def test_threads_and_forked_children_share_it(index, texts, method):
     expected = answers(index, texts)
     with ThreadPoolExecutor(3) as pool:
         assert list(pool.map(lambda _: answers(index, texts), range(3))) == [expected] * 3
 
     def in_child():
-        neighbours.GRAPH_FROM = 100
         assert answers(fastsim.Index(texts, workers=2), texts) == expected
 
     child = multiprocessing.get_context("fork").Process(target=in_child, daemon=True)
@@ -117,29 +115,14 @@ def test_threads_and_forked_children_share_it(index, texts):
         ("ids", lambda ids: ids.astype(np.float64)),
         ("vectors", lambda vectors: vectors[1:]),
         ("vectors", lambda vectors: vectors.ravel()),
-        ("graph/levels", setting(0, 0)),
-        ("graph/levels", setting(0, 99)),
-        ("graph/levels", lambda levels: levels[1:]),
-        ("graph/levels", lambda levels: np.roll(levels, 1)),
-        ("graph/links", setting(0, 10**6)),
-        ("graph/links", setting(0, -2)),
-        ("graph/links", setting(slice(None), 1)),
-        ("graph/links", lambda links: links[:-1]),
-        ("graph/links", lambda links: None),
-        ("graph/entry", setting(0, -1)),
-        ("graph/entry", setting(0, 1)),
+        ("scales", lambda scales: scales[1:]),
+        ("scales", setting(2, np.nan)),
+        ("scales", setting(2, 0)),
     ],
 )
 def test_every_array_is_checked(saved, tmp_path, name, change):
     with pytest.raises(fastsim.ModelFileError, match="changed.fsi: damaged"):
         fastsim.Index.load(rewritten(saved, tmp_path, name, change))
-
-
-def test_a_graph_without_links_falls_back_on_a_scan(saved, texts, tmp_path):
-    unlinked = fastsim.Index.load(rewritten(saved, tmp_path, "graph/links", setting(..., -1)))
-    assert (fastsim.top_k("The judge sold a piano", unlinked, k=3, method="index")[0] >= 0).all()
-    found, exact = (fastsim.near_duplicates(unlinked, method=m)[0] for m in ("index", "exact"))
-    assert len(found) == len(exact)
 
 
 def test_other_files_are_refused(saved, tmp_path):
@@ -149,7 +132,18 @@ def test_other_files_are_refused(saved, tmp_path):
     with pytest.raises(fastsim.ModelFileError, match="expected a fastsim model file"):
         fastsim.load(saved)
     container = read_container(saved, "index")
-    for meta in ({"version": 2}, {"model": None}, {"model": {}}):
+    for meta in ({"version": 3}, {"model": None}, {"model": {}}):
         write_container(tmp_path / "odd.fsi", container._replace(meta=container.meta | meta))
         with pytest.raises(fastsim.ModelFileError, match="odd.fsi: .*damaged"):
             fastsim.Index.load(tmp_path / "odd.fsi")
+
+
+def test_an_index_of_format_2_opens_whole(tmp_path):
+    index, expected = fastsim.Index.load(INDEX), json.loads(RESULTS.read_text())
+    positions, scores = fastsim.top_k(list(ADDED), index, k=4)
+    assert (list(index), positions.tolist()) == (expected["texts"], expected["positions"])
+    np.testing.assert_allclose(scores, expected["scores"], atol=1e-4)
+    assert index._state.carried.table["answer"].to_pylist()[-3:] == [None, *ADDED.values()]
+    for change in (lambda stream: stream[:-40], setting(slice(8, 60), 7)):
+        with pytest.raises(fastsim.ModelFileError, match="damaged: its other columns"):
+            fastsim.Index.load(rewritten(INDEX, tmp_path, "carried", change))

@@ -4,6 +4,7 @@ import pyarrow as pa
 import pytest
 
 import fastsim
+from fastsim._search.search import Search
 
 pytestmark = pytest.mark.usefixtures("small_blocks")
 
@@ -23,16 +24,17 @@ def test_exact_equals_sorting_the_whole_matrix(model, texts, all_scores, k):
         assert ours.dtype == expected.dtype
 
 
-@pytest.mark.parametrize("queries", [40, 200], ids=["scan", "graph"])
-def test_index_gives_true_scores_in_order_and_misses_little(model, texts, all_scores, queries):
-    indices, scores = fastsim.top_k(texts[:queries], texts, k=3, model=model, method="index")
+def test_every_method_gives_true_scores_in_order_and_misses_little(
+    model, texts, all_scores, method
+):
+    queries = 70
+    indices, scores = fastsim.top_k(texts[:queries], texts, k=3, model=model, method=method)
     true_scores = np.take_along_axis(all_scores[:queries], indices, axis=1)
     np.testing.assert_array_equal(scores, np.where(indices < 0, np.nan, true_scores))
     assert not (np.diff(scores) > 0).any()
     assert (indices == ranked(all_scores[:queries], 3)[0]).mean() > 0.95
 
 
-@pytest.mark.parametrize("method", ["exact", "index"])
 def test_copies_tie_by_position(texts, method):
     corpus = [*texts, *["My only friend is a cactus."] * 5000]
     indices, scores = fastsim.top_k(corpus[-1], corpus, k=3, method=method)
@@ -60,7 +62,7 @@ def test_columns_are_read_by_position():
 
 
 def test_a_refused_text_is_named_by_its_own_position_or_passed_over():
-    corpus = ["copy", "copy", None, "x " * 5000, "last"]
+    corpus = ["copy", "copy", None, "x" * 1_000_001, "last"]
     with pytest.raises(fastsim.TextError, match="right text at position 3"):
         fastsim.top_k(["last"], corpus)
     assert fastsim.top_k(["last"], corpus, k=4, on_error="nan")[0].tolist() == [[4, 0, 1, -1]]
@@ -87,3 +89,24 @@ def test_the_best_match_is_found_behind_a_crowd_of_closer_vectors(texts):
     queries = ["The nurse sold a piano.", "Please cancel my order 10000 for the blue sofa."]
     indices, _ = fastsim.top_k(queries, corpus, k=1, method="index")
     assert indices[1, 0] == len(crowd)
+
+
+def test_a_cutoff_leaves_out_only_the_matches_under_it(texts, method):
+    indices, scores = fastsim.top_k(texts[:60], texts, k=9, method="exact")
+    cut = fastsim.top_k(texts[:60], texts, k=9, score_cutoff=4, method=method)
+    np.testing.assert_array_equal(cut[0], np.where(scores >= 4, indices, -1))
+    np.testing.assert_array_equal(cut[1], np.where(scores >= 4, scores, np.nan))
+
+
+def test_the_ceiling_spares_exact_search_most_scores(texts, pairs_scored):
+    fastsim.top_k(texts[:60], texts, k=1, method="exact")
+    assert sum(pairs_scored) < 0.4 * 60 * len(set(texts))
+
+
+def test_one_to_one_gives_each_row_once_and_best_pairs_first():
+    search = Search(None, "auto", None, "raise")
+    queries = ["The red box.", "A red box!", None, "A red box.", *["Thanks."] * 30]
+    corpus = [*["Thanks."] * 25, "A red box.", "The red box!"]
+    rows, scores = search.one_to_one(queries, corpus, 4)
+    assert rows.tolist() == [26, -1, -1, 25, *range(25), *[-1] * 5]
+    assert np.array_equal(np.isnan(scores), rows < 0)

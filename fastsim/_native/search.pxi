@@ -1,0 +1,159 @@
+# What search and de-duplication need beside scores.
+
+from libc.string cimport memcpy
+
+
+cdef extern from "search/nearest.hpp" namespace "fastsim::search" nogil:
+    void c_nearest_rows "fastsim::search::nearest_rows"(
+        VectorRows, VectorRows, const float*, const int64_t*, size_t, RunOptions, float*,
+        int64_t*) except +translate
+    void c_pair_cosines "fastsim::search::pair_cosines"(
+        VectorRows, const int64_t*, VectorRows, const int64_t*, size_t, float*)
+
+
+cdef extern from "search/text_keys.hpp" namespace "fastsim::search" nogil:
+    void c_first_equal "fastsim::search::first_equal"(Texts, int64_t*) except +translate
+    void c_text_hashes "fastsim::search::text_hashes"(Texts, uint64_t*)
+    void c_number_keys "fastsim::search::number_keys"(Texts, uint64_t*)
+
+
+cdef extern from "search/shared_text.hpp" namespace "fastsim::search" nogil:
+    cdef cppclass PhraseHashes:
+        PhraseHashes(const uint64_t*, size_t)
+    vector[uint64_t] c_common_phrases "fastsim::search::common_phrases"(
+        Texts, RunOptions) except +translate
+    void c_own_texts "fastsim::search::own_texts"(
+        Texts, PhraseHashes, RunOptions, vector[string]&, uint64_t*, uint8_t*) except +translate
+    void c_differing_texts "fastsim::search::differing_texts"(
+        Texts, Texts, RunOptions, vector[string]&) except +translate
+
+
+def nearest_rows(queries, query_scales, rows, row_scales, const float[::1] least,
+                 const int64_t[::1] ends, size_t count, size_t workers):
+    cdef VectorRows left = vector_rows(queries, query_scales), right = vector_rows(rows, row_scales)
+    assert left.dim == right.dim and len(least) == len(ends) == len(queries) and count > 0
+    cosines = np.empty((left.count, count), np.float32)
+    found = np.empty((left.count, count), np.int64)
+    cdef float* cosines_out = <float*>address(cosines)
+    cdef int64_t* found_out = <int64_t*>address(found)
+    with nogil:
+        c_nearest_rows(left, right, &least[0], &ends[0], count, run_options(workers), cosines_out,
+                       found_out)
+    return cosines, found
+
+
+def pair_cosines(left_values, left_scales, const int64_t[::1] i, right_values, right_scales,
+                 const int64_t[::1] j):
+    cdef VectorRows left = vector_rows(left_values, left_scales)
+    cdef VectorRows right = vector_rows(right_values, right_scales)
+    cdef Py_ssize_t k
+    assert left.dim == right.dim and i.shape[0] == j.shape[0]
+    for k in range(i.shape[0]):
+        if not (0 <= i[k] < <int64_t>left.count and -1 <= j[k] < <int64_t>right.count):
+            raise IndexError(f"no pair of vectors at {i[k]} and {j[k]}")
+    cosines = np.empty(i.shape[0], np.float32)
+    cdef float* out = <float*>address(cosines)
+    with nogil:
+        c_pair_cosines(left, &i[0], right, &j[0], i.shape[0], out)
+    return cosines
+
+
+def first_equal(TextBatch batch not None):
+    firsts = np.empty(len(batch), np.int64)
+    c_first_equal(batch.texts(), <int64_t*>address(firsts))
+    return firsts
+
+
+def text_hashes(TextBatch batch not None):
+    hashes = np.empty(len(batch), np.uint64)
+    c_text_hashes(batch.texts(), <uint64_t*>address(hashes))
+    return hashes
+
+
+def number_keys(TextBatch batch not None):
+    keys = np.empty(len(batch), np.uint64)
+    c_number_keys(batch.texts(), <uint64_t*>address(keys))
+    return keys
+
+
+def text_sizes(TextBatch batch not None):
+    """In bytes."""
+    sizes = np.empty(len(batch), np.int64)
+    cdef int64_t* out = <int64_t*>address(sizes)
+    cdef size_t i
+    for i in range(batch.views.size()):
+        out[i] = batch.views[i].size()
+    return sizes
+
+
+def join_batches(batches):
+    """One batch after another, with no bytes copied."""
+    cdef TextBatch joined = TextBatch(), batch
+    for item in batches:
+        batch = <TextBatch?>item
+        joined.owners.append(batch)
+        joined.views.insert(joined.views.end(), batch.views.begin(), batch.views.end())
+    return joined
+
+
+def pack_texts(TextBatch batch not None):
+    """The bytes of all texts, and the offsets of each text's."""
+    offsets = np.concatenate([[0], np.cumsum(text_sizes(batch))])
+    data = np.empty(offsets[len(batch)], np.uint8)
+    cdef char* out = <char*>address(data)
+    cdef string_view text
+    for text in batch.views:
+        if text.size():
+            memcpy(out, text.data(), text.size())
+            out += text.size()
+    return data, offsets
+
+
+def unpack_texts(const uint8_t[::1] data, const int64_t[::1] offsets):
+    """Views of what `pack_texts` gave."""
+    cdef TextBatch batch = TextBatch()
+    cdef Py_ssize_t i
+    batch.owners.append(data)
+    for i in range(offsets.shape[0] - 1):
+        if not 0 <= offsets[i] <= offsets[i + 1] <= data.shape[0]:
+            raise IndexError(f"text {i} lies outside the bytes")
+        batch.views.push_back(
+            string_view(<const char*>&data[offsets[i]], offsets[i + 1] - offsets[i]))
+    return batch
+
+
+cdef TextBatch batch_of(vector[string]& texts):
+    cdef TextBatch views = TextBatch()
+    cdef size_t i
+    for i in range(texts.size()):
+        views.views.push_back(string_view(texts[i].data(), texts[i].size()))
+    return unpack_texts(*pack_texts(views))
+
+
+def common_phrases(TextBatch batch not None):
+    cdef vector[uint64_t] phrases
+    with nogil:
+        phrases = c_common_phrases(batch.texts(), run_options(1))
+    hashes = np.empty(phrases.size(), np.uint64)
+    if phrases.size():
+        memcpy(address(hashes), phrases.data(), hashes.nbytes)
+    return hashes
+
+
+def own_texts(TextBatch batch not None, const uint64_t[::1] phrases, size_t workers):
+    cdef vector[string] own
+    frames, is_framed = np.empty(len(batch), np.uint64), np.empty(len(batch), np.bool_)
+    cdef uint64_t* frames_out = <uint64_t*>address(frames)
+    cdef uint8_t* is_framed_out = <uint8_t*>address(is_framed)
+    with nogil:
+        c_own_texts(batch.texts(), PhraseHashes(&phrases[0], phrases.shape[0]),
+                    run_options(workers), own, frames_out, is_framed_out)
+    return batch_of(own), frames, is_framed
+
+
+def differing_texts(TextBatch batch not None, TextBatch others not None, size_t workers):
+    cdef vector[string] differing
+    assert len(batch) == len(others)
+    with nogil:
+        c_differing_texts(batch.texts(), others.texts(), run_options(workers), differing)
+    return batch_of(differing)

@@ -1,0 +1,36 @@
+"""Arrays of ids and scores, and the steps on them that every search takes."""
+
+from collections.abc import Iterable, Iterator
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+Ids: TypeAlias = NDArray[np.int64]
+Scores: TypeAlias = NDArray[np.float32]
+Mask: TypeAlias = NDArray[np.bool_]
+Hashes: TypeAlias = NDArray[np.uint64]
+#: Parallel arrays of left ids, right ids and their scores.
+Matches: TypeAlias = tuple[Ids, Ids, Scores]
+
+TOP_SCORE = 5
+
+
+def blocks(ids: Ids | int, size: int) -> Iterator[Ids]:
+    """These ids, or all below this count, at most `size` at a time."""
+    every = np.arange(ids) if isinstance(ids, int) else ids
+    size = max(size, 1)
+    return (every[start : start + size] for start in range(0, len(every), size))
+
+
+def ranges(starts: Ids, sizes: Ids) -> Ids:
+    """`range(start, start + size)` for each start and size, end to end."""
+    places = np.repeat(starts - (np.cumsum(sizes) - sizes), sizes)
+    places += np.arange(len(places))
+    return places
+
+
+def joined_matches(parts: Iterable[Matches]) -> Matches:
+    none = np.empty(0, np.int64), np.empty(0, np.int64), np.empty(0, np.float32)
+    i, j, scores = map(np.concatenate, zip(none, *parts, strict=True))
+    return i, j, scores

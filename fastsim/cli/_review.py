@@ -1,0 +1,79 @@
+"""What lets a user check `dedupe`: pairs of rows side by side, and warnings."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from fastsim._native._core import differing_texts
+from fastsim._search.arrays import TOP_SCORE, Matches
+from fastsim._search.rows import DistinctRows
+from fastsim.cli._corpus import pieces, shortened, texts_at
+from fastsim.cli.tables._options import Caution
+from fastsim.cli.tables._writer import Writer
+
+SHOWN_PAIRS = 5
+# Texts this many times as long as others, and longer by this many bytes, can hold them unseen.
+LONGER_BY_TIMES, LONGER_BY_BYTES = 2, 100
+
+
+def write_pairs(
+    writer: Writer, left: DistinctRows, right: DistinctRows, pairs: Matches, names: tuple[str, str]
+) -> None:
+    """`names` make the names of each side's columns, from "row", "text", "text2" and so on."""
+    for i, j, scores in pieces(*pairs):
+        columns = {names[0].format("row"): i + 1, names[1].format("row"): j + 1}
+        for at in range(len(left.columns)):
+            text = f"text{at + 1}" if at else "text"
+            columns[names[0].format(text)] = texts_at(left, i, at)
+            columns[names[1].format(text)] = texts_at(right, j, at)
+        writer.write(None, columns | {"score": scores})
+
+
+def least_similar(
+    left: DistinctRows, right: DistinctRows, merged: Matches, other_name: str | None
+) -> Iterator[str]:
+    """Lines that show the merged pairs of lowest score, each pair of texts once."""
+    i, j, scores = merged
+    doubtful = np.flatnonzero((scores < TOP_SCORE) & (left.first_rows[left.ids[i]] == i))
+    lowest = doubtful[np.argsort(scores[doubtful], kind="stable")[:SHOWN_PAIRS]]
+    if len(lowest):
+        yield "the least similar rows that were merged (if they differ, raise --threshold):"
+    for at in lowest:
+        dropped, kept = _what_to_show(left, i[at], right, j[at])
+        yield f"{scores[at]:.2f} row {i[at] + 1}: {dropped}"
+        yield f"like row {j[at] + 1}{f' of {other_name}' if other_name else ''}: {kept}"
+
+
+def _what_to_show(left: DistinctRows, i: int, right: DistinctRows, j: int) -> tuple[str, str]:
+    """Of long texts, the parts that differ."""
+    shown: tuple[list[str], list[str]] = [], []
+    for own, other in zip(left.columns, right.columns, strict=True):
+        texts = own.texts.take(left.ids[[i]]), other.texts.take(right.ids[[j]])
+        for cells, (text, partner) in zip(shown, (texts, texts[::-1]), strict=True):
+            whole, part = shortened(text[0] or ""), differing_texts(text, partner, 1)[0]
+            is_cut = whole.endswith("...") and part and not whole.startswith(part[:20])
+            cells.append(shortened(f"... {part}") if is_cut else whole)
+    return " | ".join(shown[0]), " | ".join(shown[1])
+
+
+def warning_on_lengths(rows: DistinctRows, others: DistinctRows, other_name: str) -> Caution | None:
+    """Whole texts are compared, so a short one that lies inside a long one is no match."""
+    if not len(rows) or not len(others):
+        return None
+    own, other = (
+        np.percentile(sum(column.sizes for column in side.columns), [50, 90])
+        for side in (rows, others)
+    )
+    if np.any((own >= LONGER_BY_TIMES * other) & (own >= other + LONGER_BY_BYTES)):
+        return Caution(
+            f"warning: many rows are far longer than those of {other_name}, and only whole texts "
+            "are compared; to find its texts inside them, add --contained"
+        )
+    if np.any((other >= LONGER_BY_TIMES * own) & (other >= own + LONGER_BY_BYTES)):
+        return Caution(
+            f"warning: many rows of {other_name} are far longer than these, and only whole texts "
+            "are compared; to find these inside them, swap the two files and add --contained"
+        )
+    return None
