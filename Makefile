@@ -3,10 +3,15 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
+# A process for each core, each with whole files, since a file's tests share dear fixtures.
+PYTEST := OMP_NUM_THREADS=1 $(BIN)/python -m pytest -n auto --maxprocesses 4 --dist loadfile
 NATIVE := -f tests/native/Makefile
 CPP_SOURCES := $(shell find csrc fastsim/_native tests/native -type f \
 	\( -name '*.[ch]pp' -o -name '*.inc' \) ! -name _core.cpp)
 BINDINGS := $(wildcard fastsim/_native/*.pxi fastsim/_native/*.pyx)
+
+# Libraries are installed without bytecode, which is then cached for the modules that are used.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: demo test test-pipelines test-address test-thread test-arm test-install test-wheel \
 	dumps lint benchmark clean
@@ -17,10 +22,10 @@ demo: $(VENV)/.built
 	$(BIN)/fastsim score examples/pairs.tsv
 
 test: $(VENV)/.extra-test
-	$(BIN)/python -m pytest $(ARGS)
+	$(PYTEST) $(ARGS)
 
 test-pipelines: $(VENV)/.extra-test-pipelines
-	$(BIN)/python -m pytest tests/integrations $(ARGS)
+	$(PYTEST) tests/integrations $(ARGS)
 
 test-address test-thread test-arm: test-%: dumps
 	$(MAKE) $(NATIVE) VARIANT=$* test

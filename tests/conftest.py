@@ -1,3 +1,5 @@
+import os
+
 import numpy as np
 import pytest
 
@@ -7,6 +9,12 @@ from fastsim._scoring.catalog import MODELS
 from recipes import paths
 from tests.child import Child
 from tests.needs import accurate_model
+
+
+def pytest_configure():
+    # Many tests start Python. Container images often switch its bytecode cache off, and each of
+    # those processes would then spend seconds compiling NumPy and scikit-learn again.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
 
 @pytest.fixture(scope="session")

@@ -3,8 +3,12 @@
 Python blocks run as they stand. Of `sh` blocks, the lines that call fastsim or a script in
 examples/ run in bash. A comment on the line before a block can hold it back:
 `<!-- needs: MODULE ... -->` where one is not installed, or `<!-- not run: REASON -->`.
+
+A comment that is a number or a list of them, after a one-line expression, is checked: the value
+must round to it. Words may follow after a comma or a colon.
 """
 
+import ast
 import importlib.util
 import os
 import re
@@ -16,6 +20,7 @@ BLOCK = re.compile(
     re.MULTILINE | re.DOTALL,
 )
 OURS = re.compile(r"(^|[|;&] *)(\w+=\S* +)*((python -m )?fastsim( |$)|python examples/)")
+FIGURE = re.compile(r"(?P<code>\S.*?)  # (?P<figure>-?[\d.]*\d|\[[-\d.,\[\] ]*\])([,:] \D.*)?")
 
 
 def script_of(page):
@@ -26,10 +31,21 @@ def script_of(page):
         code = textwrap.dedent(block["code"]).splitlines()
         first = page.count("\n", 0, block.start("code"))
         if block["language"] == "python":
-            lines[first : first + len(code)] = code
+            lines[first : first + len(code)] = map(with_figure_checked, code)
         elif block["language"] in ("sh", "bash", "shell"):
             lines[first : first + len(code)] = shell_calls(code)
     return "\n".join(lines)
+
+
+def with_figure_checked(line):
+    if not (found := FIGURE.fullmatch(line)):
+        return line
+    try:
+        ast.parse(found["code"], mode="eval")
+    except SyntaxError:  # a statement, or a part of one
+        return line
+    code = re.sub(r"^print(?=\()", "", found["code"])
+    return f"__import__('figures').check({code}, {found['figure']!r})"
 
 
 def is_at_hand(module):

@@ -20,6 +20,7 @@ each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 
 def run_page(text, folder):
     shutil.copytree(ROOT / "examples", folder / "examples")
+    shutil.copy(Path(__file__).with_name("figures.py"), folder)
     write_samples(folder, text)
     (folder / "page.py").write_text(script_of(text), "utf-8")
     # `python` and `fastsim` are those under test, whether or not they are installed.
@@ -58,6 +59,16 @@ fastsim score \\
 ```"""
     errors = run_page(page, tmp_path).stderr.decode()
     assert 'page.py", line 8' in errors and "error: gone.tsv" in errors
+
+
+def test_a_wrong_figure_in_a_comment_is_found(tmp_path):
+    page = "```python\n[1, 2]  # [1, 2]\nprint(4.86)  # 4.9: close\nmax(2.36, 1)  # 2.3\n```"
+    errors = run_page(page, tmp_path).stderr.decode()
+    assert 'page.py", line 4' in errors and "says 2.3, but the value is 2.36" in errors
+
+
+def test_the_readme_has_figures_that_are_checked():
+    assert "('figures').check(" in script_of(PAGES[0].read_text("utf-8"))
 
 
 @each_page
