@@ -100,7 +100,7 @@ def _available_memory() -> float:
     if kilobytes := _read_count("/proc/meminfo", "MemAvailable:"):
         limits.append(kilobytes * 1024)
     for folder in _cgroup_folders("memory"):
-        # Cached files give way, so only anonymous memory counts as used.
+        # The page cache can be reclaimed, so only anonymous memory counts as used.
         for name, key in (("memory.max", "anon"), ("memory.limit_in_bytes", "total_rss")):
             used = _read_count(f"{folder}/memory.stat", key)
             limits += [int(f) - used for f in _read_fields(f"{folder}/{name}") if f.isdecimal()]

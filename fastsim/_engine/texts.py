@@ -23,7 +23,7 @@ def is_missing(value: object) -> bool:
 
 
 def is_single(texts: Texts) -> bool:
-    """Whether `texts` is one text, or one missing value, and no collection."""
+    """Whether `texts` is one text, or one missing value, and not a collection."""
     return isinstance(texts, str) or (not isinstance(texts, list | tuple) and is_missing(texts))
 
 

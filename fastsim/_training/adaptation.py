@@ -1,4 +1,4 @@
-"""Adapts a ready model to a few labelled pairs, starting from its own score."""
+"""Adapts a trained model to a few labelled pairs, starting from its own score."""
 
 from typing import Any
 
@@ -17,14 +17,14 @@ from fastsim.predictor._export.additive import Additive
 Floats = NDArray[np.float64]
 
 _FOLDS = 5
-_PRIOR_PAIRS = 5.0  # the ready model's scale counts as much as this many labelled pairs
-_CHANCE = 3.0  # a gain of this many pairs' squared error is put down to luck
+_PRIOR_PAIRS = 5.0  # weight, in pairs, of the prior that the scores need no rescaling
+_NOISE_PAIRS = 3.0  # a fall in squared error smaller than this many pairs' worth counts as noise
 
 
 class Adaptation(RegressorMixin, BaseEstimator):
     """A straight line through the base model's score, plus corrections learnt from its errors.
 
-    Each correction is weighted by how well it predicted errors that it had not seen, so one that
+    Each correction is weighted by how well it predicted out-of-fold errors, so one that
     finds nothing gets no weight, and the base model's order of the pairs stays as it was.
     """
 
@@ -36,7 +36,7 @@ class Adaptation(RegressorMixin, BaseEstimator):
     def fit(self, X: Floats, y: Floats, sample_weight: Floats | None = None) -> "Adaptation":
         rows, self.n_features_in_ = self._with_score(X), X.shape[1]
         weights = np.ones(len(y)) if sample_weight is None else sample_weight
-        self.intercept_, self.slope_ = _line(rows[:, -1], y, weights)
+        self.intercept_, self.slope_ = _fit_line(rows[:, -1], y, weights)
         errors = y - self.intercept_ - self.slope_ * rows[:, -1]
 
         def fitted(learner: Any, chosen: Any) -> Any:
@@ -48,12 +48,14 @@ class Adaptation(RegressorMixin, BaseEstimator):
         self.corrections_: list[tuple[float, Any]] = []
         if len(y) < 2 * _FOLDS:
             return self
-        unseen = np.empty((len(y), len(self.learners)))
+        out_of_fold = np.empty((len(y), len(self.learners)))
         for train, test in KFold(_FOLDS, shuffle=True, random_state=self.seed).split(rows):
             for index, learner in enumerate(self.learners):
-                unseen[test, index] = np.ravel(fitted(learner, train).predict(rows[test]))
-        trust = _trust(unseen * np.sqrt(weights)[:, None], errors * np.sqrt(weights))
-        for share, learner in zip(trust, self.learners, strict=True):
+                out_of_fold[test, index] = np.ravel(fitted(learner, train).predict(rows[test]))
+        shares = _correction_weights(
+            out_of_fold * np.sqrt(weights)[:, None], errors * np.sqrt(weights)
+        )
+        for share, learner in zip(shares, self.learners, strict=True):
             if share > 0:
                 self.corrections_.append((float(share), fitted(learner, slice(None))))
         return self
@@ -76,8 +78,8 @@ class Adaptation(RegressorMixin, BaseEstimator):
         return np.column_stack([rows, self.base.predict(rows[:, : self.base._width], workers=1)])
 
 
-def _line(scores: Floats, target: Floats, weights: Floats) -> tuple[float, float]:
-    """The rising line that fits best, pulled towards leaving the scores as they are."""
+def _fit_line(scores: Floats, target: Floats, weights: Floats) -> tuple[float, float]:
+    """Weighted least squares with a positive slope, regularised towards y = x."""
     anchors = np.array([1.0, 4.0])
     x, y = np.append(scores, anchors), np.append(target, anchors)
     weights = np.append(weights, [_PRIOR_PAIRS / 2] * 2)
@@ -85,11 +87,11 @@ def _line(scores: Floats, target: Floats, weights: Floats) -> tuple[float, float
     return float(np.average(y - slope * x, weights=weights)), float(slope)
 
 
-def _trust(predictions: Floats, errors: Floats) -> Floats:
-    """The weights that best explain `errors`, shrunk to nothing if chance could do as well."""
+def _correction_weights(predictions: Floats, errors: Floats) -> Floats:
+    """Non-negative least squares on `errors`, shrunk to zero if the gain is within noise."""
     weights, left_over = nnls(predictions, errors)
-    gain, luck = errors @ errors - left_over**2, _CHANCE * left_over**2 / len(errors)
-    if gain <= luck:
+    gain, noise = errors @ errors - left_over**2, _NOISE_PAIRS * left_over**2 / len(errors)
+    if gain <= noise:
         return np.zeros_like(weights)
-    # Trees understate what they find, so the weights may add up to a little over 1.
-    return weights * (1 - luck / gain) / max(1, weights.sum() / 1.25)
+    # Averaged trees shrink their predictions, so the weights may add up to a little over 1.
+    return weights * (1 - noise / gain) / max(1, weights.sum() / 1.25)

@@ -27,7 +27,7 @@ class LabelError(ValueError):
 
 
 def one_per_pair(values: Any, name: str, count: int) -> NDArray[Any]:
-    """`values` by position, whatever holds them."""
+    """`values` as a flat array, from any container."""
     array = np.asarray(values if hasattr(values, "__len__") or values is None else list(values))
     if array.ndim == 2 and array.shape[1] == 1:
         array = array[:, 0]
@@ -113,7 +113,7 @@ def to_target(gold: Floats, gold_range: Range, rows: NDArray[Any], groups: Any) 
 def _equate(
     target: Floats, rows: NDArray[Any], sources: list[NDArray[np.intp]], anchor: NDArray[np.intp]
 ) -> Floats:
-    """Shifts and stretches each source so that like pairs get like labels in all of them.
+    """Shifts and scales each source so that similar pairs get equal labels in all of them.
 
     A source may score high because its judges were lenient or because its pairs are close. To
     tell which, a linear model learns how labels follow the features *within* sources, and each

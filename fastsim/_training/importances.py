@@ -26,8 +26,8 @@ class ImportanceTable(list[Importance]):
 
 
 def shares(learner: Any, rows: NDArray[Any], target: NDArray[Any]) -> NDArray[np.float64]:
-    """Each column's share of the trees' fall in squared error; or, for a model that keeps no
-    such count, of the error that comes back when that column of `rows` is shuffled."""
+    """Importances that add up to 1: impurity-based for trees, and for other models by
+    permuting each column of `rows`."""
     amounts = getattr(learner, "feature_importances_", None)
     if amounts is None:
 

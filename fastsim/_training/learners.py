@@ -23,14 +23,14 @@ _PENALTIES = np.logspace(-1, 5, 13)
 
 @dataclass(frozen=True)
 class LearningTask:
-    """What the settings of a named regressor depend on."""
+    """The facts that a named regressor's hyperparameters depend on."""
 
     pairs: int
     seed: int | None = 0
     workers: int = 1
 
     def leaf(self, size: int) -> int:
-        """The fewest pairs in a leaf: `size`, or less where pairs are too few to fill such."""
+        """The minimum leaf size: `size`, or less for a small training set."""
         return max(1, min(size, self.pairs // 50))
 
 
@@ -91,7 +91,7 @@ LEARNERS: dict[str, Callable[[LearningTask], Any]] = {
 
 
 def make_correctors(regressor: Any, task: LearningTask) -> list[Any]:
-    """What learns a ready model's errors. On few pairs, random splits overfit the least."""
+    """The learners for a base model's errors. On few pairs, random splits overfit the least."""
     if not _is_auto(regressor):
         return [make_learner(regressor, task)]
     trees = ExtraTreesRegressor(

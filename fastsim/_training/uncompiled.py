@@ -38,7 +38,7 @@ class UncompiledModel(Model):
 
 
 def _fingerprint(learner: Any) -> NDArray[np.uint8]:
-    """What tells this model's signature from another's."""
+    """A hash of the learner, for the model's signature."""
     try:
         state = pickle.dumps(learner)
     except (pickle.PicklingError, AttributeError, TypeError):

@@ -80,7 +80,7 @@ def _run(argv: list[str]) -> int:
 
 
 def _replace_closed_streams() -> None:
-    """With no stderr, `print` would put the notes among the data."""
+    """With stderr closed, `print` would send messages to stdout, into the data."""
     for name in ("stdout", "stderr"):
         if getattr(sys, name) is None:
             setattr(sys, name, open(os.devnull, "w"))  # noqa: SIM115

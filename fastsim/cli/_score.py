@@ -22,7 +22,7 @@ from fastsim.cli.tables._overlap import reading_ahead, writing_behind
 from fastsim.cli.tables._paths import format_of
 from fastsim.cli.tables._reader import Reader
 
-# Progress and the journal move once a batch, which should take seconds at most.
+# The progress bar and the journal are updated once a batch, which should take seconds at most.
 _SLOW_MODEL_BATCH_ROWS = {"accurate": 1024}
 
 
@@ -137,7 +137,7 @@ def _scores(
 
 
 def _within_limits(scores: NDArray[np.float32], options: Options) -> NDArray[np.bool_]:
-    """A row with no score passes no limit."""
+    """A NaN score fails both --min-score and --max-score."""
     printed = as_printed(scores)
     kept = np.ones(len(scores), bool)
     if options.min_score is not None:
