@@ -35,7 +35,7 @@ inline TrainingMatches training_matches(Plan& plan, Texts left, Texts right) {
     Comparison work;
     TrainingMatches found;
     for (size_t i = 0; i < left.size(); ++i) {
-        plan.analyse(left[i], right[i], a, b, scratch);
+        plan.analyse(left[i], right[i], a, b, scratch, plan.limits());
         if (!accept(a.status(), i, Side::left) || !accept(b.status(), i, Side::right))
             throw std::invalid_argument("a training text is blank");
         float row[kColumns];

@@ -2,16 +2,11 @@
 
 #include <iterator>
 
-#include "simd/lanes.hpp"
-
 namespace fastsim::documents {
 namespace {
 
 using aligner::Reading;
 using aligner::Unit;
-
-#define FASTSIM_KERNELS "documents/sum_kernels.inc"
-#include "simd/each_target.inc"
 
 // A cut inside a long sentence is the strongest place within this many units either way.
 constexpr uint32_t kCutReach = 10;
@@ -66,7 +61,10 @@ std::string_view text_of(const Text& text, const Reading& reading, Stretch stret
     const Unit* units = reading.units;
     const auto boundary = [&](size_t unit) -> size_t {
         if (unit == 0 || unit == reading.size) return unit == 0 ? 0 : normal.size();
-        const size_t begin = units[unit].begin, end = std::min<size_t>(units[unit - 1].end, begin);
+        constexpr size_t kMostMarks = 8;  // so that a long run of them is not read again and again
+        const size_t begin = units[unit].begin;
+        const size_t end =
+            std::clamp<size_t>(units[unit - 1].end, begin - std::min(begin, kMostMarks), begin);
         const size_t space = normal.substr(end, begin - end).rfind(' ');
         return space == std::string_view::npos ? begin : end + space;
     };
@@ -77,7 +75,8 @@ std::string_view text_of(const Text& text, const Reading& reading, Stretch stret
 }
 
 StretchSum sum_stretch(const Reading& reading, Stretch stretch, size_t dimensions, int8_t* values) {
-    return FASTSIM_DISPATCH(sum_words)(reading, stretch, dimensions, values);
+    return weighted_sum(&reading.vectors[stretch.first], &reading.words[stretch.first].topic_share,
+                        sizeof(aligner::Word), stretch.size(), dimensions, values);
 }
 
 void Passages::cut_at(uint32_t unit) {

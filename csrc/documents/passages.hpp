@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "aligner/reading.hpp"
+#include "documents/weighted_sum.hpp"
 #include "simd/cosine_scan.hpp"
 
 namespace fastsim::documents {
@@ -23,12 +24,8 @@ struct Stretch {
 // The stretch in text.normal(), with the quotes and brackets that touch it.
 std::string_view text_of(const Text& text, const aligner::Reading& reading, Stretch stretch);
 
-struct StretchSum {
-    float scale;   // of the rounded vector
-    float length;  // of the sum, where the whole text's is weights.vector_length
-};
-
-// Writes the sum of the stretch's words as the values of an aligner::TextVector.
+// Writes the sum of the stretch's words as the values of an aligner::TextVector. The whole text's
+// sum has the length of one word's vector.
 StretchSum sum_stretch(const aligner::Reading& reading, Stretch stretch, size_t dimensions,
                        int8_t* values);
 

@@ -55,17 +55,18 @@ inline void Plan::run_layer(size_t layer, Document& document, Scratch& scratch) 
                   document.layers_[layer].get());
 }
 
-TextStatus Plan::analyse(std::string_view raw, Document& document, Scratch& scratch) const {
-    document.status_ = document.assign(raw, limits_, tokenizer_);
+TextStatus Plan::analyse(std::string_view raw, Document& document, Scratch& scratch,
+                         TextLimits limits) const {
+    document.status_ = document.assign(raw, limits, tokenizer_);
     for (size_t layer = 0; layer < layers_.size(); ++layer) run_layer(layer, document, scratch);
     return document.status_;
 }
 
 void Plan::analyse(std::string_view left, std::string_view right, Document& a, Document& b,
-                   Scratch& scratch) const {
-    a.status_ = a.assign(left, limits_, tokenizer_);
+                   Scratch& scratch, TextLimits limits) const {
+    a.status_ = a.assign(left, limits, tokenizer_);
     run_layer(0, a, scratch);
-    b.status_ = b.assign(right, limits_, tokenizer_);
+    b.status_ = b.assign(right, limits, tokenizer_);
     run_layer(0, b, scratch);
     for (size_t layer = 1; layer < layers_.size(); ++layer) {
         run_layer(layer, a, scratch);

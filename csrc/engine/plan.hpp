@@ -63,10 +63,15 @@ class Plan {
 
     // These are safe on many threads, each with its own Scratch and Documents from this plan.
     Scratch make_scratch() const;
-    TextStatus analyse(std::string_view raw, Document& document, Scratch& scratch) const;
+    TextStatus analyse(std::string_view raw, Document& document, Scratch& scratch) const {
+        return analyse(raw, document, scratch, limits_);
+    }
+    // With other limits, for a caller that won't hand whole long texts to compute().
+    TextStatus analyse(std::string_view raw, Document& document, Scratch& scratch,
+                       TextLimits limits) const;
     // The two texts take turns, so what one layer prefetches arrives while the other text is read.
     void analyse(std::string_view left, std::string_view right, Document& a, Document& b,
-                 Scratch& scratch) const;
+                 Scratch& scratch, TextLimits limits) const;
     void compute(const Document& a, const Document& b, Scratch& scratch, float* row) const {
         for (size_t i = 0; i < groups_.size(); ++i) {
             const GroupEntry& group = groups_[i];

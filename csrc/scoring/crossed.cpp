@@ -36,13 +36,13 @@ class VectorTable {
 struct Engine::Crossing {
     bool holds_left;
     Texts streamed;
-    std::vector<Document> held;
+    std::vector<AnalysedText> held;
 
     Side streamed_side() const { return holds_left ? Side::right : Side::left; }
     size_t place(size_t s, size_t h) const {
         return holds_left ? h * streamed.size() + s : s * held.size() + h;
     }
-    void add(Lease& lease, const Document& one, size_t s, size_t h) const {
+    void add(Lease& lease, const AnalysedText& one, size_t s, size_t h) const {
         lease.add(holds_left ? held[h] : one, holds_left ? one : held[h], place(s, h));
     }
 };
@@ -64,8 +64,9 @@ void Engine::crossed(Texts left, Texts right, Output out, const RunOptions& opti
                [&](Worker& worker, size_t begin, size_t end) {
                    Lease lease(*this, out, &worker);
                    for (size_t s = begin; s < end; ++s) {
-                       const Document& one =
+                       AnalysedText& one =
                            lease.analyse(job.streamed[s], s, job.streamed_side(), options.lenient);
+                       if (job.held.size() > 1) lease.add_outline(one);
                        for (size_t h = 0; h < job.held.size(); ++h) job.add(lease, one, s, h);
                    }
                    lease.flush();
@@ -86,7 +87,7 @@ void Engine::cross_within(float radius, const Crossing& job, Output out,
     }
 
     struct Block {
-        std::vector<Document> texts;
+        std::vector<AnalysedText> texts;
         std::vector<float> unaligned;
         VectorTable vectors;
         simd::CosineScan scan;
@@ -103,7 +104,7 @@ void Engine::cross_within(float radius, const Crossing& job, Output out,
         block.vectors.reset(count, dimensions());
         block.unaligned.assign(count, kNoScore);
         for (size_t i = 0; i < count; ++i) {
-            Document& text = block.texts[i];
+            AnalysedText& text = block.texts[i];
             lease.analyse(job.streamed[begin + i], text, begin + i, job.streamed_side(),
                           options.lenient);
             if (is_missing(text)) continue;
@@ -120,9 +121,11 @@ void Engine::cross_within(float radius, const Crossing& job, Output out,
         }
         block.scan.set_queries(block.vectors.rows(), radius);
         block.scan.scan(held.rows(), [&](size_t i, size_t h, float) {
+            lease.add_outline(block.texts[i]);
             job.add(lease, block.texts[i], begin + i, h);
         });
         lease.flush();
+        if (lease.has_read_much()) block.texts.clear();
     });
 }
 

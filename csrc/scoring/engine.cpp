@@ -37,20 +37,21 @@ void Engine::paired(Texts left, Texts right, Output out, const RunOptions& optio
                });
 }
 
-std::vector<Document> Engine::analyse_all(Texts texts, Side side, const RunOptions& options,
-                                          const std::vector<size_t>* positions) const {
-    std::vector<Document> documents(positions ? positions->size() : texts.size());
+std::vector<AnalysedText> Engine::analyse_all(Texts texts, Side side, const RunOptions& options,
+                                              const std::vector<size_t>* positions) const {
+    std::vector<AnalysedText> analysed(positions ? positions->size() : texts.size());
     const auto position = [&](size_t i) { return positions ? (*positions)[i] : i; };
     const auto bytes = [&](size_t i) { return texts[position(i)].size(); };
-    run_chunks(chunk_bounds(documents.size(), bytes), options,
+    run_chunks(chunk_bounds(analysed.size(), bytes), options,
                [&](Worker& worker, size_t begin, size_t end) {
                    Lease lease(*this, {}, &worker);
                    for (size_t i = begin; i < end; ++i) {
-                       lease.analyse(texts[position(i)], documents[i], position(i), side,
+                       lease.analyse(texts[position(i)], analysed[i], position(i), side,
                                      options.lenient);
+                       lease.add_outline(analysed[i]);
                    }
                });
-    return documents;
+    return analysed;
 }
 
 void Engine::indexed(Texts texts, const int64_t* first, const int64_t* second, size_t count,
@@ -62,12 +63,12 @@ void Engine::indexed(Texts texts, const int64_t* first, const int64_t* second, s
         slots[i] = used.size();
         used.push_back(i);
     }
-    const std::vector<Document> documents = analyse_all(texts, Side::only, options, &used);
+    const std::vector<AnalysedText> analysed = analyse_all(texts, Side::only, options, &used);
     const auto bytes = [&](size_t k) { return texts[first[k]].size() + texts[second[k]].size(); };
     run_chunks(chunk_bounds(count, bytes), options, [&](Worker& worker, size_t begin, size_t end) {
         Lease lease(*this, out, &worker);
         for (size_t k = begin; k < end; ++k) {
-            lease.add(documents[slots[first[k]]], documents[slots[second[k]]], k);
+            lease.add(analysed[slots[first[k]]], analysed[slots[second[k]]], k);
         }
         lease.flush();
     });
@@ -102,6 +103,22 @@ void Engine::text_vectors(Texts texts, int8_t* values, float* scales, TextStatus
             scales[i] = 0;
         }
     });
+}
+
+std::vector<documents::TracedPassage> Engine::trace_passages(std::string_view left,
+                                                             std::string_view right,
+                                                             const RunOptions& options) const {
+    std::vector<documents::TracedPassage> traced;
+    run_chunks({0, 1}, options, [&](Worker& worker, size_t, size_t) {
+        Lease lease(*this, {}, &worker);
+        const AnalysedText& a = lease.analyse(left, 0, Side::left, false);
+        const AnalysedText& b = lease.analyse(right, 0, Side::right, false);
+        if (a.status() == TextStatus::ok && b.status() == TextStatus::ok &&
+            std::max(document_share(a), document_share(b)) > 0) {
+            traced = lease.trace_passages(a, b);
+        }
+    });
+    return traced;
 }
 
 float Engine::single(std::string_view left, std::string_view right, bool lenient,

@@ -8,6 +8,7 @@
 
 #include "aligner/reading.hpp"
 #include "base/parallel.hpp"
+#include "documents/document_pair.hpp"
 #include "engine/plan.hpp"
 #include "predict/regressor.hpp"
 #include "scoring/rules.hpp"
@@ -20,12 +21,20 @@ enum PairState : uint8_t { kPairScored, kPairEqual, kPairMissing };
 constexpr float kNoScore = std::numeric_limits<float>::quiet_NaN();
 
 // Scores, or feature rows with each pair's state, or both. A pair with a blank text gets NaN. So
-// does the row of a pair whose score needed none.
+// does the row of a pair whose score needed none. The row of two documents holds the highest values
+// of their pairs of passages.
 struct Output {
     float* scores = nullptr;
     float* rows = nullptr;
     uint8_t* states = nullptr;
     float cutoff = 0;  // a lower score is given as 0, which spares most of its work
+};
+
+constexpr TextLimits kDocumentLimits{1'000'000, SIZE_MAX};
+
+// A long text that will meet many others also holds its outline.
+struct AnalysedText : Document {
+    std::unique_ptr<documents::Outline> outline;
 };
 
 // Safe to share between threads. `plan` and `regressor` must outlive it.
@@ -48,8 +57,13 @@ class Engine {
     float single(std::string_view left, std::string_view right, bool lenient,
                  float cutoff = 0) const;
 
+    // The passages of both texts, or none unless they are compared as documents.
+    std::vector<documents::TracedPassage> trace_passages(std::string_view left,
+                                                         std::string_view right,
+                                                         const RunOptions& options) const;
+
     const ScoreRules& rules() const { return rules_; }
-    TextLimits limits() const { return plan_.limits(); }
+    TextLimits limits() const { return rules_.documents ? kDocumentLimits : plan_.limits(); }
     // Whether each text is fine, blank or refused, and why. Precondition: `options` are lenient.
     void text_statuses(Texts texts, TextStatus* statuses, const RunOptions& options) const;
 
@@ -68,12 +82,15 @@ class Engine {
     aligner::TextVector vector_of(const Document& text) const {
         return text[reading_].text_vector();
     }
+    float document_share(const Document& text) const {
+        return rules_.documents ? documents::document_share(text, text[reading_]) : 0;
+    }
     template <class Visit>
     void for_each_text(Texts texts, const RunOptions& options, Visit visit) const;
     void cross_within(float radius, const Crossing& job, Output out,
                       const RunOptions& options) const;
-    std::vector<Document> analyse_all(Texts texts, Side side, const RunOptions& options,
-                                      const std::vector<size_t>* positions = nullptr) const;
+    std::vector<AnalysedText> analyse_all(Texts texts, Side side, const RunOptions& options,
+                                          const std::vector<size_t>* positions = nullptr) const;
 
     const Plan& plan_;
     const Regressor* regressor_;

@@ -13,7 +13,19 @@ Engine::Lease::Lease(const Engine& engine, Output out, Worker* worker)
     if (!space_) space_ = std::make_unique<Workspace>(engine.plan_);
 }
 
+Engine::Lease::Lease(Lease& outer, Output out)
+    : engine_(outer.engine_),
+      out_(out),
+      worker_(outer.worker_),
+      slot_(0),
+      outer_(&outer),
+      space_(std::move(outer.space_->for_passages)) {
+    if (!space_) space_ = std::make_unique<Workspace>(engine_.plan_);
+}
+
 Engine::Lease::~Lease() {
+    if (outer_) outer_->space_->for_passages = std::move(space_);
+    if (outer_ || has_read_much()) return;
     Workspace* space = space_.release();
     for (size_t i = 0; i < engine_.idle_.size(); ++i) {
         Workspace* empty = nullptr;
@@ -22,27 +34,35 @@ Engine::Lease::~Lease() {
     delete space;
 }
 
-void Engine::Lease::analyse(std::string_view raw, Document& document, size_t position, Side side,
+void Engine::Lease::analyse(std::string_view raw, AnalysedText& text, size_t position, Side side,
                             bool lenient) {
-    const TextStatus status = engine_.plan_.analyse(raw, document, space_->scratch);
-    accept(status, position, side, lenient, engine_.limits());
+    text.outline.reset();
+    longest_text_ = std::max(longest_text_, raw.size());
+    const TextLimits limits = engine_.limits();
+    accept(engine_.plan_.analyse(raw, text, space_->scratch, limits), position, side, lenient,
+           limits);
 }
 
-const Document& Engine::Lease::analyse(std::string_view raw, size_t position, Side side,
-                                       bool lenient) {
-    Document& document = side == Side::left ? space_->left : space_->right;
-    analyse(raw, document, position, side, lenient);
-    return document;
+AnalysedText& Engine::Lease::analyse(std::string_view raw, size_t position, Side side,
+                                     bool lenient) {
+    AnalysedText& text = side == Side::left ? space_->left : space_->right;
+    analyse(raw, text, position, side, lenient);
+    return text;
 }
 
 void Engine::Lease::add(std::string_view left, std::string_view right, size_t place, bool lenient) {
-    engine_.plan_.analyse(left, right, space_->left, space_->right, space_->scratch);
-    accept(space_->left.status(), place, Side::left, lenient, engine_.limits());
-    accept(space_->right.status(), place, Side::right, lenient, engine_.limits());
-    add(space_->left, space_->right, place);
+    AnalysedText &a = space_->left, &b = space_->right;
+    a.outline.reset();
+    b.outline.reset();
+    longest_text_ = std::max({longest_text_, left.size(), right.size()});
+    const TextLimits limits = engine_.limits();
+    engine_.plan_.analyse(left, right, a, b, space_->scratch, limits);
+    accept(a.status(), place, Side::left, lenient, limits);
+    accept(b.status(), place, Side::right, lenient, limits);
+    add(a, b, place);
 }
 
-void Engine::Lease::add(const Document& a, const Document& b, size_t place) {
+void Engine::Lease::add(const AnalysedText& a, const AnalysedText& b, size_t place) {
     const bool missing = a.status() != TextStatus::ok || b.status() != TextStatus::ok;
     const bool equal = a.normal() == b.normal();
     const size_t width = engine_.plan_.width();
@@ -61,7 +81,7 @@ void Engine::Lease::add(const Document& a, const Document& b, size_t place) {
     note_work(1 + a.normal().size() + b.normal().size());
 }
 
-void Engine::Lease::score(const Document& a, const Document& b, size_t place) {
+void Engine::Lease::score(const AnalysedText& a, const AnalysedText& b, size_t place) {
     const ScoreRules& rules = engine_.rules_;
     float most = rules.top;
     if (rules.need_vectors()) {
@@ -72,6 +92,11 @@ void Engine::Lease::score(const Document& a, const Document& b, size_t place) {
     }
     if (most < out_.cutoff) return give(place, 0);
     const size_t width = engine_.plan_.width();
+    const float share = outer_ ? 0 : std::max(engine_.document_share(a), engine_.document_share(b));
+    if (share > 0) {
+        float* highest = out_.rows ? out_.rows + place * width : nullptr;
+        return give(place, std::min(score_documents(a, b, share, highest), most));
+    }
     float* row = space_->rows.data() + waiting_ * width;
     engine_.plan_.compute(a, b, space_->scratch, row);
     if (out_.rows) std::copy_n(row, width, out_.rows + place * width);

@@ -1,5 +1,6 @@
 """Reads an explanation from the values that scoring computes."""
 
+import functools
 import math
 from typing import Any
 
@@ -9,10 +10,12 @@ from numpy.typing import NDArray
 from fastsim._engine.pipeline import EQUAL
 from fastsim._engine.texts import as_batch, is_single
 from fastsim._explain.contributions import contributions
+from fastsim._explain.documents import passage_contributions, read_passages
 from fastsim._explain.explanation import Explanation
 from fastsim._explain.records import Conflict, Link, Word
 from fastsim._native import _core
 from fastsim._scoring.catalog import ModelLike, resolve_model
+from fastsim._scoring.model import Model
 
 # The model gives every word a partner. These decide which of them are shown as aligned.
 _LEAST_IF_MUTUAL, _LEAST_IF_SHARED = 0.35, 0.6
@@ -23,7 +26,8 @@ _LEAST_CONFLICT_LOGIT = math.log(0.2 / 0.8)
 def explain(left: str | None, right: str | None, *, model: ModelLike = "default") -> Explanation:
     """Show why a pair gets its score: aligned words, conflicts, and each feature's part.
 
-    The baseline among the contributions is what the model gives when nothing differs.
+    The baseline among the contributions is what the model gives when nothing differs. For long
+    texts it also shows the matched passages, and lists the conflicts of each.
     """
     for name, text in (("left", left), ("right", right)):
         if not is_single(text):
@@ -34,6 +38,9 @@ def explain(left: str | None, right: str | None, *, model: ModelLike = "default"
     score = scorer.score(left, right)
     if math.isnan(score):
         return Explanation(left, right, scorer.signature, score, score)
+
+    if len(passages := scorer._trace_passages(left, right)):
+        return _explain_documents(scorer, left, right, score, passages)
 
     firsts, seconds = as_batch([left, left, right]), as_batch([right, left, right])
     columns, rows, states = scorer._features(firsts, seconds)
@@ -50,6 +57,19 @@ def explain(left: str | None, right: str | None, *, model: ModelLike = "default"
     return Explanation(
         left, right, scorer.signature, score, raw_score, parts, has_alignment, **words
     )
+
+
+def _explain_documents(
+    model: Model, left: str, right: str, score: float, passages: NDArray[np.void]
+) -> Explanation:
+    @functools.cache  # two passages that chose each other are asked for twice
+    def align_words(first: str, second: str) -> dict[str, Any]:
+        return _read_trace((first, second), model._inspector.trace(first, second))
+
+    has_alignment = model._pipeline.has_judge
+    found = read_passages((left, right), passages, align_words if has_alignment else None)
+    parts = passage_contributions(passages, score)
+    return Explanation(left, right, model.signature, score, score, parts, has_alignment, **found)
 
 
 def _read_trace(texts: tuple[str, str], trace: NDArray[np.void]) -> dict[str, Any]:

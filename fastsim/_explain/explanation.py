@@ -17,12 +17,14 @@ class Explanation(Findings):
 
     `contributions` add up to `raw_score`, which is `score` before it is clipped to 0..5.
     `has_alignment` is False for the papers' models, which are explained by contributions alone.
+    `passages` is empty unless the texts are long enough to be compared passage by passage.
     """
 
     def to_dict(self) -> dict[str, Any]:
         """Plain values only; a pair with no score has None for it."""
         unscored = {"score": None, "raw_score": None} if math.isnan(self.score) else {}
-        return asdict(self) | unscored
+        values = asdict(self)
+        return values | {"passages": list(values["passages"])} | unscored
 
     def to_json(self, *, indent: int | None = None) -> str:
         return json.dumps(self.to_dict(), indent=indent, ensure_ascii=False)

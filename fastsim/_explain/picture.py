@@ -2,11 +2,20 @@
 
 import math
 import unicodedata
+from bisect import bisect_left
 from collections.abc import Iterable
 from html import escape
 
-from fastsim._explain.records import Findings, Word
-from fastsim._explain.text import describe, link_kind, visible, word_kinds
+from fastsim._explain.records import Findings, Match, Word
+from fastsim._explain.text import (
+    describe,
+    link_kind,
+    one_line,
+    passage_kind,
+    passage_label,
+    visible,
+    word_kinds,
+)
 
 # Fill and line, from a palette that colour-blind readers can tell apart.
 _COLOURS = {
@@ -28,6 +37,9 @@ def page(explanations: Iterable[Findings]) -> str:
 
 
 def figure(explanation: Findings) -> str:
+    if explanation.passages:
+        style = "margin:1em 0;font-family:sans-serif"
+        return f'<figure style="{style}">{svg(explanation)}{_passage_table(explanation)}</figure>'
     texts = "<br>".join(_safe(text) for text in (explanation.left, explanation.right))
     return (
         '<figure style="margin:1em 0;font-family:sans-serif">'
@@ -43,7 +55,9 @@ def svg(explanation: Findings) -> str:
     )
     shapes = [_text(_MARGIN, 30, heading, 'font-size="17" font-weight="bold"')]
     width, y = 560.0, 40
-    if explanation.has_alignment:
+    if explanation.passages:
+        width, y = _draw_passages(explanation, shapes), _TOPS["right"] + 60
+    elif explanation.has_alignment:
         width, y = max(width, _draw_alignment(explanation, shapes)), _TOPS["right"] + 60
     for conflict in explanation.conflicts:
         shapes.append(_text(_MARGIN, y, describe(conflict), f'fill="{_COLOURS["conflict"][1]}"'))
@@ -98,6 +112,55 @@ def _draw_alignment(explanation: Findings, shapes: list[str]) -> float:
             at = (start + end) / 2 + 6, (top + bottom) / 2 + 4
             shapes.append(_text(*at, f"{link.similarity:.2f}", f'font-size="11" fill="{colour}"'))
     return width
+
+
+def _draw_passages(explanation: Findings, shapes: list[str]) -> float:
+    """Each text as a bar, with a band between matched passages; returns the width that they take."""
+    bar = 720
+
+    def edges(side: str, passage: Word) -> tuple[float, float]:
+        step = bar / len(getattr(explanation, side))
+        return _MARGIN + step * passage.start, _MARGIN + step * passage.end
+
+    top, bottom = _TOPS["left"] + _BOX_HEIGHT, _TOPS["right"]
+    for match, kind in _passage_kinds(explanation).items():
+        fill, line = _COLOURS[kind]
+        for side, y in _TOPS.items():
+            if passage := getattr(match, side):
+                start, end = edges(side, passage)
+                shapes.append(
+                    f'<rect x="{start:.1f}" y="{y}" width="{end - start:.2f}" '
+                    f'height="{_BOX_HEIGHT}" fill="{line}"><title>{passage_label(match)}: '
+                    f"{escape(one_line(passage))}</title></rect>"
+                )
+        if match.left and match.right:
+            (a, b), (c, d) = edges("left", match.left), edges("right", match.right)
+            corners = f"{a:.1f},{top} {b:.1f},{top} {d:.1f},{bottom} {c:.1f},{bottom}"
+            shapes.append(f'<polygon points="{corners}" fill="{fill}" fill-opacity="0.8"/>')
+    return bar + 2 * _MARGIN
+
+
+def _passage_table(explanation: Findings) -> str:
+    rows = ["<tr><th>left</th><th>score</th><th>right</th></tr>"]
+    for match, kind in _passage_kinds(explanation).items():
+        left, right = (escape(one_line(p)) if p else "" for p in (match.left, match.right))
+        cells = "".join(f"<td>{cell}</td>" for cell in (left, passage_label(match), right))
+        rows.append(f'<tr style="background:{_COLOURS[kind][0]};color:#222">{cells}</tr>')
+    return '<table style="text-align:left">' + "\n".join(rows) + "</table>"
+
+
+def _passage_kinds(explanation: Findings) -> dict[Match, str]:
+    """Each match, with the kind that colours it."""
+    kinds = {match: passage_kind(match) for match in explanation.passages}
+    for side in _TOPS:
+        starts = sorted(word.start for c in explanation.conflicts if (word := getattr(c, side)))
+        for match, kind in kinds.items():
+            passage = getattr(match, side)
+            if kind == "similar" and bisect_left(starts, passage.start) < bisect_left(
+                starts, passage.end
+            ):
+                kinds[match] = "conflict"
+    return kinds
 
 
 def _text(x: float, y: float, content: str, attributes: str = "") -> str:

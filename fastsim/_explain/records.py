@@ -33,6 +33,15 @@ class Conflict:
     right: Word | None
 
 
+@dataclass(frozen=True)
+class Match:
+    """Two passages of long texts and their own score, or one that has no partner, and no score."""
+
+    left: Word | None
+    right: Word | None
+    score: float | None
+
+
 @dataclass(frozen=True, repr=False)
 class Findings:
     """The fields of an `Explanation`."""
@@ -48,6 +57,7 @@ class Findings:
     unaligned_left: list[Word] = field(default_factory=list)
     unaligned_right: list[Word] = field(default_factory=list)
     conflicts: list[Conflict] = field(default_factory=list)
+    passages: tuple[Match, ...] = ()
 
     def _main_contributions(self, most: int = 10) -> list[tuple[str, float]]:
         """The largest, and the rest as one, so that they still add up."""

@@ -2,8 +2,9 @@
 
 import math
 import unicodedata
+from collections.abc import Callable
 
-from fastsim._explain.records import Conflict, Findings, Link, Word
+from fastsim._explain.records import Conflict, Findings, Link, Match, Word
 
 _ANSI = {"same": 32, "similar": 36, "unaligned": 33, "conflict": 31}
 # Those that turn the direction of text, and two that XML forbids.
@@ -36,6 +37,28 @@ def describe(conflict: Conflict) -> str:
     return f"{conflict.kind} conflict: {' / '.join(words)} (p = {conflict.probability:.2f})"
 
 
+def place_of(conflict: Conflict) -> str:
+    sides = (("left", conflict.left), ("right", conflict.right))
+    return ", ".join(f"{side}[{word.start}]" for side, word in sides if word)
+
+
+def passage_kind(match: Match) -> str:
+    if match.score is None:
+        return "unaligned"
+    return "same" if match.score == 5 else "similar"
+
+
+def passage_label(match: Match) -> str:
+    """Only equal passages are shown as 5.00."""
+    if match.score is None:
+        return "none"
+    return f"{match.score if match.score == 5 else min(match.score, 4.99):.2f}"
+
+
+def one_line(passage: Word) -> str:
+    return visible(" ".join(passage.text.split()))
+
+
 def render(explanation: Findings, color: bool) -> str:
     def paint(text: str, kind: str) -> str:
         return f"\x1b[{_ANSI[kind]}m{text}\x1b[0m" if color else text
@@ -47,6 +70,8 @@ def render(explanation: Findings, color: bool) -> str:
             end = word.end
         return "".join(parts) + visible(text[end:])
 
+    if explanation.passages:
+        return "\n".join([*_document_lines(explanation, paint), *_contributions(explanation)])
     lines = [f"left   {painted_text('left')}", f"right  {painted_text('right')}"]
     if math.isnan(explanation.score):
         return "\n".join([*lines, "score  nan: a text is missing or blank"])
@@ -63,6 +88,28 @@ def render(explanation: Findings, color: bool) -> str:
         if unaligned := getattr(explanation, f"unaligned_{side}"):
             weighed = ", ".join(f"{visible(word.text)} {word.weight:.0%}" for word in unaligned)
             lines.append(f"unaligned {side}: {paint(weighed, 'unaligned')}")
-    lines += ["", "contributions"]
-    lines += [f"  {name:31} {value:+.2f}" for name, value in explanation._main_contributions()]
-    return "\n".join([*lines, f"  {'raw score':31} {explanation.raw_score:5.2f}"])
+    return "\n".join([*lines, *_contributions(explanation)])
+
+
+def _document_lines(explanation: Findings, paint: Callable[[str, str], str]) -> list[str]:
+    """The conflicts with their places, then the passages that differ."""
+    lines = [f"score  {explanation.score:.2f}"]
+    for conflict in explanation.conflicts:
+        lines.append(f"       {paint(describe(conflict), 'conflict')} at {place_of(conflict)}")
+    differing = [match for match in explanation.passages if passage_kind(match) != "same"]
+    lines += ["", f"passages: {len(explanation.passages) - len(differing):,} equal"]
+    lines[-1] += f", and these {len(differing):,}" if differing else ""
+    for match in differing:
+        label = passage_label(match)
+        for side in ("left", "right"):
+            if passage := getattr(match, side):
+                lines.append(
+                    f"  {label:5} {side:5}  {paint(one_line(passage), passage_kind(match))}"
+                )
+                label = ""
+    return lines
+
+
+def _contributions(explanation: Findings) -> list[str]:
+    parts = [f"  {name:31} {value:+.2f}" for name, value in explanation._main_contributions()]
+    return ["", "contributions", *parts, f"  {'raw score':31} {explanation.raw_score:5.2f}"]

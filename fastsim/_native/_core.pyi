@@ -44,6 +44,8 @@ class TypedValue:
 def read_values(text: str, decimal_comma: bool = False) -> list[TypedValue]: ...
 
 # engine.pxi
+TRACED_PASSAGE: np.dtype[np.void]
+
 def group_names() -> list[str]: ...
 
 class Plan:
@@ -97,6 +99,7 @@ class Engine:
         cutoff: float = 0,
     ) -> Any: ...
     def single(self, left: str, right: str, lenient: bool, cutoff: float = 0) -> float: ...
+    def trace_passages(self, left: str, right: str) -> NDArray[np.void]: ...
 
 # vectors.pxi
 NEAR_PAIR: np.dtype[np.void]

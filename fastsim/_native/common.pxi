@@ -52,6 +52,11 @@ cdef void* address(array) except? NULL:
     return <void*><size_t>array.__array_interface__["data"][0]
 
 
+cdef records(const void* data, size_t count, dtype):
+    """A read-only array with a copy of `count` structs that `dtype` describes."""
+    return np.frombuffer((<char*>data)[:count * <size_t>dtype.itemsize] if count else b"", dtype)
+
+
 cdef int fill_arrays(resource, Arrays& out) except -1:
     """Adds views of a Resource's arrays; the caller keeps the Resource alive."""
     for name, array in resource.arrays.items():

@@ -22,6 +22,17 @@ cdef extern from "bridge.hpp" namespace "fastsim::bridge":
     CPlan* new_plan(void*, int (*)(void*, const string&, Arrays&) except -1) except +translate
 
 
+cdef extern from "documents/document_pair.hpp" namespace "fastsim::documents" nogil:
+    cdef cppclass TracedPassage:
+        pass
+
+
+TRACED_PASSAGE = np.dtype([
+    ("side", "u4"), ("start", "u4"), ("end", "u4"), ("partner_start", "u4"), ("partner_end", "u4"),
+    ("score", "f4"), ("topic_score", "f4"), ("share", "f4"), ("side_weight", "f4"),
+])
+
+
 cdef extern from "scoring/engine.hpp" namespace "fastsim" nogil:
     cdef cppclass CRegressor "fastsim::Regressor":
         void predict(const float*, size_t, size_t, float*) except +translate
@@ -50,6 +61,7 @@ cdef extern from "scoring/engine.hpp" namespace "fastsim" nogil:
     cdef cppclass CEngine "fastsim::Engine":
         CEngine(CPlan&, const CRegressor*, CScoreRules, cbool) except +translate
         const CScoreRules& rules()
+        vector[TracedPassage] trace_passages(string_view, string_view, RunOptions) except +translate
         TextLimits limits()
         void text_statuses(Texts, TextStatus*, RunOptions) except +translate
         size_t dimensions()
@@ -210,7 +222,21 @@ cdef class Engine:
         cdef list owners = []
         cdef string_view a = utf8_view(left, owners), b = utf8_view(right, owners)
         cdef float score
+        cdef Output out
+        assert self.regressor.get() != NULL
+        out.scores, out.cutoff = &score, cutoff
+        with nogil:
+            if a.size() + b.size() < 1 << 14:
+                score = self.engine.get().single(a, b, lenient, cutoff)
+            else:  # only a batch sees Ctrl-C
+                self.engine.get().paired(Texts(&a, 1), Texts(&b, 1), out, run_options(1, lenient))
+        return score
+
+    def trace_passages(self, str left not None, str right not None):
+        cdef list owners = []
+        cdef string_view a = utf8_view(left, owners), b = utf8_view(right, owners)
+        cdef vector[TracedPassage] traced
         assert self.regressor.get() != NULL
         with nogil:
-            score = self.engine.get().single(a, b, lenient, cutoff)
-        return score
+            traced = self.engine.get().trace_passages(a, b, run_options(1))
+        return records(traced.data(), traced.size(), TRACED_PASSAGE)

@@ -34,6 +34,4 @@ def near_pairs(queries, query_scales, rows, row_scales, const float[::1] least,
     assert left.dim == right.dim and len(least) == len(ends) == len(query_scales)
     with nogil:
         pairs = c_near_pairs(left, right, &least[0], &ends[0], run_options(workers))
-    if pairs.empty():
-        return np.empty(0, NEAR_PAIR)
-    return np.frombuffer((<char*>pairs.data())[:pairs.size() * sizeof(NearPair)], NEAR_PAIR)
+    return records(pairs.data(), pairs.size(), NEAR_PAIR)

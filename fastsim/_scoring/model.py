@@ -181,6 +181,12 @@ class Model:
         """Raw scores for rows as `_features` gives them."""
         return _core.Predictor(self._regressor, rows.shape[1]).predict(rows, 1)
 
+    def _trace_passages(self, left: str, right: str) -> NDArray[np.void]:
+        """The passages of both texts, or none unless they are compared as documents."""
+        if not self._rules.documents:
+            return np.empty(0, _core.TRACED_PASSAGE)
+        return self._compile(self._regressor).trace_passages(left, right)
+
     @functools.cached_property
     def _inspector(self) -> _core.AlignerInspector:
         """The default aligner: this model's own if it has one, else the bundled one."""

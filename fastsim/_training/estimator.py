@@ -18,7 +18,7 @@ from fastsim._engine.texts import as_aligned_batches, split_pairs
 from fastsim._errors import TextError
 from fastsim._scoring.catalog import load
 from fastsim._scoring.model import Model
-from fastsim._scoring.rules import NO_RULES
+from fastsim._scoring.rules import NO_RULES, ScoreRules
 from fastsim._storage import PathLike, atomic_write
 from fastsim._training import gold
 from fastsim._training.adaptation import Adaptation
@@ -216,5 +216,6 @@ def _to_model(pipeline: Pipeline, learner: Any, gold_range: gold.Range) -> Model
         compiled = learner.to_resource() if isinstance(learner, Adaptation) else export(learner)
     except NotCompilableError as refusal:
         return UncompiledModel(pipeline, learner, str(refusal))
-    rules = load()._rules.without_curves() if isinstance(learner, Adaptation) else NO_RULES
+    # The labels may lift a pair of a low cosine, and were learnt on whole texts, not on passages.
+    rules = ScoreRules(top=load()._rules.top) if isinstance(learner, Adaptation) else NO_RULES
     return Model(pipeline, compiled, {"gold_range": list(gold_range)}, rules)

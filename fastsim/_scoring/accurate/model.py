@@ -181,7 +181,8 @@ class _Engine:
         scores, rows, states = self._compiled.paired(left, right, workers, False, with_rows=True)
         k = np.flatnonzero((states == SCORED) & blend.may_reach(scores, cutoff))
         if len(k):
-            conflicts = rows[np.ix_(k, model._conflicts)].max(axis=1)
+            # Documents with no matched passages have no row, and so no conflict.
+            conflicts = np.fmax.reduce(rows[np.ix_(k, model._conflicts)], axis=1, initial=-np.inf)
             encoded = model._encoder_columns(left.take(k), right.take(k), workers, memory)
             scores[k] = blend.apply(scores[k], conflicts, *encoded).clip(0, model._rules.top)
         scores[scores < np.float32(cutoff)] = 0

@@ -1,0 +1,44 @@
+// What comparing a text as a document needs of it, worked out once.
+#pragma once
+
+#include <utility>
+#include <vector>
+
+#include "documents/terms.hpp"
+#include "documents/topic.hpp"
+
+namespace fastsim::documents {
+
+// Up to the first length a pair is aligned as a whole, and from the second by passages. Between
+// them the two scores are blended, so that no score jumps.
+constexpr size_t kMostWholeWords = 200, kFewestDocumentWords = 300;
+
+// The part of a pair's score that comes from its passages, where this is its longer text: 0..1.
+float document_share(const Text& text, const aligner::Reading& reading);
+
+// Meant to be reused. It points into the text and its reading.
+struct Outline {
+    static constexpr uint32_t kNone = Terms::kNone;
+
+    void assign(const Text& text, const aligner::Reading& reading, const aligner::Weights& weights,
+                Topic::Scratch& scratch);
+
+    std::string_view text_of(Stretch stretch) const {
+        return documents::text_of(*text, *reading, stretch);
+    }
+    // The first passage with exactly this text, or kNone.
+    uint32_t find_passage(std::string_view passage) const;
+
+    const Text* text = nullptr;
+    const aligner::Reading* reading = nullptr;
+    size_t dimensions = 0;
+    float vector_length = 0;  // of a word
+    Passages passages;
+    Terms terms;
+    Topic topic;
+
+  private:
+    std::vector<std::pair<uint64_t, uint32_t>> by_hash_;  // of the passages' texts, sorted
+};
+
+}  // namespace fastsim::documents

@@ -1,0 +1,42 @@
+// What a text is about: its weightiest words, and their sum. Most pairs of documents share no
+// passage, so this alone scores them.
+#pragma once
+
+#include <vector>
+
+#include "documents/terms.hpp"
+
+namespace fastsim::documents {
+
+// Meant to be reused. It points into the reading.
+class Topic {
+  public:
+    static constexpr size_t kMostKeywords = 96;
+
+    struct Scratch {
+        std::vector<float> term_weights, cosines;
+        std::vector<uint64_t> ranks;
+    };
+
+    // `passage_weights` says how much each passage counts, 0..1; if it is empty, all count fully.
+    void assign(const aligner::Reading& reading, const Terms& terms, Span<float> passage_weights,
+                size_t dimensions, Scratch& scratch);
+
+    // On the scale of a model's scores, but under 4: one subject doesn't make two texts say the
+    // same. It is symmetric.
+    float score(const Topic& other, float vector_length, Scratch& scratch) const;
+
+  private:
+    void add_keywords(const aligner::Reading& reading, const Terms& terms, Scratch& scratch);
+    simd::CosineSide side(float* rows) const;
+    float matched_share(const float* rows_of_other, size_t others) const;
+
+    size_t count_ = 0, dimensions_ = 0;
+    // The keywords, then copies of the last one up to a whole tile.
+    const int8_t* vectors_[kMostKeywords];
+    float shares_[kMostKeywords];
+    simd::Aligned<int8_t> sum_;
+    float sum_scale_ = 0;
+};
+
+}  // namespace fastsim::documents
