@@ -36,7 +36,7 @@ test-install: $(VENV)/.extra-package
 test-wheel: $(VENV)/.extra-package
 	$(BIN)/python scripts/check_install.py --only wheel
 
-fuzz-tokenizer fuzz-pairs fuzz-arrays fuzz-values: dumps
+fuzz-tokenizer fuzz-pairs fuzz-coverage fuzz-arrays fuzz-values: dumps
 	$(MAKE) $(NATIVE) $@
 
 fuzz-%: $(VENV)/.extra-test $(VENV)/.extra-fuzz

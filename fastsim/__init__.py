@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 from fastsim._errors import ModelFileError, TextError
 from fastsim._scoring.api import cdist, embed, iter_scores, score, score_indexed
 from fastsim._scoring.catalog import load
+from fastsim._scoring.coverage import coverage
 from fastsim._scoring.model import Model
 from fastsim._storage.old_pickles import register_old_modules as _register_old_modules
 from fastsim._version import __version__
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
     from fastsim._engine.word_measure import WordMeasure
     from fastsim._explain import Explanation, explain
     from fastsim._search import Index, cluster, duplicate_groups, near_duplicates, top_k
+    from fastsim._search.contained import find_contained
     from fastsim._training import SimilarityRegressor
 
 # Imported on first use, so that scoring loads only NumPy and the extension.
@@ -24,6 +26,7 @@ _LAZY = {
     "duplicate_groups": "fastsim._search",
     "near_duplicates": "fastsim._search",
     "top_k": "fastsim._search",
+    "find_contained": "fastsim._search.contained",
     "Explanation": "fastsim._explain",
     "explain": "fastsim._explain",
     "SimilarityRegressor": "fastsim._training",
@@ -47,10 +50,12 @@ __all__ = [
     "__version__",
     "cdist",
     "cluster",
+    "coverage",
     "duplicate_groups",
     "embed",
     "explain",
     "features",
+    "find_contained",
     "integrations",
     "iter_scores",
     "kernels",

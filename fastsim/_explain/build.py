@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from fastsim._engine.pipeline import EQUAL
 from fastsim._engine.texts import as_batch, is_single
 from fastsim._explain.contributions import contributions
+from fastsim._explain.coverage import explain_coverage
 from fastsim._explain.documents import passage_contributions, read_passages
 from fastsim._explain.explanation import Explanation
 from fastsim._explain.records import Conflict, Link, Word
@@ -23,17 +24,22 @@ _LEAST_IF_MUTUAL, _LEAST_IF_SHARED = 0.35, 0.6
 _LEAST_CONFLICT_LOGIT = math.log(0.2 / 0.8)
 
 
-def explain(left: str | None, right: str | None, *, model: ModelLike = "default") -> Explanation:
+def explain(
+    left: str | None, right: str | None, *, model: ModelLike = "default", coverage: bool = False
+) -> Explanation:
     """Show why a pair gets its score: aligned words, conflicts, and each feature's part.
 
     The baseline among the contributions is what the model gives when nothing differs. For long
-    texts it also shows the matched passages, and lists the conflicts of each.
+    texts it also shows the matched passages, and lists the conflicts of each. With `coverage`, it
+    shows what `right` says of `left`, and what is missing.
     """
     for name, text in (("left", left), ("right", right)):
         if not is_single(text):
             raise TypeError(f"{name}: explain takes one str, got {type(text).__name__}")
     # An exact str, whatever a subclass such as an enum would print.
     left, right = (str.__str__(text) if isinstance(text, str) else "" for text in (left, right))
+    if coverage:
+        return explain_coverage(left, right, model)
     scorer = resolve_model(model)
     score = scorer.score(left, right)
     if math.isnan(score):

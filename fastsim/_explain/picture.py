@@ -50,9 +50,9 @@ def figure(explanation: Findings) -> str:
 
 def svg(explanation: Findings) -> str:
     unscored = math.isnan(explanation.score)
-    heading = (
-        "no score: a text is missing or blank" if unscored else f"{explanation.score:.2f} of 5"
-    )
+    scale_name = "coverage" if explanation.measure == "coverage" else "of 5"
+    heading = f"{explanation.score:.2f} {scale_name}"
+    heading = "no score: a text is missing or blank" if unscored else heading
     shapes = [_text(_MARGIN, 30, heading, 'font-size="17" font-weight="bold"')]
     width, y = 560.0, 40
     if explanation.passages:

@@ -75,7 +75,7 @@ def render(explanation: Findings, color: bool) -> str:
     lines = [f"left   {painted_text('left')}", f"right  {painted_text('right')}"]
     if math.isnan(explanation.score):
         return "\n".join([*lines, "score  nan: a text is missing or blank"])
-    lines.append(f"score  {explanation.score:.2f}")
+    lines.append(f"{explanation.measure}  {explanation.score:.2f}")
     lines += ["       " + paint(describe(c), "conflict") for c in explanation.conflicts]
     if explanation.alignment:
         lines += ["", "aligned"]
@@ -87,7 +87,8 @@ def render(explanation: Findings, color: bool) -> str:
     for side in ("left", "right"):
         if unaligned := getattr(explanation, f"unaligned_{side}"):
             weighed = ", ".join(f"{visible(word.text)} {word.weight:.0%}" for word in unaligned)
-            lines.append(f"unaligned {side}: {paint(weighed, 'unaligned')}")
+            label = "missing" if explanation.measure == "coverage" else f"unaligned {side}"
+            lines.append(f"{label}: {paint(weighed, 'unaligned')}")
     return "\n".join([*lines, *_contributions(explanation)])
 
 

@@ -211,6 +211,19 @@ class AlignerInspector:
     def trace(self, left: str, right: str) -> NDArray[np.void]: ...
     def units(self, text: str) -> NDArray[np.void]: ...
 
+# coverage.pxi
+COVERED_WORD: np.dtype[np.void]
+COVERED_CLAIM: np.dtype[np.void]
+PART_IN_TEXT: np.dtype[np.void]
+
+def trace_coverage(
+    plan: Plan, parts: TextBatch, wholes: TextBatch
+) -> tuple[NDArray[np.void], NDArray[np.void]]: ...
+
+class PartIndex:
+    def __init__(self, plan: Plan, parts: TextBatch, workers: int, lenient: bool) -> None: ...
+    def find(self, texts: TextBatch, workers: int, lenient: bool) -> NDArray[np.void]: ...
+
 # metrics.pxi
 class MetricRun:
     def __init__(

@@ -20,6 +20,7 @@ class Options(Flags):
     left: str = flag(type=text_argument, metavar="TEXT")
     right: str = flag(type=text_argument, metavar="OTHER")
     model: str = flag("--model", default="default", help=MODEL_HELP)
+    coverage: bool = switch("--coverage", help="show how much of TEXT is said in OTHER")
     output: str = flag(
         "-o", "--output", default="-", metavar="OUT", help="its suffix gives the format"
     )
@@ -49,7 +50,9 @@ class Options(Flags):
 def run(options: Options) -> None:
     from fastsim._explain.picture import svg
 
-    explanation = fastsim.explain(options.left, options.right, model=options.model)
+    explanation = fastsim.explain(
+        options.left, options.right, model=options.model, coverage=options.coverage
+    )
     on_terminal = options.output == "-" and sys.stdout.isatty() and not os.environ.get("NO_COLOR")
     color = on_terminal if options.color == "auto" else options.color == "always"
     render = {

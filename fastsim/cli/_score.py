@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 import fastsim
+from fastsim._scoring.coverage import FULL_SCORE, coverage_model
 from fastsim.cli._files import Files
 from fastsim.cli._flags import ModelFlags, OutputFlags, PairInputFlags, number, output_flag
 from fastsim.cli._messages import UsageError, counted, say
@@ -28,6 +29,9 @@ _SLOW_MODEL_BATCH_ROWS = {"accurate": 1024}
 
 @dataclass(frozen=True, kw_only=True)
 class Options(OutputFlags, PairInputFlags, ModelFlags):
+    coverage: bool = switch(
+        "--coverage", help="give how much of the first text the second says, from 0 to 1"
+    )
     score_column: str = output_flag(
         "--score-column", default="score", metavar="NAME", help="default: score"
     )
@@ -56,6 +60,8 @@ class Options(OutputFlags, PairInputFlags, ModelFlags):
                 raise UsageError(f"{name} would shift the rows of --scores-only; drop one of them")
         if low is not None and high is not None and low > high:
             raise UsageError("--min-score is above --max-score, so no row could be kept")
+        if self.coverage and low is not None and low > 1:
+            raise UsageError("--min-score is above 1, the most that --coverage gives")
         if not self.score_column.strip():
             raise UsageError("--score-column needs a name")
 
@@ -66,6 +72,8 @@ def run(options: Options) -> None:
         how = replace(options.read_options(), other_columns=not options.scores_only)
         reader = files.open_input(how=how)
         model = load_model(options, options.model)
+        if options.coverage:
+            model = coverage_model(model)
         journal = _open_journal(options, files, reader, model)
         writer = files.open_output(options, reader, **_output_options(options))
         writer.advice_on_clash = "name the new one with --score-column"
@@ -131,6 +139,8 @@ def _scores(
     scores = journal.recall(batch) if journal else None
     if scores is None:
         scores = score_batch(model, batch, options.workers, options.min_score)
+        if options.coverage:
+            scores /= FULL_SCORE
         if journal:
             journal.record(batch, scores)
     return scores

@@ -11,6 +11,7 @@ import numpy as np
 
 import fastsim
 from fastsim._scoring.catalog import MODELS
+from fastsim._scoring.coverage import coverage_model
 from tests.format1 import INDEX, small_model
 from tests.random_texts import random_pairs
 
@@ -49,6 +50,7 @@ if __name__ == "__main__":
     folder.mkdir(parents=True, exist_ok=True)
     dump(small_model(), folder / "small.dump")
     dump(fastsim.Index.load(INDEX).model, folder / "small-with-options.dump")
+    dump(coverage_model("default"), folder / "coverage.dump")
     # The native part of `accurate` is `default`.
     for name in MODELS.keys() - {"accurate"}:
         dump(fastsim.load(name), folder / f"{name}.dump")

@@ -1,0 +1,30 @@
+// How much of the first text the second says, and how much of that it contradicts.
+#include "coverage/checker.hpp"
+
+namespace fastsim {
+namespace {
+
+class CoverageGroup {
+  public:
+    using Scratch = coverage::CheckedClaim;
+
+    explicit CoverageGroup(Plan& plan) : checker_(plan) {
+        plan.raise_limits({1'000'000, SIZE_MAX});
+    }
+
+    std::vector<std::string> columns() const { return {"said", "contradicted"}; }
+
+    void compute(const Document& part, const Document& whole, Scratch& scratch, float* row) const {
+        const coverage::Shares shares = checker_.check(part, whole, scratch);
+        row[0] = shares.said;
+        row[1] = shares.contradicted;
+    }
+
+  private:
+    coverage::Checker checker_;
+};
+
+FASTSIM_FEATURE_GROUP(CoverageGroup, "coverage");
+
+}  // namespace
+}  // namespace fastsim

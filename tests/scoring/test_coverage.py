@@ -1,0 +1,123 @@
+import math
+import random
+
+import numpy as np
+import pytest
+
+import fastsim
+from fastsim import coverage
+from tests.random_texts import random_pairs
+
+STORY = (
+    "The town library reopened on Monday after a long repair. Its roof had leaked for years. "
+    "The work cost 40,000 dollars, and a local baker paid for the new windows. "
+    "Children can borrow six books at a time. The mayor did not attend the opening."
+)
+
+
+def filler(sentences, seed=0):
+    rng = random.Random(seed)
+    words = "river stone cloud engine violin garden winter harbour copper meadow lantern".split()
+    return " ".join(" ".join(rng.choices(words, k=9)) + "." for _ in range(sentences))
+
+
+@pytest.mark.parametrize(
+    ("part", "whole"),
+    [
+        ("Paris", "The capital is Paris."),
+        ("paris", "It is not Lyon, but Paris."),
+        ("Children can borrow six books at a time.", STORY),
+        ("Its roof had leaked for years. The mayor did not attend the opening.", STORY),
+        (STORY, STORY),
+        ("?", "Why?"),
+    ],
+)
+def test_what_is_said_word_for_word_is_covered_in_full(part, whole):
+    assert coverage(part, whole) == 1
+
+
+@pytest.mark.parametrize(
+    "part",
+    [
+        "The library reopened after a repair.",
+        "Kids may borrow 6 books at a time.",
+        "A baker paid for the windows, and the roof had leaked.",
+    ],
+)
+def test_a_rewording_is_covered_however_much_else_is_said(part):
+    alone, buried = coverage(part, [STORY, f"{filler(400)} {STORY} {filler(400, 1)}"])
+    assert alone > 0.7 and buried == pytest.approx(alone, abs=0.05)
+
+
+@pytest.mark.parametrize(
+    ("part", "whole"),
+    [
+        ("Paris", "The capital is London."),
+        ("Paris", "The capital is not Paris."),
+        ("1985", "It opened in 1986."),
+        ("The mayor attended the opening.", STORY),
+        ("Children cannot borrow six books at a time.", STORY),
+        ("Children can borrow nine books at a time.", STORY),
+        ("The price of bread fell in May.", "The price of bread rose in May."),
+        ("Volcanoes erupt when pressure builds.", STORY),
+    ],
+)
+def test_what_is_contradicted_or_unsaid_is_not(part, whole):
+    assert coverage(part, whole) < 0.5
+
+
+def test_scattered_words_are_no_statement():
+    part = "the old baker sold fresh bread near the station"
+    pieces = [
+        f"{filler(1, seed)[:-1]} {word} {filler(1, -seed)}"
+        for seed, word in enumerate(part.split())
+    ]
+    assert coverage(part, " ".join(pieces)) < 0.35
+
+
+def test_it_is_a_share_and_swapping_gives_precision():
+    first, second = "The roof had leaked for years.", "A violinist won the garden prize."
+    assert coverage(first, f"{first} {second}") == 1
+    assert 0.3 < coverage(f"{first} {second}", first) < 0.7
+
+
+def test_inputs_are_those_of_score():
+    answers = ["It is Paris.", "Rome", None, " "]
+    values = coverage([["Lyon", "Paris"], "Paris", "Paris", ["Paris"]], answers)
+    assert values.dtype == np.float32 and values[0] == 1 and values[1] < 0.5
+    np.testing.assert_array_equal(values, coverage("Paris", answers))
+    assert type(coverage("a", "b")) is float and math.isnan(coverage(None, "b"))
+    with pytest.raises(fastsim.TextError, match="right text at position 1 .*1,000,000 characters"):
+        coverage("a", ["a", "a" * 1_000_001])
+    assert math.isnan(coverage("a", "a" * 1_000_001, on_error="nan"))
+    assert coverage("Paris", "It is Paris.", model="saarsheff-linear") == 1
+
+
+def test_long_texts_on_both_sides():
+    whole = filler(3000)
+    sentences = whole.split(". ")
+    assert coverage(". ".join(sentences[::-2]), whole) > 0.99
+    assert coverage(whole.replace(".", "")[20_000:60_000], whole.replace(".", "")) > 0.95
+
+
+def test_same_bits_on_every_path_and_in_any_batch(simd):
+    parts, wholes = random_pairs(random.Random(0), 150)
+    values = coverage(parts, wholes, workers=3, on_error="nan")
+    alone = [coverage(*pair, on_error="nan") for pair in zip(parts, wholes, strict=True)]
+    np.testing.assert_array_equal(values, np.float32(alone))
+    assert np.nanmin(values) >= 0 and np.nanmax(values) <= 1
+
+
+def test_explain_shows_what_is_missing_and_what_is_contradicted():
+    part = "A local baker paid for the windows and the piano. The mayor attended the opening."
+    found = fastsim.explain(part, STORY, coverage=True)
+    assert found.score == coverage(part, STORY)
+    assert sum(found.contributions.values()) == pytest.approx(found.score, abs=1e-5)
+    missing = [word.text for word in found.unaligned_left]
+    assert "piano" in missing and "baker" not in missing
+    assert [(c.kind, c.right.text) for c in found.conflicts] == [("negation", "not")]
+    assert all(
+        STORY[link.right.start : link.right.end] == link.right.text for link in found.alignment
+    )
+    assert "missing: " in found.to_text() and "coverage" in found.to_html()
+    assert math.isnan(fastsim.explain("", STORY, coverage=True).score)
