@@ -82,12 +82,23 @@ Markup read_tag(const Text& text, size_t token) {
     return {rest.find("</") == rest.npos ? Markup::kLoneTag : Markup::kOpening, next};
 }
 
+// The end of "[the manual](docs/manual.md)". Without a stop or a slash, it may be a call in code.
+Markup read_link_target(const Text& text, size_t token) {
+    const size_t begin = text.tokens()[token].begin;
+    const std::string_view rest = text.lower().substr(begin + 1, kLongestTag);
+    if (rest.empty() || rest[0] != '(') return {};
+    const size_t size = rest.find_first_of(") ");
+    if (size == rest.npos || rest[size] != ')' || rest.find_first_of("./#") > size) return {};
+    return {Markup::kOpening, token_from(text, token, begin + size + 2)};
+}
+
 }  // namespace
 
 Markup read_markup(const Text& text, size_t token) {
     const size_t begin = text.tokens()[token].begin;
     const char mark = text.lower()[begin];
     if (mark == '<') return read_tag(text, token);
+    if (mark == ']') return read_link_target(text, token);
     if (text.tokens()[token].size > 1) return {Markup::kOpening, token + 1};  // a bullet
     // The rest of a run that was no markup.
     if (begin > 0 && text.lower()[begin - 1] == mark) return {};

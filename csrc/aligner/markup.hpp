@@ -13,7 +13,7 @@ struct Markup {
 };
 
 // In lower case.
-constexpr const char* kMarkupStarts[] = {"*", "_", "~", "`", "#", ">", "<", "•"};
+constexpr const char* kMarkupStarts[] = {"*", "_", "~", "`", "#", ">", "<", "]", "•"};
 
 // The markup that starts at `token`. Emphasis counts only in pairs, so the star of "*args" stays a
 // symbol. A tag that nothing closes, as in "what is a <div>", is what the text is about.

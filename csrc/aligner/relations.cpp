@@ -50,9 +50,10 @@ Relation relate_prefixes(const Lexicon& lexicon, std::string_view a, std::string
             return kind == Prefix::negating ? Relation::opposed_prefix : Relation::other_prefix;
         const Prefix other = lexicon.prefix(second);
         if (other == Prefix::none) continue;
-        // "nonessential" is "inessential".
+        // "nonessential" is "inessential", but "increase" is not "decrease".
         const bool both_negate = kind == Prefix::negating && other == Prefix::negating;
-        return both_negate ? Relation::derived : Relation::opposed_prefix;
+        return both_negate && (first == "non" || second == "non") ? Relation::paraphrase
+                                                                  : Relation::opposed_prefix;
     }
     return Relation::none;
 }

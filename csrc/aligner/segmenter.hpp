@@ -53,6 +53,7 @@ class Segmenter final : public UnitSource {
     bool add_listed(const Spelt& word, Units& out) const;
     bool add_camel_case(const Text& text, const Token& token, Units& out) const;
     bool add_prefixed(const Spelt& word, Units& out) const;
+    bool add_misspelt_rare_word(const Spelt& word, Units& out) const;
     void add_unknown(const Spelt& word, bool may_be_typo, Units& out) const;
     void add_by_ends(const Spelt& word, bool may_split, Units& out) const;
 

@@ -7,9 +7,10 @@
 namespace fastsim::aligner {
 namespace {
 
-constexpr size_t kShortestEnd = 4, kLongestEnd = 16, kShortestStem = 4, kLongestWord = 48;
+constexpr size_t kShortestEnd = 4, kLongestEnd = 16, kShortestStem = 3, kLongestWord = 48;
 // A short word in capitals is an acronym, where each letter counts.
 constexpr size_t kLongestAcronym = 5;
+constexpr size_t kShortestMisspeltRare = 8;
 
 bool is_lower(char c) { return c >= 'a' && c <= 'z'; }
 bool is_upper(char c) { return c >= 'A' && c <= 'Z'; }
@@ -95,7 +96,8 @@ bool Segmenter::add_prefixed(const Spelt& word, Units& out) const {
         if (word.spelling.size() < size + kShortestStem) continue;
         const std::string_view prefix = word.spelling.substr(0, size);
         const Prefix kind = lexicon_.prefix(prefix);
-        if (kind == Prefix::none) continue;
+        const bool is_short = word.spelling.size() == size + kShortestStem;
+        if (kind == Prefix::none || (is_short && kind != Prefix::negating)) continue;
         const uint64_t hash = hash_padded(word.spelling.substr(size));
         const int32_t record = records_.words.find(hash);
         const uint32_t stem = record >= 0 ? record : lexicon_.rare_lemma(hash);
@@ -110,10 +112,37 @@ bool Segmenter::add_prefixed(const Spelt& word, Units& out) const {
     return false;
 }
 
+// Rare words are too many for the index of typos, so only the two likeliest slips are tried.
+bool Segmenter::add_misspelt_rare_word(const Spelt& word, Units& out) const {
+    const size_t size = word.spelling.size();
+    if (size < kShortestMisspeltRare || size > kLongestWord) return false;
+    char letters[kLongestWord + 16] = {};
+    word.spelling.copy(letters, size);
+    uint64_t hashes[kLongestWord];
+    for (size_t at = 1; at + 1 < size; ++at) {
+        char edited[sizeof letters];
+        std::memcpy(edited, letters, sizeof letters);
+        const bool doubled = letters[at] == letters[at + 1];
+        std::swap(edited[at], edited[at + 1]);
+        if (doubled) std::memcpy(edited + at, letters + at + 1, size - at);
+        lexicon_.prefetch_rare(hashes[at] = hash_padded({edited, size - doubled}));
+    }
+    for (size_t at = 1; at + 1 < size; ++at) {
+        const uint32_t lemma = lexicon_.rare_lemma(hashes[at]);
+        if (lemma == kAbsent) continue;
+        const auto flags = static_cast<uint16_t>(word.flags | Unit::kMayBeTypo);
+        out.add({word.hash, kAnyWord, word.begin, word.end, flags, Kind::non_word});
+        out.blend_last(lexicon_.add_parts(lemma, 1, out), lemma, lemma);
+        return true;
+    }
+    return false;
+}
+
 void Segmenter::add_unknown(const Spelt& word, bool may_be_typo, Units& out) const {
     const auto typo = may_be_typo ? lexicon_.typos.correct(word.spelling) : TypoIndex::Correction{};
     if (typo.slip > Slip::doubled && add_prefixed(word, out)) return;
     if (typo.slip == Slip::none) {
+        if (may_be_typo && add_misspelt_rare_word(word, out)) return;
         add_by_ends(word, word.spelling.size() == word.end - word.begin, out);
         if (!may_be_typo) out.back().flags &= ~Unit::kMayBeTypo;
         return;
