@@ -53,7 +53,7 @@ void trace_coverage(Plan& plan, Texts parts, Texts wholes, std::vector<CoveredCl
     Document part, whole;
     CheckedClaim work;
     for (uint32_t i = 0; i < parts.size(); ++i) {
-        plan.analyse(parts[i], wholes[i], part, whole, scratch);
+        plan.analyse(parts[i], wholes[i], part, whole, scratch, plan.limits());
         const bool has_part = accept(part.status(), i, Side::left, false, plan.limits());
         if (!accept(whole.status(), i, Side::right, false, plan.limits()) || !has_part) continue;
         const SourceMap in_part(part), in_whole(whole);
