@@ -38,8 +38,8 @@ def compile_estimator(estimator: Any) -> CompiledPredictor:
 
     It takes trees, forests, boosted trees and linear models, also in a pipeline after feature
     selectors; a linear model may follow scalers and a `SplineTransformer`. Anything else raises
-    a `ValueError` that says why.
+    a `ValueError` that says why, as does an estimator whose own `predict` differs on probe rows.
     """
-    from fastsim.predictor._export import export
+    from fastsim.predictor._export import export, input_width
 
-    return CompiledPredictor(export(estimator), estimator.n_features_in_)
+    return CompiledPredictor(export(estimator), input_width(estimator))

@@ -81,6 +81,12 @@ def assert_compiles(estimator):
         spline_model(),
         spline_model(extrapolation="linear", degree=2, include_bias=False),
         spline_model(extrapolation="continue", degree=1),
+        spline_model(extrapolation="linear", degree=1),
+        spline_model(extrapolation="linear", degree=1, include_bias=False, knots="quantile"),
+        spline_model(degree=1),
+        spline_model(extrapolation="continue", degree=2),
+        make_pipeline("passthrough", StandardScaler(), linear_model.Ridge()),
+        make_pipeline("passthrough", DecisionTreeRegressor(random_state=0)),
         spline_model(extrapolation="continue", n_knots=3),
     ],
     ids=lambda estimator: "".join(repr(estimator).split())[:60],
@@ -108,6 +114,71 @@ def test_equals_xgboost(options):
     assert_compiles(estimator.fit(ROWS, TARGET, eval_set=held_out, verbose=False))
 
 
+def test_a_sparsified_model_compiles():
+    estimator = linear_model.SGDRegressor(penalty="l1", alpha=0.1, random_state=0)
+    pipeline = make_pipeline(StandardScaler(), estimator).fit(ROWS, TARGET)
+    estimator.sparsify()
+    assert_compiles(pipeline)
+
+
+@pytest.mark.parametrize(("scale", "shift"), [(1e-9, 0), (1e9, 0), (1, 1e6), (0, 0)])
+@pytest.mark.parametrize("estimator", [spline_model(), ensemble.GradientBoostingRegressor()])
+def test_the_check_of_an_export_suits_any_scale_of_target(estimator, scale, shift):
+    fitted = clone(estimator).fit(ROWS[:80], TARGET[:80] * scale + shift)
+    predicted = compile_estimator(fitted).predict(ROWS)
+    np.testing.assert_allclose(predicted, fitted.predict(ROWS), rtol=1e-6, atol=1e-5 * scale)
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("degree", [1, 3])
+def test_a_model_fitted_on_a_frame_compiles_without_a_warning(degree):
+    frame = pytest.importorskip("pandas").DataFrame(ROWS[:, :3], columns=list("abc"))
+    fitted = make_pipeline(SplineTransformer(degree=degree), linear_model.Ridge()).fit(
+        frame, TARGET
+    )
+    predicted = compile_estimator(fitted).predict(frame)
+    np.testing.assert_allclose(predicted, fitted.predict(frame), atol=1e-5)
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda rows, usual: usual * 1.001,
+        lambda rows, usual: usual + (rows[:, 0] > ROWS[:, 0].max()),
+        lambda rows, usual: usual + (rows[:, 5] < ROWS[:, 5].min()),
+        lambda rows, usual: usual + (rows[:, 1] == 1),
+    ],
+    ids=["everywhere", "above the range", "below the range", "for a category"],
+)
+@pytest.mark.parametrize("estimator", [DecisionTreeRegressor(random_state=0), spline_model()])
+def test_refuses_an_estimator_whose_library_predicts_otherwise(estimator, change):
+    fitted = clone(estimator).fit(ROWS, TARGET)
+    usual = fitted.predict
+    fitted.predict = lambda rows: change(rows, usual(rows))
+    with pytest.raises(ValueError, match="its own predictions differ"):
+        compile_estimator(fitted)
+
+
+@pytest.mark.parametrize(
+    "kind",
+    [
+        kind
+        for kind in (
+            DecisionTreeRegressor,
+            ensemble.RandomForestRegressor,
+            ensemble.ExtraTreesRegressor,
+            ensemble.GradientBoostingRegressor,
+            ensemble.HistGradientBoostingRegressor,
+        )
+        if "categorical_features" in kind().get_params()  # most, from scikit-learn 1.10
+    ],
+)
+def test_refuses_categorical_splits(kind):
+    rows = np.column_stack([np.arange(60) % 5, ROWS[:60, 0]])
+    with pytest.raises(ValueError, match="categorical columns"):
+        compile_estimator(kind(categorical_features=[0]).fit(rows, rows[:, 0] % 2))
+
+
 class Doubled(linear_model.Ridge):
     def predict(self, X):
         return 2 * super().predict(X)
@@ -131,7 +202,11 @@ def test_refuses_what_it_cannot_express(estimator, named):
         compile_estimator(estimator.fit(ROWS, np.abs(TARGET)))
 
 
-@pytest.mark.parametrize("options", [{"objective": "count:poisson"}, {"missing": 0.0}])
+@pytest.mark.parametrize(
+    "options",
+    [{"objective": "count:poisson"}, {"missing": 0.0}, {"booster": "dart", "one_drop": 1}],
+)
+@pytest.mark.filterwarnings("ignore:.*deprecated")
 def test_refuses_xgboost_that_is_not_a_plain_sum(options):
     estimator = pytest.importorskip("xgboost").XGBRegressor(n_estimators=2, n_jobs=1, **options)
     with pytest.raises(ValueError, match="can't express XGBRegressor"):

@@ -11,18 +11,32 @@ from fastsim._storage import Resource
 from fastsim.predictor._export.additive import export_additive
 from fastsim.predictor._export.ensembles import read_ensemble
 from fastsim.predictor._export.errors import NotCompilableError, refusal
+from fastsim.predictor._export.probes import check_predictions
 from fastsim.predictor._export.stack import stack
 
-__all__ = ["NotCompilableError", "export", "stack"]
+__all__ = ["NotCompilableError", "export", "input_width", "stack"]
 
 
 def export(estimator: Any, *, unread: int = 0) -> Resource:
     """The compiled form of `estimator`, for rows that have `unread` more columns than its own."""
-    check_is_fitted(estimator)
+    width = input_width(estimator)
     *transformers, regressor = _steps(estimator)
-    width = getattr([*transformers, regressor][0], "n_features_in_", None)
+    compiled = _translate(transformers, regressor, width, unread)
+    check_predictions(estimator, regressor, compiled, width, unread)
+    return compiled
+
+
+def input_width(estimator: Any) -> int:
+    """A pipeline that starts with "passthrough" doesn't know its own."""
+    check_is_fitted(estimator)
+    steps = _steps(estimator) or [estimator]
+    width = getattr(steps[0], "n_features_in_", None)
     if width is None:
-        raise refusal(regressor)
+        raise refusal(steps[-1])
+    return int(width)
+
+
+def _translate(transformers: list[Any], regressor: Any, width: int, unread: int) -> Resource:
     columns = np.arange(width)
     while transformers and isinstance(transformers[0], SelectorMixin):
         columns = columns[transformers.pop(0).get_support()]

@@ -1,11 +1,13 @@
 """Linear, hinge and spline models, as a sum of terms over the unscaled columns."""
 
+import warnings
 from dataclasses import dataclass, field
 from math import factorial
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy import sparse
 from scipy.interpolate import BSpline
 from sklearn import linear_model
 from sklearn.preprocessing import (
@@ -113,9 +115,10 @@ def export_additive(
     is_mars = predicts_as(regressor, MarsRegressor)
     if not is_mars and not predicts_as(regressor, *_LINEAR):
         raise refusal(regressor)
-    if np.size(regressor.intercept_) != 1 or regressor.coef_.size != regressor.coef_.shape[-1]:
+    table = _dense(regressor.coef_)
+    if np.size(regressor.intercept_) != 1 or table.size != table.shape[-1]:
         raise refusal(regressor, "it has several outputs")
-    intercept, coefficients = np.asarray(regressor.intercept_).item(), regressor.coef_.ravel()
+    intercept, coefficients = np.asarray(regressor.intercept_).item(), table.ravel()
 
     has_basis = not is_mars and bool(transformers) and type(transformers[-1]) is SplineTransformer
     inputs = _Inputs(columns, np.ones(len(columns)), np.zeros(len(columns)))
@@ -140,6 +143,8 @@ def _splines(basis: SplineTransformer, coefficients: NDArray[np.float64]) -> lis
     terms_outside = {"constant": 1, "linear": 2, "continue": _PIECE_TERMS}.get(basis.extrapolation)
     if terms_outside is None or not 1 <= basis.degree < _PIECE_TERMS:
         raise refusal(basis, "it needs degree 1 to 3, and neither 'periodic' nor 'error'")
+    if basis.degree == 1:
+        return _broken_lines(basis, coefficients)
     splines = []
     for column, weights in enumerate(coefficients.reshape(len(basis.bsplines_), -1)):
         knots, degree = basis.bsplines_[column].t, basis.degree
@@ -148,10 +153,38 @@ def _splines(basis: SplineTransformer, coefficients: NDArray[np.float64]) -> lis
         curve = BSpline.construct_fast(knots, np.ascontiguousarray(weights, np.float64), degree)
         breaks = np.unique(knots[degree:-degree])
         origins = np.append(breaks[0], breaks)
-        pieces = np.column_stack([curve(origins, n) / factorial(n) for n in range(_PIECE_TERMS)])
+        pieces = np.zeros((len(origins), _PIECE_TERMS))
+        for n in range(degree + 1):  # a higher derivative is 0, and can abort SciPy before 1.17
+            pieces[:, n] = curve(origins, n) / factorial(n)
         pieces[[0, -1], terms_outside:] = 0
         splines.append(Spline(column, origins, pieces))
     return splines
+
+
+def _broken_lines(basis: SplineTransformer, coefficients: NDArray[np.float64]) -> list[Spline]:
+    """Splines of degree 1, through the transformer's own values at its knots and beyond them.
+
+    scikit-learn starts their linear extrapolation at other knots than the outer ones.
+    """
+    knots = np.column_stack([spline.t[1:-1] for spline in basis.bsplines_]).astype(float)
+    reach = np.maximum(knots[-1] - knots[0], 1)
+    points = np.vstack([knots[0] - reach, knots, knots[-1] + reach])
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")  # an array has no feature names
+        terms = _dense(basis.transform(points)) * coefficients
+    values = terms.reshape(*points.shape, -1).sum(axis=2)
+    splines = []
+    for column in range(points.shape[1]):
+        x, firsts = np.unique(points[:, column], return_index=True)
+        pieces = np.zeros((len(x) - 1, _PIECE_TERMS))
+        pieces[:, 0] = values[firsts[:-1], column]
+        pieces[:, 1] = np.diff(values[firsts, column]) / np.diff(x)
+        splines.append(Spline(column, x[:-1], pieces))
+    return splines
+
+
+def _dense(matrix: Any) -> NDArray[np.float64]:
+    return np.asarray(matrix.toarray() if sparse.issparse(matrix) else matrix, float)
 
 
 def _offsets(sizes: list[int]) -> NDArray[np.uint32]:

@@ -44,10 +44,17 @@ def read_ensemble(regressor: Any) -> Ensemble | None:
     return None
 
 
+def _refuse_categories(regressor: Any) -> None:
+    """Such a split tests a set of values, where ours has a threshold."""
+    if np.any(getattr(regressor, "is_categorical_", None)):
+        raise refusal(regressor, "it has categorical columns")
+
+
 def _read_tree(regressor: Any, scale: float) -> Tree:
     tree = regressor.tree_
     if tree.n_outputs != 1:
         raise refusal(regressor, "it has several outputs")
+    _refuse_categories(regressor)
     values = tree.value[:, 0, 0] * scale
     return Tree(tree.children_left, tree.children_right, tree.feature, tree.threshold, values)
 
@@ -66,8 +73,7 @@ def _read_gradient_boosting(regressor: Any) -> Ensemble:
 def _read_histogram_boosting(regressor: Any) -> Ensemble:
     if regressor.loss not in ("squared_error", "absolute_error", "quantile"):
         raise refusal(regressor, f"the loss {regressor.loss!r} has a link function")
-    if regressor.is_categorical_ is not None:
-        raise refusal(regressor, "it has categorical columns")
+    _refuse_categories(regressor)
     trees = []
     for (predictor,) in regressor._predictors:  # scikit-learn has no public way to these
         nodes = predictor.nodes
@@ -81,8 +87,9 @@ def _read_histogram_boosting(regressor: Any) -> Ensemble:
 def _read_xgboost(regressor: Any) -> Ensemble:
     learner = json.loads(regressor.get_booster().save_raw("json"))["learner"]
     booster, settings = learner["gradient_booster"], learner["learner_model_param"]
-    if booster["name"] != "gbtree" or "weight_drop" in booster:
-        raise refusal(regressor, "its booster is not plain 'gbtree'")
+    # XGBoost 3.4 moved the weights of dropout into the model.
+    if booster["name"] != "gbtree" or "weight_drop" in booster.keys() | booster["model"].keys():
+        raise refusal(regressor, "its booster is not plain 'gbtree', without dropout")
     if (objective := learner["objective"]["name"]) not in _XGBOOST_OBJECTIVES:
         raise refusal(regressor, f"the objective {objective!r} has a link function")
     if settings["num_target"] != "1":
