@@ -36,20 +36,30 @@ def register_duckdb(
 def spark_udf(
     *, model: ModelLike = "default", workers: int = 1, on_error: OnError = "raise"
 ) -> Callable[..., Any]:
-    """An Arrow UDF from two string columns to a float column.
+    """A UDF from two string columns to a float column, for Spark 3.5 or later.
 
     A null or blank text scores null, as does one that is refused under `on_error="nan"`.
     """
     functions = require("pyspark.sql.functions", extra="spark")
-    if not hasattr(functions, "arrow_udf"):
-        raise ImportError("an Arrow UDF needs pyspark 4.1 or later; upgrade it")
     float_type = require("pyspark.sql.types", extra="spark").FloatType()
-    return functions.arrow_udf(_arrow_function(Scorer(model, workers, on_error)), float_type)
+    scorer = Scorer(model, workers, on_error)
+    if hasattr(functions, "arrow_udf"):  # from Spark 4.1; it makes no Python strings
+        return functions.arrow_udf(_arrow_function(scorer), float_type)
+    return functions.pandas_udf(_pandas_function(scorer), float_type)
 
 
 def _arrow_function(scorer: Scorer) -> Callable[[pa.Array, pa.Array], pa.Array]:
     # Spark reads the kind of UDF from these annotations, and its column's name from this name.
     def fastsim(left: pa.Array, right: pa.Array) -> pa.Array:
         return pa.array(scorer(left, right), from_pandas=True)
+
+    return fastsim
+
+
+def _pandas_function(scorer: Scorer) -> Callable[[Any, Any], Any]:
+    series: Any = require("pandas", extra="spark").Series
+
+    def fastsim(left: series, right: series) -> series:
+        return series(scorer(left, right))  # Spark turns NaN into null
 
     return fastsim
