@@ -23,6 +23,7 @@ __all__ = ["main"]
 _COMMANDS = {
     "score": "add a similarity score to each pair of texts in a file",
     "evaluate": "compare models' scores with gold scores",
+    "compare": "compare systems' outputs with references, by several metrics",
     "search": "find the best matches in a file for each query",
     "dedupe": "drop, group or list the near-duplicates in a file",
     "embed": "add a vector to each text in a file",

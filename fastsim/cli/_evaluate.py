@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -14,27 +13,28 @@ from fastsim.cli._flags import (
     MODEL_HELP,
     GoldInputFlags,
     at_least,
-    check_suffix,
     model_names,
+    number,
     output_flag,
     plot_format,
 )
-from fastsim.cli._messages import counted, printable, say
-from fastsim.cli._options import flag, switch
+from fastsim.cli._messages import UsageError, counted, printable, say
+from fastsim.cli._options import flag
 from fastsim.cli._progress import progress
 from fastsim.cli._scoring import load_model, score_batch, with_refusals
 from fastsim.cli.evaluation import plot
+from fastsim.cli.evaluation.bootstrap import RESAMPLES
 from fastsim.cli.evaluation.figures import Subset, compute_figures, on_score_scale
+from fastsim.cli.evaluation.output import ReportFlags, shortened, write_report
 from fastsim.cli.evaluation.report import Miss, Result, as_json, as_table
+from fastsim.cli.evaluation.thresholds import Curve, Threshold, is_yes_or_no
 from fastsim.cli.tables._batch import Batch
-from fastsim.cli.tables._destination import STDOUT, open_destination
+from fastsim.cli.tables._destination import open_destination
 from fastsim.cli.tables._options import FileError
-from fastsim.cli.tables._paths import suffix_of
 from fastsim.cli.tables._rejects import Rejects
 
-_RESAMPLES = 1000
 _WORST_PAIRS = 10
-_SHOWN_CHARACTERS = 200
+_DUPLICATE_SCORE = 4.0
 
 
 @dataclass(frozen=True)
@@ -44,7 +44,7 @@ class _Scored:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Options(GoldInputFlags):
+class Options(ReportFlags, GoldInputFlags):
     models: tuple[str, ...] = flag(
         "--model",
         "--models",
@@ -55,16 +55,19 @@ class Options(GoldInputFlags):
         metavar="MODEL",
         help=f"{MODEL_HELP}; repeat it, or use commas, to compare models",
     )
-    output: str = output_flag(
-        "-o", "--output", default=STDOUT, metavar="OUT", help="write the figures to a file"
+    thresholds: tuple[float, ...] = flag(
+        "--threshold",
+        repeatable=True,
+        type=number,
+        metavar="X",
+        help=f"for yes/no labels, give precision and recall at X (default: {_DUPLICATE_SCORE:g})",
     )
-    json: bool = switch("--json", section="output", help="JSON instead of a table")
     plot: str | None = output_flag(
         "--plot",
         nargs="?",
         const="evaluation.png",
         metavar="PATH",
-        help="draw the errors to a .png, .svg or .pdf (default: evaluation.png)",
+        help="draw the errors, or precision and recall, to a .png, .svg or .pdf (evaluation.png)",
     )
     worst: int | None = output_flag(
         "--worst", type=at_least(0), metavar="N", help="list the N worst pairs (10 with --plot)"
@@ -73,17 +76,13 @@ class Options(GoldInputFlags):
         "--bootstrap",
         type=at_least(0),
         nargs="?",
-        const=_RESAMPLES,
+        const=RESAMPLES,
         metavar="N",
-        help=f"intervals from N resamples ({_RESAMPLES} when models are compared; 0 for none)",
-    )
-    seed: int = output_flag(
-        "--seed", type=at_least(0), default=0, help="for the bootstrap (default: 0)"
+        help=f"intervals from N resamples ({RESAMPLES} when models are compared; 0 for none)",
     )
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        check_suffix(self.output, ".txt", ".json")
         if self.plot:
             plot_format(self.plot)
 
@@ -102,20 +101,36 @@ def run(options: Options) -> None:
     results = _results(options, names, models, scored)
     if options.plot:
         _write_plot(options.plot, names, [item.subset for item in scored])
-    _write_figures(options, results)
+    write_report(options, as_table(results), as_json(results))
 
 
 def _results(
     options: Options, names: list[str], models: list[fastsim.Model], scored: list[_Scored]
 ) -> list[Result]:
-    resamples = _RESAMPLES * (len(models) > 1) if options.bootstrap is None else options.bootstrap
+    resamples = RESAMPLES * (len(models) > 1) if options.bootstrap is None else options.bootstrap
     worst = _WORST_PAIRS * bool(options.plot) if options.worst is None else options.worst
     subsets = [item.subset for item in scored]
     figures = compute_figures(subsets, resamples=resamples, seed=options.seed)
     return [
-        Result(names[at], models[at].signature, own, _worst_pairs(scored, at, worst))
+        Result(
+            names[at],
+            models[at].signature,
+            own,
+            _worst_pairs(scored, at, worst),
+            _thresholds(options, subsets, at),
+        )
         for at, own in enumerate(figures)
     ]
+
+
+def _thresholds(options: Options, subsets: list[Subset], model: int) -> list[Threshold]:
+    gold = np.concatenate([subset.gold for subset in subsets])
+    if not is_yes_or_no(gold):
+        if options.thresholds:
+            raise UsageError("--threshold needs gold of yes and no, or 1 and 0, and some of each")
+        return []
+    curve = Curve(gold, np.concatenate([subset.scores[model] for subset in subsets]))
+    return [*curve.best_thresholds(), *curve.at(options.thresholds or [_DUPLICATE_SCORE])]
 
 
 def _write_plot(path: str, names: list[str], subsets: list[Subset]) -> None:
@@ -124,15 +139,6 @@ def _write_plot(path: str, names: list[str], subsets: list[Subset]) -> None:
     with open_destination(path) as file:
         plot.save(figure, file, plot_format(path))
     say(f"wrote {path}")
-
-
-def _write_figures(options: Options, results: list[Result]) -> None:
-    if options.json or suffix_of(options.output) == ".json":
-        text = json.dumps(as_json(results), indent=2, ensure_ascii=False)
-    else:
-        text = "\n".join(as_table(results))
-    with open_destination(options.output) as file:
-        file.write(f"{text}\n".encode(errors="backslashreplace"))
 
 
 def _score_sets(
@@ -189,10 +195,6 @@ def _worst_pairs(scored: list[_Scored], model: int, count: int) -> list[Miss]:
     for at in np.argsort(-np.abs(scores - on_score_scale(gold)), kind="stable")[:count]:
         owner = int(np.searchsorted(starts, at, "right")) - 1
         rows, row = scored[owner].rows, int(at - starts[owner])
-        left, right = (_shortened(texts[row].as_py()) for texts in rows.texts)
+        left, right = (shortened(texts[row].as_py()) for texts in rows.texts)
         misses.append(Miss(rows.place(row), float(gold[at]), round(scores[at], 4), left, right))
     return misses
-
-
-def _shortened(text: str) -> str:
-    return printable(text[:_SHOWN_CHARACTERS]) + "..." * (len(text) > _SHOWN_CHARACTERS)

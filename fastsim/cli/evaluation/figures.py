@@ -6,13 +6,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
-Floats = NDArray[np.float64]
-Interval = tuple[float, float]
-
-CONFIDENCE = 0.95
-_VALUES_AT_ONCE = 1 << 20
+from fastsim.cli.evaluation.bootstrap import Floats, Interval, draw_rows, interval_of
+from fastsim.cli.evaluation.thresholds import Curve, is_yes_or_no
 
 
 @dataclass(frozen=True)
@@ -35,6 +31,7 @@ class Figure:
     interval: Interval | None = None
     gain: float | None = None
     gain_interval: Interval | None = None
+    average_precision: float | None = None
 
 
 @dataclass(frozen=True)
@@ -80,6 +77,8 @@ def compute_figures(
 
     linear = with_means([pearson(s.scores, s.gold) for s in subsets])
     ranked = with_means([_spearman(s) for s in subsets])
+    has_labels = is_yes_or_no(np.concatenate([subset.gold for subset in subsets]))
+    precise = with_means([_average_precision(s) for s in subsets]) if has_labels else None
     random = np.random.default_rng(seed)
     drawn = with_means([_resampled(s, resamples, random) for s in subsets]) if resamples else None
     names = [subset.name for subset in subsets] + ["mean", "weighted mean"]
@@ -92,9 +91,10 @@ def compute_figures(
             int(pairs[row]),
             float(linear[row, model]),
             float(ranked[row, model]),
-            None if draws is None else _interval(draws[model]),
+            None if draws is None else interval_of(draws[model]),
             float(linear[row, model] - linear[row, 0]) if model else None,
-            _interval(draws[model] - draws[0]) if model and draws is not None else None,
+            interval_of(draws[model] - draws[0]) if model and draws is not None else None,
+            None if precise is None else float(precise[row, model]),
         )
 
     columns = [[figure(row, model) for row in range(len(names))] for model in range(len(linear[0]))]
@@ -112,18 +112,14 @@ def _ranks(values: Floats) -> Floats:
 
 
 def _resampled(subset: Subset, resamples: int, random: np.random.Generator) -> Floats:
-    size = len(subset.gold)
-    step = max(_VALUES_AT_ONCE // size, 1)
-    parts = []
-    for done in range(0, resamples, step):
-        picks = random.integers(size, size=(min(step, resamples - done), size))
-        parts.append([pearson(scores[picks], subset.gold[picks]) for scores in subset.scores])
+    parts = [
+        [pearson(scores[picks], subset.gold[picks]) for scores in subset.scores]
+        for picks in draw_rows(len(subset.gold), resamples, random)
+    ]
     return np.concatenate(parts, axis=1)
 
 
-def _interval(draws: Floats) -> Interval:
-    draws = draws[~np.isnan(draws)]
-    if not len(draws):
-        return np.nan, np.nan
-    low, high = np.quantile(draws, [(1 - CONFIDENCE) / 2, (1 + CONFIDENCE) / 2])
-    return float(low), float(high)
+def _average_precision(subset: Subset) -> Floats:
+    if not is_yes_or_no(subset.gold):
+        return np.full(len(subset.scores), np.nan)
+    return np.array([Curve(subset.gold, scores).average_precision for scores in subset.scores])

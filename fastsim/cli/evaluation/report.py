@@ -7,7 +7,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from fastsim.cli.evaluation.figures import CONFIDENCE, Figure, Figures, Interval
+from fastsim.cli.evaluation.bootstrap import CONFIDENCE, Interval
+from fastsim.cli.evaluation.figures import Figure, Figures
+from fastsim.cli.evaluation.output import aligned
+from fastsim.cli.evaluation.thresholds import Threshold
 
 
 @dataclass(frozen=True)
@@ -21,10 +24,13 @@ class Miss:
 
 @dataclass(frozen=True)
 class Result:
+    """`thresholds` is empty unless the labels are yes and no."""
+
     model: str
     signature: str
     figures: Figures
     worst: list[Miss]
+    thresholds: list[Threshold]
 
 
 def as_table(results: Sequence[Result]) -> list[str]:
@@ -35,6 +41,8 @@ def as_table(results: Sequence[Result]) -> list[str]:
     for result, rows in zip(results, by_model, strict=True):
         columns.append([result.model, "Pearson", *(_cell(r.pearson, r.interval) for r in rows)])
         columns.append(["", "Spearman", *(_cell(row.spearman) for row in rows)])
+        if result.thresholds:
+            columns.append(["", "average precision", *(_cell(r.average_precision) for r in rows)])
     lines = _aligned(columns)[len(results) == 1 :]
     if len(results) > 1:
         gains = [columns[0]] + [
@@ -44,6 +52,9 @@ def as_table(results: Sequence[Result]) -> list[str]:
         lines += ["", f"Gain in Pearson over {results[0].model}:", *_aligned(gains)]
     if by_model[0][0].interval:
         lines += ["", f"In brackets: {CONFIDENCE:.0%} bootstrap intervals."]
+    for result in results:
+        if result.thresholds:
+            lines += ["", f"Thresholds for {result.model}, on all pairs:", *_thresholds(result)]
     for result in results:
         if result.worst:
             lines += ["", f"Worst pairs for {result.model}:"]
@@ -65,11 +76,15 @@ def _cell(value: float | None, interval: Interval | None = None, sign: str = "")
 
 
 def _aligned(columns: list[list[str]]) -> list[str]:
-    widths = [max(map(len, column)) for column in columns]
-    return [
-        "  ".join([row[0].ljust(widths[0]), *map(str.rjust, row[1:], widths[1:])]).rstrip()
-        for row in zip(*columns, strict=True)
+    return aligned(list(zip(*columns, strict=True)))
+
+
+def _thresholds(result: Result) -> list[str]:
+    rows = [
+        [row.choice, *map(_cell, (row.threshold, row.precision, row.recall, row.f1))]
+        for row in result.thresholds
     ]
+    return aligned([["choice", "threshold", "precision", "recall", "F1"], *rows])
 
 
 def as_json(results: Sequence[Result]) -> dict[str, Any]:
@@ -84,12 +99,13 @@ def as_json(results: Sequence[Result]) -> dict[str, Any]:
                 "weighted_mean": _fields(result.figures.weighted_mean),
                 "worst": [vars(miss) for miss in result.worst],
             }
+            | ({"thresholds": list(map(_fields, result.thresholds))} if result.thresholds else {})
             for result in results
         ]
     }
 
 
-def _fields(figure: Figure) -> dict[str, Any]:
+def _fields(figure: Figure | Threshold) -> dict[str, Any]:
     return {
         name: list(map(_defined, value)) if isinstance(value, tuple) else _defined(value)
         for name, value in vars(figure).items()
@@ -97,5 +113,5 @@ def _fields(figure: Figure) -> dict[str, Any]:
     }
 
 
-def _defined(value: float) -> float | None:
-    return None if math.isnan(value) else value
+def _defined(value: float | str) -> float | str | None:
+    return None if isinstance(value, float) and math.isnan(value) else value

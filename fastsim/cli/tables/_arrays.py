@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 
 TEXT = pa.large_string()
 NO_TEXT = pa.nulls(1, TEXT)[0]
+LISTS = (pa.ListType, pa.LargeListType, pa.FixedSizeListType)
 
 
 def from_numpy(values: NDArray[Any]) -> pa.Array:
@@ -64,8 +65,8 @@ def literal(value: str) -> pa.Scalar:
     return from_strings([value])[0]
 
 
-def null_unless(flags: pa.Array, texts: pa.Array) -> pa.Array:
-    return pc.if_else(flags, texts, NO_TEXT)
+def null_unless(flags: pa.Array, values: pa.Array) -> pa.Array:
+    return pc.if_else(flags, values, pa.nulls(1, values.type)[0])
 
 
 def concatenate(*parts: pa.Array | str, between: str = "") -> pa.Array:
@@ -90,6 +91,10 @@ def replace_at(texts: pa.Array, replacements: dict[int, str]) -> pa.Array:
     picks[list(replacements)] = len(texts) + np.arange(len(replacements))
     extended = pa.concat_arrays([texts, from_strings(list(replacements.values()))])
     return extended.take(from_numpy(picks))
+
+
+def is_text_list(kind: pa.DataType) -> bool:
+    return isinstance(kind, LISTS) and is_text(kind.value_type)
 
 
 def is_text(kind: pa.DataType) -> bool:

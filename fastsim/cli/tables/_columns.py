@@ -15,7 +15,7 @@ from fastsim.cli.tables._options import FileError, ReadOptions
 
 NUMBER = r"[-+]?(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:[eE][-+]?\d+)?"
 NO_VALUE = ("", "na", "n/a", "nan", "null", "none", "#n/a")
-YES, NO = ("yes", "true"), ("no", "false")
+YES, NO = ("yes", "y", "true"), ("no", "n", "false")
 _LISTED_COLUMNS = 12
 
 
@@ -86,6 +86,9 @@ class Choice:
     @property
     def columns(self) -> list[Column]:
         return list(filter(None, (*self.texts, self.gold, self.group)))
+
+    def last_texts(self, count: int) -> tuple[Column, ...]:
+        return self.texts[len(self.texts) - count :]
 
 
 @dataclass(frozen=True)

@@ -82,7 +82,12 @@ class JsonSource(Source):
 
     def batches(self, choice: Choice) -> Iterator[Batch]:
         names = self.head.names
-        text_keys = [names[at] for at, path in choice.texts if not path]
+        lists = [
+            at
+            for at, _ in choice.last_texts(self._options.list_columns)
+            if _arrays.is_text_list(self._types.get(names[at], _arrays.TEXT))
+        ]
+        text_keys = [names[at] for at, path in choice.texts if not path and at not in lists]
         types = (
             dict.fromkeys(names, _arrays.TEXT)
             | self._types

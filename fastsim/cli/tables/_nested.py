@@ -15,7 +15,6 @@ import pyarrow.compute as pc
 from fastsim.cli.tables import _arrays
 
 _INDEX = re.compile(r"-?[0-9]{1,9}")
-_LISTS = (pa.ListType, pa.LargeListType, pa.FixedSizeListType)
 
 
 def parse_json(text: str) -> Any:
@@ -45,7 +44,7 @@ def text_paths(name: str, kind: pa.DataType) -> Iterator[str]:
     if pa.types.is_struct(kind):
         for field in kind:
             yield from text_paths(f"{name}.{field.name}", field.type)
-    elif isinstance(kind, _LISTS) and not pa.types.is_map(kind):
+    elif isinstance(kind, _arrays.LISTS) and not pa.types.is_map(kind):
         yield from text_paths(f"{name}.0", kind.value_type)
     elif _arrays.is_text(kind):
         yield name
@@ -59,7 +58,7 @@ def values_at(column: pa.Array, path: Sequence[str]) -> pa.Array | None:
             column = column.flatten()[kind.get_field_index(step)]
         elif pa.types.is_map(kind) and _arrays.is_text(kind.key_type):
             column = pc.map_lookup(column, _arrays.literal(step).cast(kind.key_type), "first")
-        elif isinstance(kind, _LISTS) and _INDEX.fullmatch(step):
+        elif isinstance(kind, _arrays.LISTS) and _INDEX.fullmatch(step):
             column = _items_at(column, int(step))
         else:
             return None

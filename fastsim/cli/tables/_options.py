@@ -19,10 +19,12 @@ class ReadOptions:
     """Each `None` is found from the file. Columns are names, or numbers from 1.
 
     `columns_flag` is the flag that errors name for choosing `columns`. Without `other_columns`,
-    those that were not chosen may come as nulls, where that saves reading them.
+    those that were not chosen may come as nulls, where that saves reading them. The last
+    `list_columns` of the text columns may hold a list of texts in each row.
     """
 
     text_count: int = 2
+    list_columns: int = 0
     needs_gold: bool = False
     columns: tuple[str, ...] | None = None
     columns_flag: str = "--columns"

@@ -182,6 +182,9 @@ class Reader:
 
     def _texts(self, batch: Batch, column: Column, faults: dict[int, str]) -> pa.Array:
         values = self._values(batch, column, faults)
+        may_be_lists = column in self._choice.last_texts(self.options.list_columns)
+        if may_be_lists and _arrays.is_text_list(values.type):
+            return values.cast(pa.large_list(_arrays.TEXT))
         if not _arrays.is_text(values.type):
             raise FileError(
                 f"{self._source.head.file}: {self._head.label(column)} holds {values.type}, "

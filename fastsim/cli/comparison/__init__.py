@@ -1,0 +1,3 @@
+"""How well systems' outputs agree with references."""
+
+__all__: list[str] = []
