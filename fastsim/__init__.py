@@ -15,8 +15,14 @@ if TYPE_CHECKING:
     from fastsim import features, integrations, kernels, metrics, predictor, resources
     from fastsim._engine.word_measure import WordMeasure
     from fastsim._explain import Explanation, explain
-    from fastsim._search import Index, cluster, duplicate_groups, near_duplicates, top_k
-    from fastsim._search.contained import find_contained
+    from fastsim._search import (
+        Index,
+        cluster,
+        duplicate_groups,
+        find_contained,
+        near_duplicates,
+        top_k,
+    )
     from fastsim._training import SimilarityRegressor
 
 # Imported on first use, so that scoring loads only NumPy and the extension.
@@ -26,7 +32,7 @@ _LAZY = {
     "duplicate_groups": "fastsim._search",
     "near_duplicates": "fastsim._search",
     "top_k": "fastsim._search",
-    "find_contained": "fastsim._search.contained",
+    "find_contained": "fastsim._search",
     "Explanation": "fastsim._explain",
     "explain": "fastsim._explain",
     "SimilarityRegressor": "fastsim._training",

@@ -73,6 +73,11 @@ class PartFinder:
         plan = self._model._pipeline.plan
         self._index = _core.PartIndex(plan, self._parts, self._workers, self._lenient)
 
+    @property
+    def engine(self) -> _core.Engine:
+        """Refuses the texts that `find` does."""
+        return self._model._text_engine
+
     def find(self, texts: _core.TextBatch) -> Contained:
         """Ordered by text, then by part."""
         found = self._index.find(texts, self._workers, self._lenient)

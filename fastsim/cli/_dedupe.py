@@ -1,7 +1,8 @@
 """Write FILE without its near-duplicates, or list them as groups or pairs.
 
 A row is dropped only for an earlier row that is kept and that it matches itself. With --against,
-it is dropped only for a row of the other file. Row numbers count rows of data, from 1.
+it is dropped only for a row of the other file; with --contained too, for one that it holds among
+more text, and FILE may be of any size. Row numbers count rows of data, from 1.
 """
 
 from __future__ import annotations
@@ -12,9 +13,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 import fastsim
+from fastsim._search.contained import DEFAULT_THRESHOLD
 from fastsim._search.groups import Duplicates
 from fastsim._search.rows import DistinctRows
 from fastsim._search.search import Search
+from fastsim.cli._contained import ItemSearch, Outputs
 from fastsim.cli._corpus import (
     SearchFlags,
     load_index,
@@ -48,8 +51,11 @@ class Options(SearchFlags):
     column_lists: tuple[str, ...] = input_flag(
         "--columns", repeatable=True, metavar="A,B", help="the same as --column A --column B"
     )
-    threshold: float = flag(
-        "--threshold", type=score_limit, default=4.0, metavar="X", help="default: 4.0"
+    given_threshold: float | None = flag(
+        "--threshold",
+        type=score_limit,
+        metavar="X",
+        help=f"default: 4.0; with --contained, a coverage from 0 to 1 (default: {DEFAULT_THRESHOLD})",
     )
     whole_texts: bool = switch(
         "--whole-texts", help="don't also compare rows without the text that many of them share"
@@ -65,6 +71,9 @@ class Options(SearchFlags):
         repeatable=True,
         metavar="C",
         help="the text in OTHER, once for each --column (default: the same names)",
+    )
+    contained: bool = switch(
+        "--contained", help="with --against: match a row that holds a text of OTHER among more text"
     )
     groups: bool = switch(
         "--groups", excludes="result", help="keep all rows, and add each one's group"
@@ -83,6 +92,9 @@ class Options(SearchFlags):
         count = len(self.columns) or 1
         if self.against_column and not self.against:
             raise UsageError("--against-column needs --against")
+        if self.contained:
+            self._check_contained()
+            count = len(self.against_column) or 1
         if self.against_column and len(self.against_column) != count:
             raise UsageError(
                 f"give --against-column once for each --column: {counted(count, 'time')}"
@@ -95,6 +107,19 @@ class Options(SearchFlags):
             raise UsageError("--pairs drops no rows, so --dropped would be empty")
         if self.dropped == STDOUT:
             raise UsageError("--dropped needs a file")
+
+    def _check_contained(self) -> None:
+        if not self.against:
+            raise UsageError("--contained needs --against, the file of texts to look for")
+        if not 0 < self.threshold <= 1:
+            raise UsageError("with --contained, --threshold is a coverage above 0 and up to 1")
+        if self.whole_texts or self.method != "auto":
+            raise UsageError("--contained has one method; drop --method and --whole-texts")
+
+    @property
+    def threshold(self) -> float:
+        default = DEFAULT_THRESHOLD if self.contained else 4.0
+        return default if self.given_threshold is None else self.given_threshold
 
     @property
     def columns(self) -> tuple[str, ...]:
@@ -125,6 +150,13 @@ def run(options: Options) -> None:
         other = _read_other(options, files, model) if index is None else index._state.rows
         writer = files.open_output(options, file.reader)
         dropped = _open_dropped(options, files)
+        if options.contained and other is not None:
+            group_name = options.group_name if options.groups else None
+            outputs = Outputs(writer, dropped, options.pairs, group_name)
+            search_inside = ItemSearch(options, model, other, str(against), options.threshold)
+            notes = search_inside.run(file.reader, outputs)
+            files.close()
+            return _report(options, notes)
         rows = file.read().rows
         if other is not None and (warning := warning_on_lengths(rows, other, str(against))):
             options.report(warning)
@@ -140,6 +172,10 @@ def run(options: Options) -> None:
             f"text that many rows share makes up much of {counted(search.framed_rows, 'row')}, "
             "which had to match without it too (see --whole-texts)"
         )
+    _report(options, notes)
+
+
+def _report(options: Options, notes: list[str]) -> None:
     for note in notes:
         options.report(note)
 
@@ -148,7 +184,10 @@ def _read_other(options: Options, files: Files, model: fastsim.Model) -> Distinc
     if options.against is None:
         return None
     columns = options.against_column, options.columns
-    how = other_read_options(options, options.against, "--against-column", *columns)
+    # With --contained the two files may differ in their number of columns.
+    own = replace(options, column=columns[0], column_lists=()) if options.contained else options
+    how = other_read_options(own, options.against, "--against-column", *columns)
+    how = replace(how, text_count=len(how.columns or ()) or 1)
     return InputTexts(files, start_run(options, model), "texts", [options.against], how).read().rows
 
 
