@@ -14,7 +14,7 @@ BINDINGS := $(wildcard fastsim/_native/*.pxi fastsim/_native/*.pyx)
 unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: demo test test-pipelines test-address test-thread test-arm test-install test-wheel \
-	dumps lint benchmark clean
+	test-platforms test-oldest test-newest dumps lint benchmark clean
 # Else make would delete the marks of installed extras.
 .SECONDARY:
 
@@ -35,6 +35,12 @@ test-install: $(VENV)/.extra-package
 
 test-wheel: $(VENV)/.extra-package
 	$(BIN)/python scripts/check_install.py --only wheel
+
+test-platforms: $(VENV)/.extra-package
+	$(BIN)/python scripts/check_platforms.py
+
+test-oldest test-newest: test-%: $(VENV)/.extra-package
+	$(BIN)/python scripts/check_libraries.py $* $(ARGS)
 
 fuzz-tokenizer fuzz-pairs fuzz-coverage fuzz-arrays fuzz-values: dumps
 	$(MAKE) $(NATIVE) $@

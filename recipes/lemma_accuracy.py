@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from fastsim.kernels import lemmatize
-from recipes.paths import data_dir
+from recipes.paths import data_file
 
 
 def read_words(path: Path) -> Iterator[tuple[str, str, str]]:
@@ -26,7 +26,7 @@ def accuracy(path: Path) -> tuple[float, float]:
 
 def main() -> None:
     for split in ("dev", "test"):
-        ours, baseline = accuracy(data_dir() / "ud-ewt" / f"en_ewt-ud-{split}.conllu")
+        ours, baseline = accuracy(data_file(f"ud-ewt/en_ewt-ud-{split}.conllu"))
         print(f"{split}: {ours:.4f} (unchanged words: {baseline:.4f})")
 
 

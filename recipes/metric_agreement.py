@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from fastsim.features import SaarsheffFeatures
 from fastsim.metrics import meteor
-from recipes.paths import data_dir
+from recipes.paths import data_lines
 
 # The authors' tokeniser escaped quotes, so only texts without them can be compared.
 PLAIN = re.compile(r"[A-Za-z]+(?:,? [A-Za-z]+)*[.?!]?")
@@ -25,8 +25,7 @@ class Published(NamedTuple):
 
 
 def authors_plain_pairs() -> Published:
-    lines = (data_dir() / "saarsheff" / "features-2016.tsv").read_text("utf-8").split("\n")
-    header, *rows = (line.split("\t") for line in lines if line)
+    header, *rows = (line.split("\t") for line in data_lines("saarsheff/features-2016.tsv"))
     plain = [row for row in rows if PLAIN.fullmatch(row[1]) and PLAIN.fullmatch(row[2])]
     _, left, right, *columns = zip(*plain, strict=True)
     values = {name: np.array(c, float) for name, c in zip(header[3:], columns, strict=True)}

@@ -14,7 +14,7 @@ from sklearn.model_selection import KFold, cross_val_predict
 from sklearn.preprocessing import StandardScaler
 
 from fastsim.resources._norms import from_ratings
-from recipes.paths import BUNDLED, data_dir
+from recipes.paths import BUNDLED, data_file
 from recipes.probabilities import CORPUS_SIZE, WORDS, unigram_counts
 
 NORMS = ("familiarity", "concreteness", "imageability")
@@ -26,7 +26,7 @@ RARE_WORDS = 2000  # the mean of so many words past the cut stands for every unk
 def glasgow_norms() -> dict[str, NDArray[np.float64]]:
     """Ratings times 100, MRC's scale. A word rated only by sense, "bark (dog)", gets the mean."""
     plain, by_sense = {}, defaultdict(list)
-    with open(data_dir() / "norms" / "glasgow.csv", encoding="utf-8", newline="") as file:
+    with open(data_file("norms/glasgow.csv"), encoding="utf-8", newline="") as file:
         for row in csv.DictReader(file):
             word, sense, _ = row["word"].lower().partition(" (")
             ratings = 100 * np.array([float(row[f"{norm}_mean"]) for norm in NORMS])

@@ -1,5 +1,6 @@
 """Where recipes read, cache and write."""
 
+import gzip
 import os
 from pathlib import Path
 
@@ -10,6 +11,24 @@ BUNDLED = ROOT / "fastsim" / "data"
 def data_dir() -> Path:
     """The public data sets: `FASTSIM_DATA`, else `../shared/data`."""
     return Path(os.environ.get("FASTSIM_DATA", ROOT.parent / "shared" / "data"))
+
+
+def data_file(name: str) -> Path:
+    """A file of the public data sets, which must exist."""
+    path = data_dir() / name
+    if not path.exists():
+        raise FileNotFoundError(
+            f"{path} is missing. docs/reproducing.md says where {name} comes from; "
+            "FASTSIM_DATA names the folder that holds it"
+        )
+    return path
+
+
+def data_lines(name: str) -> list[str]:
+    """The lines of a plain or gzipped file of the public data sets."""
+    opener = gzip.open if name.endswith(".gz") else open
+    with opener(data_file(name), "rt", encoding="utf-8") as lines:
+        return [line.rstrip("\n") for line in lines if line.strip()]
 
 
 def cache_dir(*parts: str) -> Path:

@@ -12,7 +12,7 @@ from sklearn.metrics import roc_auc_score
 
 import fastsim
 from recipes.papers.report import figure, print_table
-from recipes.paths import data_dir
+from recipes.paths import data_lines
 
 SIZES = (30, 100, 300, 1000)
 DRAWS = 5
@@ -20,8 +20,8 @@ DRAWS = 5
 
 def read_sick(name: str) -> tuple[NDArray[np.object_], NDArray[np.float64], NDArray[np.bool_]]:
     """The pairs, their relatedness from 1 to 5, and whether the first entails the second."""
-    lines = (data_dir() / "sick" / name).read_text("utf-8").splitlines()[1:]
-    cells = np.array([line.split("\t") for line in lines if line], object)
+    lines = data_lines(f"sick/{name}")[1:]
+    cells = np.array([line.split("\t") for line in lines], object)
     return cells[:, 1:3], cells[:, 3].astype(float), cells[:, 4] == "ENTAILMENT"
 
 

@@ -3,7 +3,7 @@
 It takes about ten minutes. Each finished model is cached, so it can be stopped and run again.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 from typing import Any
 
@@ -23,8 +23,8 @@ SEED = 0
 DOCUMENT_SENTENCES = 60
 
 
-def documents() -> Iterator[str]:
-    for family in corpus.documents(["wordnet"]):
+def documents(sources: Iterable[str] = ("wordnet",)) -> Iterator[str]:
+    for family in corpus.documents(sources):
         for start in range(0, len(family), DOCUMENT_SENTENCES):
             yield " ".join(family[start : start + DOCUMENT_SENTENCES])
 

@@ -2,13 +2,13 @@
 
 from fastsim.resources._chunk_alignments import ChunkAlignment, read_chunk_alignments
 from fastsim.resources._word_regression import fit_alignments
-from recipes.paths import BUNDLED, data_dir
+from recipes.paths import BUNDLED, data_file
 from recipes.sts_data import LeakFilter
 
 
 def training_alignments() -> list[ChunkAlignment]:
     leaks = LeakFilter()
-    paths = [data_dir() / "ists" / "train" / f"{name}.wa" for name in ("headlines", "images")]
+    paths = [data_file(f"ists/train/{name}.wa") for name in ("headlines", "images")]
     alignments = [alignment for path in paths for alignment in read_chunk_alignments(path)]
     return [alignment for alignment in alignments if leaks.allows(*alignment.texts)]
 

@@ -13,6 +13,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
 WAYS = ("wheel", "sdist", "git")
+MOST_WHEEL_MB = 65
 ENVIRONMENT = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
 
 USE = """
@@ -49,7 +50,13 @@ def source(way: str, folder: Path) -> object:
         return f"git+{ROOT.as_uri()}"
     flags = ["--sdist"] if way == "sdist" else []
     run(sys.executable, "-m", "build", "--quiet", *flags, "--outdir", "dist", ROOT, cwd=folder)
-    return next(folder.glob("dist/*.tar.gz" if way == "sdist" else "dist/*.whl"))
+    if way == "sdist":
+        return next(folder.glob("dist/*.tar.gz"))
+    wheel = next(folder.glob("dist/*.whl"))
+    if (size := wheel.stat().st_size / 1e6) >= MOST_WHEEL_MB:
+        sys.exit(f"the wheel has {size:.1f} MB, and must stay under {MOST_WHEEL_MB}")
+    print(f"wheel: {size:.1f} MB")
+    return wheel
 
 
 def check(way: str, folder: Path) -> None:

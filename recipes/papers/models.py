@@ -12,9 +12,8 @@ import numpy as np
 
 from fastsim import SimilarityRegressor
 from fastsim._scoring.model_file import write_model
-from recipes.default.unknown_words import ALPHABETS, HAN
 from recipes.paths import BUNDLED
-from recipes.sts_data import NOISY, training_subsets
+from recipes.sts_data import NOISY, RESEARCH_ONLY, training_subsets
 
 # Each model's features and regressor.
 MODELS = {
@@ -25,6 +24,9 @@ MODELS = {
     "saarsheff-boosted": ("saarsheff", "boosted"),
     "saarsheff-xgboost": ("saarsheff", "xgboost"),
 }
+# Cyrillic, Greek, Arabic and emoji; and Chinese.
+ALPHABETS = [range(0x430, 0x450), range(0x3B1, 0x3CA), range(0x627, 0x63B), range(0x1F600, 0x1F650)]
+HAN = range(0x4E00, 0x5A00)
 
 
 def short_unrelated_pairs(count: int) -> Iterator[tuple[str, str]]:
@@ -46,14 +48,18 @@ def short_unrelated_pairs(count: int) -> Iterator[tuple[str, str]]:
 
 
 def fit(
-    features: Any, regressor: str, test_year: int = 2016, unrelated: Sequence[tuple[str, str]] = ()
+    features: Any,
+    regressor: str,
+    test_year: int = 2016,
+    unrelated: Sequence[tuple[str, str]] = (),
+    resources: Any = None,
 ) -> SimilarityRegressor:
     """A model that has seen only the years before `test_year`, and none of its sentences."""
-    subsets = training_subsets(test_year, without=NOISY)
+    subsets = training_subsets(test_year, without=NOISY + RESEARCH_ONLY)
     pairs = [pair for subset in subsets for pair in subset.pairs]
     gold = np.concatenate([subset.gold for subset in subsets])
     sources = [f"{subset.folder}/{subset.name}" for subset in subsets for _ in subset.gold]
-    unfitted = SimilarityRegressor(features=features, regressor=regressor)
+    unfitted = SimilarityRegressor(features=features, regressor=regressor, resources=resources)
     # A source of one pair keeps its label as it is.
     sources += [f"unrelated/{number}" for number in range(len(unrelated))]
     return unfitted.fit([*pairs, *unrelated], np.pad(gold, (0, len(unrelated))), groups=sources)
