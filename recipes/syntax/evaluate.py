@@ -7,10 +7,10 @@ import numpy as np
 from fastsim._engine.pipeline import Pipeline
 from fastsim._engine.syntax import annotator
 from fastsim._native import _core
-from recipes.sts_data import load_year
+from recipes.paths import data_file
+from recipes.sts_data import Subset, load_year, read_subset
 from recipes.syntax import treebanks
 from recipes.syntax.examples import CASINGS, Example, examples
-from recipes.syntax.texts import sick_rows
 from tests.reference.micro import CLASS_OF
 
 Predictions = list[list[int]]
@@ -68,7 +68,7 @@ def held_out_rows() -> list[Row]:
     rows: list[Row] = [
         ("tagger", "UD EWT test", ewt, accuracy),
         ("tagger", "UD EWT test", ewt, accuracy_of_19),
-        ("chunker", "CoNLL-2000 test", list(treebanks.conll2000("test")), segment_f1),
+        ("chunker", "CoNLL-2000 test", list(treebanks.conll2000()), segment_f1),
         ("recogniser", "IE-ER 1999", list(treebanks.ieer()), name_f1),
         ("parser", "UD EWT test", ewt, attachment),
     ]
@@ -96,15 +96,15 @@ def print_task_table() -> None:
 def print_reval_table() -> None:
     pipeline = Pipeline(["reval"])
 
-    def pearson(rows: list[tuple[str, str, float]]) -> float:
-        left, right, wanted = map(list, zip(*rows, strict=True))
-        return float(np.corrcoef(pipeline.features(left, right)[:, 0], wanted)[0, 1])
+    def pearson(subset: Subset) -> float:
+        cosines = pipeline.features(subset.left, subset.right)[:, 0]
+        return float(np.corrcoef(cosines, subset.gold)[0, 1])
 
     print("\n| `REVAL` against | Pearson |\n|---|---|")
-    print(f"| SICK test | {pearson(sick_rows('sick/SICK_test_annotated.txt')):.3f} |")
+    print(f"| SICK test | {pearson(read_subset(data_file('sick/SICK_test_annotated.txt'))):.3f} |")
     for year in (2015, 2016):
-        subsets = [list(zip(s.left, s.right, s.gold, strict=True)) for s in load_year(year)]
-        print(f"| STS {year}, mean of the subsets | {np.mean(list(map(pearson, subsets))):.3f} |")
+        mean = np.mean(list(map(pearson, load_year(year))))
+        print(f"| STS {year}, mean of the subsets | {mean:.3f} |")
 
 
 if __name__ == "__main__":

@@ -1,8 +1,8 @@
 """Trains ReVal's Tree-LSTM over the bundled parser's trees: `python -m recipes.syntax.reval`.
 
-The cosine of two trees learns SICK's relatedness. SICK has too few words to learn English from, so
-it also learns a sentence encoder's cosines on other text. That text has no STS sentence of any
-year, so the feature is no better on a regressor's training pairs than on new ones.
+The cosine of two trees learns a sentence encoder's cosines. The text has no STS sentence of any
+year, so the feature is no better on a regressor's training pairs than on new ones. The published
+model learnt from SICK, which is not for commercial use.
 """
 
 import hashlib
@@ -26,15 +26,14 @@ from fastsim.kernels import tokenize
 from recipes.minilm import embed
 from recipes.paths import BUNDLED, cache_dir
 from recipes.sts_data import YEARS, LeakFilter
-from recipes.syntax.texts import sentences, sick_rows
+from recipes.syntax.texts import sentences
 from recipes.syntax.tree_lstm import TUNED_WORDS, Tree, TreeLstm, make_tree
 
 VOCABULARY_SIZE = 32_000
 SENTENCES, MOST_WORDS = 48_000, 24
-STEPS = 4_000
+STEPS = 3_500
 # A step compares all the sentences of its families, each a sentence and some of its neighbours.
 FAMILIES_A_STEP, FAMILY_SIZE, NEIGHBOURS = 48, 4, 8
-SICK_PAIRS_A_STEP, SICK_WEIGHT = 16, 0.3
 LEARNING_RATE = 4e-3
 FOREIGN_TEXTS, FOREIGN_TEXTS_A_STEP, FOREIGN_WEIGHT = 6_000, 16, 0.3
 
@@ -99,20 +98,6 @@ def family_batches(trees: list[Tree], vectors: Tensor) -> Iterator[Batch]:
             yield [trees[row] for row in rows], vectors[rows] @ vectors[rows].T
 
 
-def sick_batches(ids: dict[str, int]) -> Iterator[Batch]:
-    """Endless batches of the two trees of each pair in turn, with relatedness in 0..1."""
-    leaks = LeakFilter()
-    rows = [row for row in sick_rows("sick/SICK_train.txt") if leaks.allows(*row[:2])]
-    trees = parse([text for row in rows for text in row[:2]], ids)
-    relatedness = (torch.tensor([row[2] for row in rows]) - 1) / 4
-    while True:
-        for pairs in torch.randperm(len(rows)).split(SICK_PAIRS_A_STEP):
-            yield (
-                [trees[2 * i + side] for i in pairs.tolist() for side in (0, 1)],
-                relatedness[pairs],
-            )
-
-
 def foreign_batches(texts: list[str], ids: dict[str, int]) -> Iterator[Batch]:
     """Unrelated texts of made-up words, to teach that unknown scripts are not all alike."""
     rng = random.Random(0)
@@ -138,18 +123,14 @@ def family_loss(vectors: Tensor, cosines: Tensor) -> Tensor:
     return errors[is_within].mean() + errors[~is_within].mean()
 
 
-def train(model: TreeLstm, *sources: Iterator[Batch]) -> None:
-    """The sources are the batches of families, of SICK and of foreign texts."""
+def train(model: TreeLstm, families: Iterator[Batch], foreigners: Iterator[Batch]) -> None:
     optimizer = torch.optim.AdamW(model.parameters(), weight_decay=0.01, fused=True)
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimizer, LEARNING_RATE, STEPS, pct_start=0.05)
     for step in range(STEPS):
-        trees, (cosines, relatedness, identity) = zip(*map(next, sources), strict=True)
-        kin, sick, foreign = model(list(chain(*trees))).split(list(map(len, trees)))
-        loss = (
-            family_loss(kin, cosines)
-            + SICK_WEIGHT * functional.mse_loss((sick[::2] * sick[1::2]).sum(dim=1), relatedness)
-            + FOREIGN_WEIGHT * functional.mse_loss(foreign @ foreign.T, identity)
-        )
+        trees, (cosines, identity) = zip(next(families), next(foreigners), strict=True)
+        kin, foreign = model(list(chain(*trees))).split(list(map(len, trees)))
+        foreign_loss = functional.mse_loss(foreign @ foreign.T, identity)
+        loss = family_loss(kin, cosines) + FOREIGN_WEIGHT * foreign_loss
         optimizer.zero_grad()
         loss.backward()
         optimizer.step()
@@ -165,7 +146,7 @@ def main() -> None:
     ids = {word: i for i, word in enumerate(words)}
     model = TreeLstm(pretrained_vectors(words))
     families = family_batches(parse(texts, ids), vectors)
-    train(model, families, sick_batches(ids), foreign_batches(texts, ids))
+    train(model, families, foreign_batches(texts, ids))
     model.export(words).save(BUNDLED / "reval.fsr")
 
 

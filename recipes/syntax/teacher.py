@@ -1,6 +1,6 @@
-"""Labels text with spaCy's en_core_web_sm: `python -m recipes.syntax.teacher`.
+"""Labels text with spaCy's en_core_web_lg: `python -m recipes.syntax.teacher`.
 
-Needs spaCy and that model, but not fastsim's extension, so it can run in an environment of its own.
+The model is under the MIT License; its makers hold a commercial licence for its training data.
 """
 
 import json
@@ -10,12 +10,13 @@ from pathlib import Path
 
 import spacy
 from spacy.tokens import Doc
+from thinc.api import NumpyOps, set_current_ops
 
 from recipes.paths import cache_dir
 from recipes.syntax.texts import sentences
 from tests.reference.tokenizer import normalize, spans
 
-SHARD_SIZE = 10_000
+SENTENCES, SHARD_SIZE = 130_000, 10_000
 # Our tokeniser splits these at the full stops. The teacher does better on them whole.
 ABBREVIATION = re.compile(
     r"\b(?:(?:[A-Za-z]\.){2,}|[A-Z]\.(?= [A-Z])|(?:Mrs?|Ms|Dr|St|Mt|Jr|Inc|Corp|Co|Ltd|Gov|Sen|Rep"
@@ -74,14 +75,15 @@ def label(nlp: spacy.Language, texts: list[str], spellings: dict[str, str], path
 
 
 def main() -> None:
-    nlp = spacy.load("en_core_web_sm", exclude=["attribute_ruler", "lemmatizer"])
+    set_current_ops(NumpyOps(use_blis=False))  # NumPy's matrix product is up to 3 times as fast
+    nlp = spacy.load("en_core_web_lg", exclude=["attribute_ruler", "lemmatizer"])
     texts = [normalize(text) for text in sentences()]
     spellings = usual_spellings(texts)
-    for start in range(0, len(texts), SHARD_SIZE):
+    for start in range(0, SENTENCES, SHARD_SIZE):
         path = cache_dir("syntax", "labelled") / f"{start // SHARD_SIZE:03}.jsonl"
         if not path.exists():
             label(nlp, texts[start : start + SHARD_SIZE], spellings, path)
-            print(f"labelled {path.name} of {len(texts):,} sentences", flush=True)
+            print(f"labelled {path.name} of {SENTENCES // SHARD_SIZE} shards", flush=True)
 
 
 if __name__ == "__main__":

@@ -1,80 +1,82 @@
-"""The unlabelled sentences that the teacher labels: many genres, none from a test year."""
+"""The unlabelled sentences that the teacher labels: many genres, none from a test year.
 
-import html
+Only sources whose terms allow commercial use are read; NOTICE lists them.
+"""
+
+import functools
 import random
 import re
 from collections.abc import Iterable, Iterator
 
-from nltk import corpus
+import nltk
 
-from recipes.paths import data_dir
-from recipes.sts_data import LeakFilter, load_year, sentence_key
+from recipes import corpus
+from recipes.paths import data_lines
+from recipes.sts_data import RESEARCH_ONLY, LeakFilter, load_year, sentence_key
 
 SENTENCE_END = re.compile(r"(?<=[a-z0-9)]{3}[.?!])(?<!Mrs\.)\s+(?=[A-Z\"])|\n\s*\n")
+NAME = re.compile(r"[a-z,] [A-Z][A-Za-z]")
 MAX_WORDS = 45
 
 
-def detokenize(words: Iterable[str]) -> str:
-    text = " ".join(words).replace("`` ", '"').replace(" ''", '"').replace("; ;", ";")
+def detokenize(text: str) -> str:
+    text = text.replace("`` ", '"').replace(" ''", '"').replace("; ;", ";")
     text = re.sub(r"([?!]) \1", r"\1", text)
     return re.sub(r" (?=[.,;:?!%)]|n't\b|'(?:s|re|ve|ll|d|m)\b)|(?<=[($]) ", "", text)
 
 
-def sick_rows(name: str) -> list[tuple[str, str, float]]:
-    """The two sentences and the relatedness (1..5) of each pair in one SICK file."""
-    lines = (data_dir() / name).read_text("utf-8").splitlines()[1:]
-    rows = [line.split("\t") for line in lines]
-    return [(row[1], row[2], float(row[3])) for row in rows]
-
-
-def _lines(text: str) -> Iterator[str]:
-    return (part for line in text.splitlines() for part in SENTENCE_END.split(line))
+def _column(name: str, column: int = 0) -> Iterator[str]:
+    cells = (line.split("\t")[column] for line in data_lines(name))
+    return (part for cell in cells for part in SENTENCE_END.split(detokenize(cell)))
 
 
 def _sts() -> list[str]:
     subsets = [subset for year in (2012, 2013, 2014) for subset in load_year(year)]
-    return [text for subset in subsets for text in subset.left + subset.right]
+    return [text for s in subsets if s.name not in RESEARCH_ONLY for text in s.left + s.right]
 
 
-def _wordnet() -> list[str]:
+def _glosses() -> list[str]:
     files = [f"data.{part}" for part in ("noun", "verb", "adj", "adv")]
-    root = corpus.wordnet.root
+    root = nltk.corpus.wordnet.root
     lines = [line for name in files for line in root.join(name).open("utf-8") if " | " in line]
     return [part.strip(' "\n') for line in lines for part in line.split(" | ")[1].split(";")]
 
 
-def _reuters() -> list[str]:
-    stories = [html.unescape(corpus.reuters.raw(name)) for name in corpus.reuters.fileids()]
-    bodies = [story.partition("\n")[2] for story in stories]
-    return [text for body in bodies for text in SENTENCE_END.split(body) if "    " not in text]
+def _named(texts: Iterable[str]) -> list[str]:
+    """The sentences that seem to hold a name. The recogniser needs more of them than prose has."""
+    return [text for text in texts if NAME.search(text)]
 
 
 def _sources() -> Iterator[tuple[Iterable[str], int]]:
     """Each source, and the most sentences to take from it."""
-    yield _sts(), 30_000
-    yield (text for row in sick_rows("sick/SICK_train.txt") for text in row[:2]), 3_000
-    yield map(detokenize, corpus.masc_tagged.sents()), 30_000
-    yield _lines(corpus.abc.raw()), 28_000
-    yield map(detokenize, corpus.brown.sents()), 25_000
-    yield _wordnet(), 45_000
-    yield _reuters(), 8_000
-    yield (
-        (text for pair in corpus.rte.pairs(corpus.rte.fileids()) for text in (pair.text, pair.hyp)),
-        8_000,
-    )
-    yield (detokenize(question.split()) for _, question in corpus.qc.tuples()), 6_000
-    yield (
-        (line.partition(": ")[2] for line in corpus.webtext.raw("overheard.txt").splitlines()),
-        6_000,
-    )
+    framenet, glosses = list(map(detokenize, corpus.sentences(["framenet"]))), _glosses()
+    yield _sts(), 20_000
+    yield (detokenize(" ".join(words)) for words in nltk.corpus.masc_tagged.sents()), 32_000
+    yield _named(framenet), 55_000
+    yield framenet, 12_000
+    yield _named(glosses), 18_000
+    yield glosses, 22_000
+    yield _named(corpus.sentences(["state_union"])), 4_000
+    yield _column("english/paws-train.tsv", 1), 7_000
+    yield _column("english/snli-train.tsv.gz", 1), 6_000
+    yield _column("english/snli-train.tsv.gz", 2), 8_000
+    yield _column("parallel/ntrex/de.tsv.gz"), 2_500
+    yield _column("parallel/tatoeba/de.tsv.gz"), 8_000
+    yield _column("text/questions.txt.gz"), 12_000
+    yield _column("text/dialogues.txt.gz"), 10_000
+    yield _column("text/gsm8k.txt.gz"), 5_000
+    yield _column("text/medical.txt.gz"), 5_000
+    yield _column("text/banking77.tsv", 1), 2_000
+    yield _column("text/clinc150.tsv", 1), 3_000
 
 
+@functools.cache
 def sentences(seed: int = 0) -> list[str]:
     """Distinct sentences in random order."""
     rng, leaks = random.Random(seed), LeakFilter()
     chosen: dict[str, str] = {}
     for texts, most in _sources():
-        usable = [text for text in texts if 2 <= len(text.split()) <= MAX_WORDS]
+        usable = [text for text in dict.fromkeys(texts) if 2 <= len(text.split()) <= MAX_WORDS]
         for text in rng.sample(usable, min(most, len(usable))):
             if leaks.allows(text):
                 chosen.setdefault(sentence_key(text), text)

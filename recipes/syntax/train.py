@@ -26,7 +26,7 @@ class Settings(NamedTuple):
 
 SETTINGS = {
     "tagger": Settings(900_000, 40, 6),
-    "chunker": Settings(250_000, 40, 15),
+    "chunker": Settings(250_000, 40, 3),
     "recogniser": Settings(750_000, 20, 6),
     "parser": Settings(750_000, 50, 5),
 }
@@ -83,7 +83,7 @@ def main() -> None:
     tasks = parser.parse_args().tasks or list(SETTINGS)
     labelled = list(treebanks.teacher_labelled(held_out=False))
     for task in tasks:
-        training = examples(treebanks.conll2000("train") if task == "chunker" else labelled, task)
+        training = examples(labelled, task)
         tagger = None if task == "tagger" else Resource.load(BUNDLED / "tagger.fsr")
         resource = train(task, training, SETTINGS[task], tagger)
         resource.save(BUNDLED / f"{task}.fsr")

@@ -1,4 +1,4 @@
-"""Labelled sentences in their sources' own tokens: the teacher's, and three treebanks'."""
+"""Labelled sentences in their sources' own tokens: the teacher's, and three test sets'."""
 
 import json
 import re
@@ -9,8 +9,8 @@ from typing import Any
 
 from nltk import corpus
 
-from recipes.paths import cache_dir, data_dir
-from recipes.sts_data import LeakFilter
+from recipes.paths import cache_dir, data_file
+from recipes.syntax.chunks import Tree, chunk_labels
 from recipes.syntax.content_heads import content_heads
 
 HELD_OUT = 5_000
@@ -44,22 +44,23 @@ def teacher_labelled(*, held_out: bool) -> Iterator[Sentence]:
         raise FileNotFoundError("no labelled text: run `python -m recipes.syntax.teacher` first")
     lines = [line for path in paths for line in path.read_text("utf-8").splitlines()]
     for record in map(json.loads, lines[:HELD_OUT] if held_out else lines[HELD_OUT:]):
-        words = record["words"]
+        words, tags, heads, relations = map(record.get, ("words", "tags", "heads", "relations"))
         entities = ["O"] * len(words)
         for start, end, name in record["entities"]:
             kind = ENTITY_TYPES.get(name, name)
             entities[start:end] = [f"B-{kind}"] + [f"I-{kind}"] * (end - start - 1)
         labels = {
-            "tagger": [TAG_ALIASES.get(tag, tag) for tag in record["tags"]],
+            "tagger": [TAG_ALIASES.get(tag, tag) for tag in tags],
+            "chunker": chunk_labels(Tree(words, tags, heads, relations)),
             "recogniser": entities,
-            "parser": content_heads(words, record["heads"], record["relations"]),
+            "parser": content_heads(words, heads, relations),
         }
         yield Sentence(words, labels)
 
 
 def ud_ewt(part: str) -> Iterator[Sentence]:
     """`part` is "dev" or "test". Neither is trained on."""
-    text = (data_dir() / "ud-ewt" / f"en_ewt-ud-{part}.conllu").read_text("utf-8")
+    text = data_file(f"ud-ewt/en_ewt-ud-{part}.conllu").read_text("utf-8")
     for block in text.strip().split("\n\n"):
         rows = [line.split("\t") for line in block.split("\n") if re.match(r"\d+\t", line)]
         labels = {
@@ -69,13 +70,11 @@ def ud_ewt(part: str) -> Iterator[Sentence]:
         yield Sentence([row[1] for row in rows], labels)
 
 
-def conll2000(part: str) -> Iterator[Sentence]:
-    """`part` is "train" or "test"."""
-    leaks = LeakFilter()
-    for rows in corpus.conll2000.iob_sents(f"{part}.txt"):
+def conll2000() -> Iterator[Sentence]:
+    """The test part of CoNLL-2000's chunks. Not trained on."""
+    for rows in corpus.conll2000.iob_sents("test.txt"):
         words = [PENN_ESCAPES.get(word, word.replace("\\", "")) for word, _, _ in rows]
-        if part == "test" or leaks.allows(" ".join(words)):
-            yield Sentence(words, {"chunker": [chunk for _, _, chunk in rows]})
+        yield Sentence(words, {"chunker": [chunk for _, _, chunk in rows]})
 
 
 def ieer() -> Iterator[Sentence]:
