@@ -3,7 +3,7 @@
 import functools
 import json
 import numbers
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any, overload
 
 import numpy as np
@@ -16,6 +16,7 @@ from fastsim._engine.texts import Texts, as_batch, is_single
 from fastsim._native import _core
 from fastsim._scoring.model_file import pack_model
 from fastsim._scoring.rules import NO_RULES, ScoreRules
+from fastsim._scoring.synonyms import with_synonyms
 from fastsim._storage import Container, PathLike, Resource, write_container
 from fastsim._version import __version__
 
@@ -158,6 +159,16 @@ class Model:
         values, scales, _ = self._text_vectors(texts, workers, on_error)
         vectors = values * scales[:, None]
         return vectors[0] if is_single(texts) else vectors
+
+    def with_synonyms(self, groups: Iterable[Iterable[str]]) -> "Model":
+        """A new model that reads the terms of each group as one, and saves like any other.
+
+        A term is a word, an acronym or a phrase. Groups that share a term become one group.
+        """
+        return self._with_pipeline(with_synonyms(self._pipeline, groups))
+
+    def _with_pipeline(self, pipeline: Pipeline) -> "Model":
+        return Model(pipeline, self._regressor, self._meta, self._rules)
 
     def save(self, path: PathLike) -> None:
         """Write one file that holds the model with all its resources."""

@@ -27,6 +27,9 @@ class UncompiledModel(Model):
     def _make_engine(self) -> Any:
         return _Engine(self._pipeline.engine, self._learner)
 
+    def _with_pipeline(self, pipeline: Pipeline) -> Model:
+        return UncompiledModel(pipeline, self._learner, self._refusal)
+
     def _predict(self, rows: NDArray[np.float32]) -> NDArray[np.floating]:
         return np.ravel(self._learner.predict(rows.astype(float)))
 

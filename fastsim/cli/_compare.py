@@ -102,7 +102,7 @@ class Options(ReportFlags, InputFlags, ModelFlags):
 
 
 def run(options: Options) -> None:
-    model = fastsim.load(options.model) if options.needs_model() else None
+    model = options.with_synonyms(fastsim.load(options.model)) if options.needs_model() else None
     with Files(options) as files:
         columns = options.system_columns
         corpus = read_corpus(files, columns, options.references, options.reference_columns)

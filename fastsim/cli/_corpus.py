@@ -20,7 +20,7 @@ from fastsim._search.planning import METHODS, Method
 from fastsim._search.rows import DistinctRows
 from fastsim._search.run import SearchRun
 from fastsim._search.search import Search
-from fastsim.cli._flags import MODEL_HELP, InputFlags, OutputFlags, RunFlags, number
+from fastsim.cli._flags import MODEL_HELP, InputFlags, OutputFlags, RunFlags, ScoringFlags, number
 from fastsim.cli._messages import UsageError
 from fastsim.cli._options import flag
 from fastsim.cli._progress import share_done
@@ -35,7 +35,7 @@ _SHOWN_CHARACTERS = 100
 
 
 @dataclass(frozen=True, kw_only=True)
-class SearchFlags(OutputFlags, InputFlags):
+class SearchFlags(OutputFlags, InputFlags, ScoringFlags):
     #: `None` unless it is given, since an index brings its own.
     model: str | None = flag("--model", names_file=True, help=MODEL_HELP)
     method: Method = flag(
@@ -47,8 +47,9 @@ class SearchFlags(OutputFlags, InputFlags):
 
 
 def load_index(options: SearchFlags, path: str) -> fastsim.Index:
-    if options.model:
-        raise UsageError(f"{path} holds its own model; drop --model")
+    if options.model or options.synonyms:
+        given = "--model" if options.model else "--synonyms"
+        raise UsageError(f"{path} holds its own model; drop {given}")
     index = fastsim.Index.load(path)
     options.report(f"model {index.model.signature}")
     return index

@@ -12,6 +12,7 @@ from fastsim.cli._files import Files
 from fastsim.cli._flags import (
     MODEL_HELP,
     GoldInputFlags,
+    ScoringFlags,
     at_least,
     model_names,
     number,
@@ -44,7 +45,7 @@ class _Scored:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Options(ReportFlags, GoldInputFlags):
+class Options(ReportFlags, GoldInputFlags, ScoringFlags):
     models: tuple[str, ...] = flag(
         "--model",
         "--models",

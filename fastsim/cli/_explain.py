@@ -10,16 +10,17 @@ import fastsim
 from fastsim._storage import atomic_write
 from fastsim.cli._flags import MODEL_HELP, check_suffix, text_argument
 from fastsim.cli._messages import UsageError
-from fastsim.cli._options import Flags, flag, switch
+from fastsim.cli._options import flag, switch
+from fastsim.cli._synonyms import SynonymFlags
 
 _FORMAT_OF_SUFFIX = {".json": "json", ".html": "html", ".htm": "html", ".svg": "svg"}
 
 
 @dataclass(frozen=True, kw_only=True)
-class Options(Flags):
+class Options(SynonymFlags):
     left: str = flag(type=text_argument, metavar="TEXT")
     right: str = flag(type=text_argument, metavar="OTHER")
-    model: str = flag("--model", default="default", help=MODEL_HELP)
+    model: str = flag("--model", default="default", names_file=True, help=MODEL_HELP)
     coverage: bool = switch("--coverage", help="show how much of TEXT is said in OTHER")
     output: str = flag(
         "-o", "--output", default="-", metavar="OUT", help="its suffix gives the format"
@@ -35,9 +36,9 @@ class Options(Flags):
     def __post_init__(self) -> None:
         if self.json and self.format not in (None, "json"):
             raise UsageError(f"--json and --format {self.format} ask for two formats; drop one")
-        is_model = os.path.realpath(self.output) == os.path.realpath(self.model)
-        if is_model and os.path.isfile(self.model):
-            raise UsageError(f"{self.output} is the model's file; name another with -o")
+        if os.path.realpath(self.output) in map(os.path.realpath, self.named_files()):
+            whose = "synonyms'" if self.output in self.synonyms else "model's"
+            raise UsageError(f"{self.output} is the {whose} file; name another with -o")
         format, is_named = self.chosen_format(), self.json or self.format
         suffixes = [s for s, own in _FORMAT_OF_SUFFIX.items() if own == format or not is_named]
         check_suffix(self.output, *suffixes, ".txt")
@@ -50,8 +51,9 @@ class Options(Flags):
 def run(options: Options) -> None:
     from fastsim._explain.picture import svg
 
+    model = options.with_synonyms(fastsim.load(options.model))
     explanation = fastsim.explain(
-        options.left, options.right, model=options.model, coverage=options.coverage
+        options.left, options.right, model=model, coverage=options.coverage
     )
     on_terminal = options.output == "-" and sys.stdout.isatty() and not os.environ.get("NO_COLOR")
     color = on_terminal if options.color == "auto" else options.color == "always"

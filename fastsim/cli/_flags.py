@@ -13,6 +13,7 @@ from functools import partial
 
 from fastsim.cli._messages import UsageError, say
 from fastsim.cli._options import Flags, flag, switch
+from fastsim.cli._synonyms import SynonymFlags
 from fastsim.cli.tables._options import FORMATS, INPUT_FORMATS, Caution, ReadOptions
 from fastsim.cli.tables._paths import lying_suffix
 
@@ -104,7 +105,12 @@ class RunFlags(Flags):
 
 
 @dataclass(frozen=True, kw_only=True)
-class ModelFlags(RunFlags):
+class ScoringFlags(SynonymFlags, RunFlags):
+    """For a command that loads a model, however it names it."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class ModelFlags(ScoringFlags):
     model: str = flag("--model", default="default", names_file=True, help=MODEL_HELP)
 
 

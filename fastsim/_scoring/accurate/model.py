@@ -65,6 +65,10 @@ class AccurateModel(Model):
         kind, manifest, arrays = super()._container()
         return Container(kind, manifest | {"encoder": encoder_entry(self._blend)}, arrays)
 
+    def _with_pipeline(self, pipeline: Pipeline) -> Model:
+        entry, folder = encoder_entry(self._blend), self._encoder.folder
+        return AccurateModel(pipeline, self._regressor, self._meta, entry, folder, self._rules)
+
     def _with_cache(self, texts: int | None = None) -> Model:
         twin = object.__new__(AccurateModel)
         vars(twin).update(vars(self), _memory=self._memory or _Memory(texts))

@@ -1,0 +1,77 @@
+"""A user's own terms, as arrays of the aligner's resource. csrc/aligner/synonyms.hpp reads them."""
+
+from collections.abc import Iterable, Iterator
+
+import numpy as np
+
+from fastsim._engine.pipeline import Pipeline
+from fastsim._storage import Resource, array_words, word_array
+
+_MOST_WORDS, _MOST_CHARACTERS = 16, 256  # kMostUnits in the core, which counts marks too
+
+
+def with_synonyms(pipeline: Pipeline, groups: Iterable[Iterable[str]]) -> Pipeline:
+    """The pipeline with these groups of terms, beside any that it has."""
+    if not pipeline.has_aligner:
+        raise ValueError("only a model with the word aligner, such as 'default', takes synonyms")
+    aligner = pipeline.resources["aligner"]
+    leads = _leads([*_groups_of(aligner), *map(checked_terms, _listed(groups, "synonyms"))])
+    places = {term: at for at, term in enumerate(leads)}
+    arrays = dict(aligner.arrays)
+    if leads:
+        arrays["switch/synonyms"] = np.ones(1, np.uint8)
+        arrays["synonym_terms"] = word_array(leads)
+        arrays["synonym_leads"] = np.array([places[lead] for lead in leads.values()], np.uint32)
+    resources = {**pipeline.resources, "aligner": Resource("aligner", arrays, aligner.meta)}
+    return Pipeline(pipeline.groups, pipeline.options, resources, pipeline.functions)
+
+
+def checked_terms(group: Iterable[str]) -> list[str]:
+    terms = _listed(group, "each group of synonyms")
+    for term in terms:
+        if not isinstance(term, str):
+            raise TypeError(f"a synonym must be a str, got {type(term).__name__} in {terms!r}")
+        if not term.strip():
+            raise ValueError(f"a synonym is blank, in {terms!r}")
+        if len(term) > _MOST_CHARACTERS or len(term.split()) > _MOST_WORDS:
+            limits = f"{_MOST_WORDS} words or {_MOST_CHARACTERS} characters"
+            raise ValueError(f"the synonym {term[:40]!r}... has over {limits}")
+    if len(terms) < 2:
+        raise ValueError(f"a group of synonyms needs two terms or more, got {terms!r}")
+    return [" ".join(term.split()) for term in terms]
+
+
+def _listed(values: Iterable, name: str) -> list:
+    # A dict would give its keys alone, and a str its letters.
+    if isinstance(values, str | bytes | dict) or not isinstance(values, Iterable):
+        example = '[["2FA", "two-factor authentication"]]'
+        raise TypeError(f"{name} must be a list, as in {example}; got {type(values).__name__}")
+    return list(values)
+
+
+def _groups_of(aligner: Resource) -> Iterator[list[str]]:
+    if "synonym_terms" in aligner.arrays:
+        terms = array_words(aligner.arrays["synonym_terms"])
+        for term, lead in zip(terms, aligner.arrays["synonym_leads"], strict=True):
+            yield [terms[lead], term]
+
+
+def _leads(groups: list[list[str]]) -> dict[str, str]:
+    """Maps each term to the one that it is read as. Groups that share a term become one.
+
+    The longest term leads, since it is the likeliest to be spelt in words that the model knows.
+    """
+    parents: dict[str, str] = {}
+
+    def root(key: str) -> str:
+        while (parent := parents.setdefault(key, key)) != key:
+            parents[key] = parents[parent]
+            key = parent
+        return key
+
+    for first, *others in groups:
+        for other in others:
+            parents[root(other.casefold())] = root(first.casefold())
+    terms = list(dict.fromkeys(term for group in groups for term in group))
+    longest = {root(term.casefold()): term for term in sorted(terms, key=len)}
+    return {term: longest[root(term.casefold())] for term in terms}
