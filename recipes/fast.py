@@ -14,11 +14,11 @@ import fastsim
 from fastsim._engine.pipeline import Pipeline
 from fastsim._scoring.model_file import write_model
 from fastsim._storage import Resource
+from recipes.default.pairs.texts import gold_subsets
 from recipes.default.report import print_probes, print_year
 from recipes.default.unknown_words import unknown_script_pairs, unknown_word_pairs
 from recipes.paths import BUNDLED
 from recipes.sts_data import LeakFilter, Subset
-from recipes.teacher.gold import gold_subsets
 
 YEAR = 2016
 NEIGHBOURS, STS_COPIES, HIDDEN, EPOCHS = 3, 8, 32, 40
@@ -107,7 +107,7 @@ def fit(subsets: Sequence[Subset]) -> fastsim.Model:
 
 
 def main() -> None:
-    model = fit(gold_subsets(YEAR))
+    model = fit(gold_subsets())
     path = BUNDLED / "fast.fsm"
     write_model(path, model._pipeline, model._regressor, model._meta, model._rules, as_bundled=True)
     print_year(model, YEAR)

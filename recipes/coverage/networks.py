@@ -112,7 +112,9 @@ def train(cases: Sequence[Case]) -> Resource:
     def contradicted_loss(batch: torch.Tensor) -> torch.Tensor:
         # A quantile loss: a claim loses its coverage only where a contradiction is very likely.
         errors = contradicted(claim_rows[batch]) - degrees[batch]
-        costs = torch.nn.functional.smooth_l1_loss(errors, 0 * errors.detach(), reduction="none", beta=0.2)
+        costs = torch.nn.functional.smooth_l1_loss(
+            errors, 0 * errors.detach(), reduction="none", beta=0.2
+        )
         return (costs * torch.where(errors > 0, FALSE_ALARM_COST, 1.0)).mean()
 
     contradicted.fit(len(degrees), contradicted_loss)

@@ -1,1 +1,1 @@
-"""The recipe of `default`: `python -m recipes.teacher`, then `python -m recipes.default`."""
+"""Trains the bundled `default` further. docs/model-card.md describes the data and the method."""

@@ -1,180 +1,129 @@
-"""The default model in PyTorch. csrc/aligner/ computes the same, in integers where it can."""
-
-from typing import NamedTuple
+"""The judge and the head in PyTorch. csrc/aligner/ computes the same, in integers where it can."""
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-TRAITS = 16  # what kind of word it is, as far as the comparison cares
-STATE = 16  # half is carried rightwards and half leftwards
-MEASURES = 16
+from recipes.default.matches import Batch
+from recipes.default.records import KINDS, MARKERS, RELATIONS, SLOTS, STATE, TRAITS
+
+MEASURES, CONTEXTS = 18, 2 * (TRAITS + STATE)
 POOLED = 16  # this many outputs are averaged over a text's words, and as many maximised
-CONFLICTS = ("negation", "number", "antonym", "role")  # the first of the maximised outputs
-COLUMNS = 4 * POOLED + 8
-NEIGHBOUR_PULL = 0.125
-LONGEST = 128  # lengths count up to here, the longest that training sees
-FAR = -1e4
+DETECTORS = 4  # the first of the maximised outputs fire on conflicts
+TALLIES, SUMMED = 10, 6
+COLUMNS = 8 + 4 * POOLED + 2 * (TALLIES + SUMMED)
+# The core's fixed point: so many steps make 1.
+VALUE_STEPS, WEIGHT_STEPS, CONTEXT_STEPS = 1024, 2048, 64
+# Only the commonest words' traits are trained: the rest would learn their few examples by heart.
+TRAINED_RECORDS = 2500
+# After the relations, each table of categories has a row for each pair of values.
+CATEGORY_SIDES = (len(KINDS), SLOTS, len(MARKERS), len(MARKERS))
 
 
-class Words(NamedTuple):
-    """The records of the vocabulary, or of the units of a batch of texts."""
-
-    vector: Tensor  # unit length
-    traits: Tensor  # -1..1
-    value: Tensor  # -1..1, what the word writes into the running state
-    gate: Tensor  # 0..1, how strongly
-    weights: Tensor  # in the sentence vector, and in the alignment
+def rounded(values: Tensor, step: Tensor | float) -> Tensor:
+    """Rounds on the way forward, and passes the gradient straight through."""
+    return values + ((values / step).round() * step - values).detach()
 
 
-class Units(NamedTuple):
-    """What isn't learned about the units of a batch: all left texts, then all right texts."""
+def context_steps(weights: Tensor) -> Tensor:
+    """The step of each weight of the context inputs, in whole units of the core's scale.
 
-    present: Tensor
-    identity: Tensor
-    generic: Tensor
-    number: Tensor
-    name: Tensor
-    spelling: Tensor  # 64 zeros and ones
-
-
-def swap(x: Tensor) -> Tensor:
-    """Each text's value replaced by that of the text it is compared with."""
-    return x.roll(len(x) // 2, 0)
+    The core adds these products in two int16 sums for each unit, two inputs to each in turn. No
+    input may overflow a sum; rounding adds at most 16 to the 511 steps that this allows.
+    """
+    sizes = weights.detach().abs().view(len(weights), -1, 2, 2)
+    step = torch.maximum(sizes.sum((1, 3), True) / 495, sizes.amax((1, 3), True) / 127)
+    unit = CONTEXT_STEPS / (VALUE_STEPS * WEIGHT_STEPS)
+    return ((step / unit).ceil().clamp(min=1) * unit).expand_as(sizes).reshape_as(weights)
 
 
-def shift(x: Tensor, by: int, fill: float = 0.0) -> Tensor:
-    """`x` moved along its second axis."""
-    return functional.pad(x, (0, 0) * (x.dim() - 2) + (by, -by), value=fill)
+class Categories(nn.Module):
+    """A row of hidden weights for each category. A pair of values shares a part with each value."""
 
+    def __init__(self, width: int) -> None:
+        super().__init__()
+        self.relations = nn.Parameter(torch.zeros(len(RELATIONS), width))
+        self.pairs = nn.ParameterList(torch.zeros(n, n, width) for n in CATEGORY_SIDES)
+        # The first value's part, the second's, and one for when the two are equal.
+        self.shared = nn.ParameterList(torch.zeros(2 * n + 1, width) for n in CATEGORY_SIDES)
 
-def running_state(value: Tensor, gate: Tensor, start: Tensor) -> Tensor:
-    """The state that each word meets, where `state += gate * (value - state)` at each word."""
-    half = STATE // 2
-
-    def both_ways(x: Tensor) -> Tensor:
-        return torch.cat([x[..., :half], x[..., half:].flip(1)], -1)
-
-    keep, add = shift(both_ways(1 - gate), 1, 1.0), shift(both_ways(gate * value), 1)
-    step = 1
-    while step < value.shape[1]:
-        keep, add = keep * shift(keep, step, 1.0), add + keep * shift(add, step)
-        step *= 2
-    return both_ways(keep * start + add)
-
-
-def similarities(vector: Tensor, units: Units) -> tuple[Tensor, Tensor]:
-    """Cosines, and the same raised where an unknown word is spelt much like the other."""
-    cosine = vector @ swap(vector).transpose(1, 2)
-    bits = units.spelling.sum(-1)
-    shared = units.spelling @ swap(units.spelling).transpose(1, 2)
-    dice = 2 * shared / (bits[:, :, None] + swap(bits)[:, None, :]).clamp(min=1)
-    unknown = units.generic[:, :, None] | swap(units.generic)[:, None, :]
-    spelt = torch.where(unknown & (dice > 0.5), 0.9 * dice, -1.0)
-    return cosine, torch.maximum(cosine, spelt)
+    def forward(self) -> Tensor:
+        tables = [self.relations]
+        for pairs, shared in zip(self.pairs, self.shared, strict=True):
+            first, second, equal = shared.split(len(pairs))
+            table = pairs + first[:, None] + second + torch.eye(len(pairs))[..., None] * equal
+            tables.append(table.flatten(0, 1))
+        return torch.cat(tables)
 
 
 class Aligner(nn.Module):
-    """Matches each word with one of the other text, judges each match, and scores the whole."""
+    """Judges each match that isn't settled, pools the verdicts, and scores the pair."""
 
-    def __init__(self, hidden: int = 48, head: int = 96) -> None:
+    def __init__(self, traits: Tensor, hidden: int, head: list[int]) -> None:
         super().__init__()
-        self.start = nn.Parameter(torch.zeros(STATE))
-        self.name_boost = nn.Parameter(torch.zeros(2))
-        self.judge = nn.Sequential(
-            nn.Linear(MEASURES + 2 * TRAITS + 2 * STATE, hidden),
-            nn.ReLU(),
-            nn.Linear(hidden, 2 * POOLED),
-        )
-        self.head = nn.Sequential(
-            nn.Linear(COLUMNS, head), nn.ReLU(), nn.Linear(head, 32), nn.ReLU(), nn.Linear(32, 1)
-        )
-        # Starts as a blend of cosine and coverage, so that the vectors learn from the first step.
-        self.direct = nn.Linear(COLUMNS, 1)
-        nn.init.zeros_(self.direct.weight)
-        self.direct.weight.data[0, :3] = torch.tensor([2.5, 1.25, 1.25])
+        self.traits = nn.Parameter(traits[:TRAINED_RECORDS].clone())
+        self.register_buffer("fixed_traits", traits)
+        self.of_measures = nn.Linear(MEASURES, hidden)
+        self.of_contexts = nn.Linear(CONTEXTS, hidden, bias=False)
+        self.categories = Categories(hidden)
+        self.verdicts = nn.Linear(hidden, 2 * POOLED)
+        self.settled_verdicts = nn.Parameter(torch.zeros(2 * POOLED))
+        self.layers = nn.ModuleList(map(nn.Linear, [COLUMNS, *head], [*head, 1]))
+        self.direct = nn.Linear(COLUMNS, 1, bias=False)
 
-    def forward(self, words: Words, units: Units) -> tuple[Tensor, Tensor]:
-        """Raw scores, and the logit of each conflict."""
-        rows = self.features(words, units)
+    def forward(self, batch: Batch) -> tuple[Tensor, Tensor]:
+        """Raw scores, and the logit of each detector."""
+        values = rows = self.features(batch)
+        for layer in self.layers[:-1]:
+            values = layer(values).relu()
         first = 8 + 3 * POOLED
-        return (self.head(rows) + self.direct(rows))[:, 0], rows[:, first : first + len(CONFLICTS)]
+        return (self.layers[-1](values) + self.direct(rows))[:, 0], rows[
+            :, first : first + DETECTORS
+        ]
 
-    def features(self, words: Words, units: Units) -> Tensor:
-        present = units.present.float()
-        state = running_state(words.value, words.gate * present[..., None], self.start.tanh())
-        in_context = (1 + 0.9 * state[..., :2]) * (1 + 0.9 * state[..., STATE // 2 :][..., :2])
-        boost = (units.name[..., None] * self.name_boost).exp()
-        topic_weight, weight = (words.weights * in_context * boost * present[..., None]).unbind(-1)
-        total = (topic_weight[:, None] @ words.vector)[:, 0].norm(dim=-1, keepdim=True) + 1e-6
-        topic_share, mass = topic_weight / total, weight.sum(1, keepdim=True)
-        share = weight / mass
+    def trained_traits(self) -> Tensor:
+        return rounded(self.traits.clamp(-1, 1 - 1 / CONTEXT_STEPS), 1 / CONTEXT_STEPS)
 
-        cosine, similarity = similarities(words.vector, units)
-        to_other_text = (cosine @ swap(topic_share)[..., None])[..., 0]
-        partner, measures = self.match(similarity, units, weight, share, to_other_text)
-        own = torch.cat([words.traits, state], -1)
-        theirs = swap(own).gather(1, partner[..., None].expand_as(own))
-        judged = self.judge(torch.cat([measures, own, (own - theirs).abs()], -1))
+    def context_weights(self) -> Tensor:
+        return rounded(self.of_contexts.weight, context_steps(self.of_contexts.weight))
 
-        count = present.sum(1, keepdim=True)
+    def judge(self, words: dict[str, Tensor]) -> Tensor:
+        records = torch.stack([words["record"], words["partner_record"]]).long()
+        changes = functional.pad(
+            self.trained_traits() - self.fixed_traits[: len(self.traits)], (0, 0, 0, 1)
+        )
+        own, theirs = self.fixed_traits[records] + functional.embedding(
+            records.clamp(max=len(self.traits)), changes
+        )
+        _, state, _, state_apart = (words["contexts"] / CONTEXT_STEPS).split(TRAITS, 1)
+        contexts = torch.cat([own, state - 1, (own - theirs).abs(), state_apart], 1)
+        hidden = (
+            self.of_measures(words["measures"] / VALUE_STEPS)
+            + functional.linear(contexts, self.context_weights())
+            + functional.embedding_bag(words["rows"].long(), self.categories(), mode="sum")
+        )
+        return self.verdicts(hidden.relu())
+
+    def features(self, batch: Batch) -> Tensor:
+        texts, counts = batch.texts, batch.texts["judged_count"].long()
+        averaged, maximised = self.judge(batch.words).split(POOLED, 1)
+        weighted = averaged.relu() * batch.words["share"][:, None]
+        means = torch.segment_reduce(weighted, "sum", lengths=counts, unsafe=True)
+        most = torch.segment_reduce(maximised.contiguous(), "max", lengths=counts, initial=-1e4)
+        sums = means[:, :SUMMED] * texts["mass"][:, None]
+        settled_means, floors = self.settled_verdicts.split(POOLED)
         sides = [
-            (share * measures[..., 0]).sum(1, keepdim=True),
-            0.25 * mass.clamp(max=LONGEST / 4).sqrt(),
-            0.25 * count.clamp(max=LONGEST).sqrt(),
-            (share[:, None] @ judged[..., :POOLED].relu())[:, 0],
-            judged[..., POOLED:].masked_fill(~units.present[..., None], FAR).amax(1),
+            texts["plain"],
+            means + texts["settled_share"][:, None] * settled_means,
+            torch.maximum(most, floors),
+            texts["tallies"],
+            sums / (sums + 1),
         ]
-        left, right = torch.cat(sides, 1).chunk(2)
-        low, high = torch.minimum(left, right), torch.maximum(left, right)
-        topic = (topic_share * to_other_text).sum(1, keepdim=True).chunk(2)[0]
-        exact = sum((share * measures[..., 1]).sum(1, keepdim=True).chunk(2)) / 2
-        plain = torch.stack([low[:, :3], high[:, :3]], -1).flatten(1)
-        return torch.cat([topic, plain, exact, low[:, 3:], high[:, 3:]], 1)
-
-    @staticmethod
-    def match(
-        similarity: Tensor, units: Units, weight: Tensor, share: Tensor, to_other_text: Tensor
-    ) -> tuple[Tensor, Tensor]:
-        """Each word's partner, and the measures of how well they match."""
-        present = units.present
-        similarity = similarity * (present[:, :, None] & swap(present)[:, None, :])
-        before = functional.pad(similarity, (1, -1, 1, -1))
-        after = functional.pad(similarity, (-1, 1, -1, 1))
-        preference = similarity.detach() + NEIGHBOUR_PULL * (before + after).detach()
-        partner = preference.masked_fill(~swap(present)[:, None, :], FAR).argmax(2)
-
-        def at_partner(matrix: Tensor) -> Tensor:
-            return matrix.gather(2, partner[..., None])[..., 0]
-
-        def of_partner(x: Tensor) -> Tensor:
-            return swap(x).gather(1, partner)
-
-        best = at_partner(similarity)
-        place = torch.arange(present.shape[1], device=present.device)
-        count = present.sum(1, keepdim=True)
-        first, last = place == 0, place == count - 1
-        unmatched = swap(weight * (1 - best).relu())
-        leftover = (similarity @ unmatched[..., None])[..., 0] / (unmatched.sum(1, True) + 0.1)
-        crosses = (place[:, None] - place) * (partner[:, :, None] - partner[:, None, :]) < 0
-        same = units.identity == of_partner(units.identity)
-        relative = (place + 0.5) / count
-        measures = [
-            best,
-            same,
-            at_partner(before) + (first & (partner == 0)),
-            at_partner(after) + (last & of_partner(last)),
-            shift(best, 1) + first,
-            shift(best, -1) + last,
-            of_partner(partner) == place,
-            of_partner(best),
-            to_other_text,
-            leftover,
-            (crosses.float() @ (share * best.relu())[..., None])[..., 0],
-            (relative - of_partner(relative)).abs(),
-            weight / (weight + 1),
-            of_partner(weight / (weight + 1)),
-            units.number & of_partner(units.number) & ~same,
-            units.name,
-        ]
-        return partner, torch.stack([measure.float() for measure in measures], -1)
+        left, right = torch.cat(sides, 1).unflatten(0, (-1, 2)).unbind(1)
+        low, high = (
+            pick(left, right).split([3, 2 * POOLED, TALLIES + SUMMED], 1)
+            for pick in (torch.minimum, torch.maximum)
+        )
+        plain = torch.stack([low[0], high[0]], -1).flatten(1)
+        topic, same = texts["topic"][::2, None], texts["same"][::2, None]
+        return torch.cat([topic, plain, same, low[1], high[1], low[2], high[2]], 1)

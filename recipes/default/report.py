@@ -1,52 +1,80 @@
-"""The figures of docs/model-card.md."""
+"""The figures of docs/model-card.md: `python -m recipes.default.report`."""
 
-from collections.abc import Mapping
+from collections.abc import Sequence
 
 import numpy as np
 from scipy.stats import spearmanr
+from sklearn.metrics import average_precision_score
 
-from fastsim import Model, load
-from recipes.paths import data_dir
-from recipes.sts_data import load_year
+import fastsim
+from recipes.default.pairs.texts import TEST_YEAR, rows
+from recipes.sts_data import Subset, load_year
+
+MODELS = ("default", "fast", "accurate")
+THRESHOLDS = ((4.5, 4), (4.0, 4), (3.5, 4), (3.0, 3), (1.0, 1))
+SAME = 4.0
+
+Figures = dict[str, float]
 
 
-def print_report(models: Mapping[int, Model]) -> None:
-    """Each model on its own test year, and the last on the probes."""
-    for year, model in models.items():
-        print_year(model, year)
-    print_probes(models[max(models)])
-
-
-def print_year(model: Model, year: int) -> None:
-    subsets = load_year(year)
+def sts_figures(model: fastsim.Model) -> Figures:
+    subsets = load_year(TEST_YEAR)
     scored = [(model.score(subset.left, subset.right), subset.gold) for subset in subsets]
-    table = np.array([(np.corrcoef(*both)[0, 1], spearmanr(*both)[0]) for both in scored])
-    rows = dict(zip((subset.name for subset in subsets), table, strict=True))
-    rows["mean"] = table.mean(0)
-    rows["weighted by size"] = np.average(table, 0, [len(gold) for _, gold in scored])
-    print(f"\n{year:<20}Pearson Spearman")
-    for name, (pearson, spearman) in rows.items():
-        print(f"{name:20}{pearson:7.4f} {spearman:8.4f}")
+    figures = {s.name: np.corrcoef(*both)[0, 1] for s, both in zip(subsets, scored, strict=True)}
     scores, gold = map(np.concatenate, zip(*scored, strict=True))
-    print(f"mean absolute error {np.abs(scores - gold).mean():.3f}")
-    print("mean score by gold:", *(f"{g}: {scores[gold == g].mean():.2f}" for g in range(6)))
-    for threshold, meant in ((4.5, 4), (4.0, 4), (3.5, 4), (3.0, 3), (2.5, 3), (1.0, 1)):
+    figures |= {
+        "mean Pearson": np.mean(list(figures.values())),
+        "mean Spearman": np.mean([spearmanr(*both)[0] for both in scored]),
+        "mean absolute error": np.abs(scores - gold).mean(),
+        **{f"mean score at gold {end}": scores[gold == end].mean() for end in (0, 5)},
+    }
+    for threshold, meant in THRESHOLDS:
         found, wanted = scores >= threshold, gold >= meant
-        precision, recall = wanted[found].mean(), found[wanted].mean()
-        print(f"{threshold} finds gold >= {meant}: precision {precision:.2f}, recall {recall:.2f}")
+        figures[f"precision at {threshold}"] = wanted[found].mean()
+        figures[f"recall at {threshold}"] = found[wanted].mean()
+    return {f"STS {TEST_YEAR}, {name}": value for name, value in figures.items()}
 
 
-def print_probes(model: Model) -> None:
-    lines = (data_dir() / "probes" / "contrasts.tsv").read_text("utf-8").splitlines()[1:]
-    kinds, texts, *others = zip(*(line.split("\t") for line in lines), strict=True)
+def probe_figures(model: fastsim.Model) -> Figures:
+    """The share of rows that are right."""
+    kinds, expected, left, right = np.array(rows("probes/real-text.tsv")[1:]).T
+    right_rows = (model.score(left, right) >= SAME) == (expected == "same")
+    figures = {"real text": right_rows.mean()}
+    figures |= {f"real text, {kind}": right_rows[kinds == kind].mean() for kind in sorted({*kinds})}
+    _, texts, *others = np.array(rows("probes/contrasts.tsv")[1:]).T
     reworded, changed, harmless = (model.score(texts, other) for other in others)
-    passed = (reworded > changed) & (harmless > changed)
-    print(
-        f"\nprobes: {passed.mean():.0%}; harmless edits at 4 or more: {(harmless >= 4).mean():.0%}"
-    )
-    for kind in dict.fromkeys(kinds):
-        print(f"{kind:20}{passed[np.array(kinds) == kind].mean():.0%}")
+    figures["contrasts"] = (np.minimum(reworded, harmless) > changed).mean()
+    figures["contrasts, harmless edits at 4 or more"] = (harmless >= SAME).mean()
+    return figures
+
+
+def check_figures(model: fastsim.Model) -> Figures:
+    figures = {}
+    for name in ("paws", "abt-buy", "amazon-google", "parade"):
+        labels, left, right = zip(*rows(f"english/{name}-check.tsv"), strict=True)
+        both = np.float64(labels), model.score(left, right)
+        figures[name] = spearmanr(*both)[0] if name == "parade" else average_precision_score(*both)
+    return figures
+
+
+def development_figures(model: fastsim.Model) -> Figures:
+    """Pearson on sets that nothing is trained on, and on which settings are chosen."""
+    _, left, right, gold, _ = zip(*rows("sick/SICK_train.txt")[1:], strict=True)
+    subsets: Sequence[Subset] = [
+        Subset("", "SICK", list(left), list(right), np.float64(gold)),
+        *(s for s in load_year(2012) if s.folder == "2012" and s.name[:3] in ("MSR", "SMT")),
+        *(s for s in load_year(2013) if s.name == "FNWN"),
+    ]
+    return {s.name: np.corrcoef(model.score(s.left, s.right), s.gold)[0, 1] for s in subsets}
+
+
+def print_report(models: Sequence[fastsim.Model]) -> None:
+    parts = probe_figures, check_figures, sts_figures, development_figures
+    columns = [{name: v for part in parts for name, v in part(m).items()} for m in models]
+    print(f"{'':42}", *(f"{model.name:>9}" for model in models))
+    for name in columns[0]:
+        print(f"{name:42}", *(f"{column[name]:9.4f}" for column in columns))
 
 
 if __name__ == "__main__":
-    print_report({2016: load("default")})
+    print_report([fastsim.load(name) for name in MODELS])

@@ -60,7 +60,7 @@ def unknown_script_pairs(count: int) -> Iterator[Pair]:
         yield " ".join(map(spelt.__getitem__, left)), " ".join(map(spelt.__getitem__, right)), score
 
 
-def _nonsense_word(rng: random.Random) -> str:
+def nonsense_word(rng: random.Random) -> str:
     if rng.random() < 0.5:
         return "".join(rng.choices(string.ascii_lowercase, k=rng.randint(2, 10)))
     syllables = (rng.choice("bdfgklmnprstvz") + rng.choice("aeiou") for _ in range(5))
@@ -68,7 +68,7 @@ def _nonsense_word(rng: random.Random) -> str:
 
 
 def _gibberish(rng: random.Random) -> str:
-    text = " ".join(_nonsense_word(rng) for _ in range(rng.randint(1, 10)))
+    text = " ".join(nonsense_word(rng) for _ in range(rng.randint(1, 10)))
     return rng.choice([text, text.capitalize() + "."])
 
 
@@ -77,7 +77,7 @@ def _rename_shared_word(left: str, right: str, rng: random.Random) -> tuple[str,
     if not shared:
         return left, right
     old = rng.choice(shared)
-    new = _nonsense_word(rng) + "ix"
+    new = nonsense_word(rng) + "ix"
     new = new.title() if old.istitle() else new
     return left.replace(old, new), right.replace(old, new)
 

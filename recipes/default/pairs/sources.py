@@ -1,0 +1,43 @@
+"""All the training pairs, by source. Each source is made once, and kept in the cache."""
+
+import functools
+import pickle
+import random
+from collections.abc import Callable, Iterable
+
+from fastsim import Model
+from recipes.default.pairs import by_rule, ordinary
+from recipes.default.pairs.labels import Pair
+from recipes.default.pairs.substitutes import substitution_tables
+from recipes.paths import cache_dir
+
+
+def cached(name: str, make: Callable[[random.Random], Iterable[Pair]]) -> list[Pair]:
+    path = cache_dir("default", "pairs") / f"{name}.pickle"
+    if not path.exists():
+        draft = path.with_suffix(".part")
+        draft.write_bytes(pickle.dumps(list(make(random.Random(name)))))
+        draft.replace(path)
+    return pickle.loads(path.read_bytes())
+
+
+def training_pairs(start: Model) -> dict[str, list[Pair]]:
+    """`start` gives the word lists that the edits by rule draw on."""
+    arrays, tables = (
+        start._pipeline.resources["aligner"].arrays,
+        functools.cache(substitution_tables),
+    )
+    gold = cached("gold", lambda _: ordinary.gold_pairs())
+    taught = cached("taught", ordinary.taught_pairs)
+    real = gold + taught
+    contrasts = cached("contrasts", lambda rng: by_rule.contrast_pairs(real, tables(), rng))
+    words = cached("words", lambda rng: by_rule.word_pairs(arrays, tables(), rng))
+    return {
+        "gold": gold,
+        "taught": taught,
+        "drifted": cached("drifted", lambda rng: by_rule.drifted_pairs(real, rng)),
+        "paws": cached("paws", lambda _: ordinary.paws_pairs()),
+        "contrasts": contrasts,
+        "words": words,
+        "varied": cached("varied", lambda rng: by_rule.varied_pairs(real, contrasts, words, rng)),
+    }

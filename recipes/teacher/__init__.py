@@ -1,1 +1,0 @@
-"""Model-labelled pairs for distilling `default`: `python -m recipes.teacher`, on a CUDA machine."""
