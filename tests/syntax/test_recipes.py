@@ -9,6 +9,7 @@ from fastsim._native import _core
 from recipes.syntax import evaluate, treebanks
 from recipes.syntax.content_heads import content_heads
 from recipes.syntax.examples import examples
+from tests.needs import library
 from tests.reference.tokenizer import tokenize
 
 
@@ -33,7 +34,7 @@ def test_labels_carry_over_to_smaller_tokens():
 
 
 def test_the_compiled_tree_lstm_equals_the_one_that_is_trained():
-    torch = pytest.importorskip("torch")
+    torch = library("torch", "test-pipelines")
     from recipes.syntax.tree_lstm import TreeLstm, make_tree
 
     texts = ["the old dog sat on a mat", "a cat sat", "dog", "the mat was old and the cat left"]
