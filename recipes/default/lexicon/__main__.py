@@ -10,7 +10,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from fastsim._storage import Resource, array_words, bundled_resource, word_array
+import fastsim
+from fastsim._engine.pipeline import Pipeline
+from fastsim._storage import Resource, array_words, word_array
 from recipes.default import records as record_format
 from recipes.default.lexicon.dictionary import (
     common_misspelling_of,
@@ -88,7 +90,10 @@ def _relation_arrays(lemma_of: Mapping[str, int], vectors: NDArray[Any]) -> Arra
 
 
 if __name__ == "__main__":
-    bundled = bundled_resource("aligner").arrays
-    path = cache_dir("default") / "lexicon.fsr"
-    Resource("aligner", {**bundled, **lexicon_arrays(bundled)}).save(path)
+    model, path = fastsim.load(), cache_dir("default") / "lexicon.fsm"
+    arrays = model._pipeline.resources["aligner"].arrays
+    aligner = Resource("aligner", {**arrays, **lexicon_arrays(arrays)})
+    model._with_pipeline(Pipeline(model._pipeline.groups, resources={"aligner": aligner})).save(
+        path
+    )
     print(path)
