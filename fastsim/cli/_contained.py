@@ -157,7 +157,7 @@ class ItemSearch:
         if short:
             yield Caution(
                 f"warning: very short texts are often found by chance; {len(short):,} were found, "
-                f"and {counted(self._holders[short[0]], 'row')} held {self._describe(short[0])}"
+                f"and {counted(int(self._holders[short[0]]), 'row')} held {self._describe(short[0])}"
             )
         if reader.bad_rows and reader.options.on_error == "nan":
             yield Caution(f"warning: {counted(reader.bad_rows, 'bad row')} went through unsearched")

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import argparse
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -20,7 +19,7 @@ from fastsim._search.planning import METHODS, Method
 from fastsim._search.rows import DistinctRows
 from fastsim._search.run import SearchRun
 from fastsim._search.search import Search
-from fastsim.cli._flags import MODEL_HELP, InputFlags, OutputFlags, RunFlags, ScoringFlags, number
+from fastsim.cli._flags import MODEL_HELP, InputFlags, OutputFlags, RunFlags, ScoringFlags
 from fastsim.cli._messages import UsageError
 from fastsim.cli._options import flag
 from fastsim.cli._progress import share_done
@@ -57,12 +56,6 @@ def load_index(options: SearchFlags, path: str) -> fastsim.Index:
 
 def start_run(options: RunFlags, model: fastsim.Model) -> SearchRun:
     return SearchRun(model, resolve_workers(options.workers))
-
-
-def score_limit(text: str) -> float:
-    if not 0 <= (value := number(text)) <= 5:
-        raise argparse.ArgumentTypeError(f"expected a score from 0 to 5, got {text!r}")
-    return value
 
 
 def other_read_options(

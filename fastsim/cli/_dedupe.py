@@ -24,11 +24,10 @@ from fastsim.cli._corpus import (
     numbers_from_one,
     open_search,
     other_read_options,
-    score_limit,
     start_run,
 )
 from fastsim.cli._files import Files
-from fastsim.cli._flags import input_flag, output_flag
+from fastsim.cli._flags import input_flag, output_flag, score_limit
 from fastsim.cli._input_texts import InputTexts
 from fastsim.cli._messages import UsageError, counted
 from fastsim.cli._options import flag, switch

@@ -15,9 +15,9 @@ from fastsim.cli._flags import (
     ScoringFlags,
     at_least,
     model_names,
-    number,
     output_flag,
     plot_format,
+    score_limit,
 )
 from fastsim.cli._messages import UsageError, counted, printable, say
 from fastsim.cli._options import flag
@@ -59,7 +59,7 @@ class Options(ReportFlags, GoldInputFlags, ScoringFlags):
     thresholds: tuple[float, ...] = flag(
         "--threshold",
         repeatable=True,
-        type=number,
+        type=score_limit,
         metavar="X",
         help=f"for yes/no labels, give precision and recall at X (default: {_DUPLICATE_SCORE:g})",
     )

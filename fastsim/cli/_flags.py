@@ -24,6 +24,12 @@ input_flag = partial(flag, section="input")
 output_flag = partial(flag, section="output")
 
 
+def score_limit(text: str) -> float:
+    if not 0 <= (value := number(text)) <= 5:
+        raise argparse.ArgumentTypeError(f"expected a score from 0 to 5, got {text!r}")
+    return value
+
+
 def at_least(minimum: int) -> Callable[[str], int]:
     def whole_number(text: str) -> int:
         if not text.isdecimal() or int(text) < minimum:

@@ -25,12 +25,11 @@ from fastsim.cli._corpus import (
     open_search,
     other_read_options,
     pieces,
-    score_limit,
     start_run,
     texts_at,
 )
 from fastsim.cli._files import Files
-from fastsim.cli._flags import TextInputFlags, at_least, text_argument
+from fastsim.cli._flags import TextInputFlags, at_least, score_limit, text_argument
 from fastsim.cli._input_texts import InputTexts, Wanted, free_name
 from fastsim.cli._messages import UsageError, counted
 from fastsim.cli._options import flag, switch

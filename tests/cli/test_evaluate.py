@@ -102,7 +102,7 @@ def test_groups_and_rows_without_a_score(run):
 
 
 def test_a_refused_text_is_named_by_its_line(run):
-    write("g.tsv", [*PAIRS, (1, "word " * 5000, "x")])
+    write("g.tsv", [*PAIRS, (1, "word " * 200_001, "x")])
     assert "g.tsv, line 6: the left text is over" in run("evaluate", "g.tsv").error
 
 
@@ -129,6 +129,34 @@ def test_plot_and_worst_pairs(run):
     assert Path("errors.png").read_bytes().startswith(b"\x89PNG")
     assert "default:\n  gold 0.00  predicted 5.00  g.tsv, line 5\n      The shop is open." in out
     assert ".png, .svg or .pdf" in run("evaluate", "--plot", "g.tsv").error
+
+
+@pytest.mark.parametrize("words", [("1", "0"), ("Yes", "no"), ("TRUE", "FALSE")])
+def test_yes_and_no_give_precision_recall_and_thresholds(run, words):
+    write("g.tsv", zip(words[:1] + words[1:] * 4, LEFT, RIGHT, strict=True))
+    (model,) = figures(run, "g.tsv", "--threshold", "0", "--threshold", "5")
+    best, *_, lowest, highest = (list(row.values()) for row in model["thresholds"])
+    assert model["subsets"][0]["average_precision"] == 0.5
+    assert best[2:] == [2, 0.5, 1, 2 / 3]
+    assert np.count_nonzero(fastsim.score(LEFT, RIGHT) >= best[1]) == 2
+    assert (lowest, highest) == (["at 0", 0, 5, 0.2, 1, 1 / 3], ["at 5", 5, 1, 0, 0, 0])
+
+
+def test_the_curve_is_plotted_and_a_subset_of_one_label_is_left_out(run):
+    pytest.importorskip("matplotlib")
+    write("sets/both.tsv", zip("10000", LEFT, RIGHT, strict=True))
+    write("sets/none.tsv", zip("00", LEFT[1:3], RIGHT[1:3], strict=True))
+    lines = run("evaluate", "sets", "--plot", "curve.svg").out.splitlines()
+    assert [line.split()[-1] for line in lines[:5]] == ["precision", "0.5000", "nan", *["0.5000"] * 2]
+    assert any(line.startswith("at 4 ") for line in lines)
+    assert "average precision 0.500" in Path("curve.svg").read_text()
+
+
+def test_graded_gold_has_no_thresholds(run):
+    write("g.tsv", PAIRS)
+    assert "thresholds" not in figures(run, "g.tsv")[0]
+    assert "needs gold of yes and no" in run("evaluate", "g.tsv", "--threshold", "4").error
+    assert "a score from 0 to 5" in run("evaluate", "g.tsv", "--threshold", "80").error
 
 
 def test_published_files(run, data_dir):

@@ -81,10 +81,10 @@ def _aligned(columns: list[list[str]]) -> list[str]:
 
 def _thresholds(result: Result) -> list[str]:
     rows = [
-        [row.choice, *map(_cell, (row.threshold, row.precision, row.recall, row.f1))]
-        for row in result.thresholds
+        [t.choice, _cell(t.threshold), f"{t.pairs:,}", *map(_cell, (t.precision, t.recall, t.f1))]
+        for t in result.thresholds
     ]
-    return aligned([["choice", "threshold", "precision", "recall", "F1"], *rows])
+    return aligned([["choice", "threshold", "pairs passed", "precision", "recall", "F1"], *rows])
 
 
 def as_json(results: Sequence[Result]) -> dict[str, Any]:

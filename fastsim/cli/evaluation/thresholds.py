@@ -14,10 +14,11 @@ _TARGETS = (0.9, 0.95, 0.99)
 
 @dataclass(frozen=True)
 class Threshold:
-    """What comes of saying yes to the pairs that score `threshold` or more."""
+    """What comes of saying yes to the `pairs` that score `threshold` or more."""
 
     choice: str
     threshold: float
+    pairs: int
     precision: float
     recall: float
     f1: float
@@ -33,7 +34,7 @@ class Curve:
     def __init__(self, gold: Floats, scores: Floats) -> None:
         negated, point = np.unique(-scores, return_inverse=True)
         right, passed = np.bincount(point, gold).cumsum(), np.bincount(point).cumsum()
-        self.scores = -negated
+        self.scores, self.passed = -negated, passed
         self.precision, self.recall = right / passed, right / right[-1]
         self.f1 = 2 * right / (passed + right[-1])
 
@@ -56,7 +57,7 @@ class Curve:
     def at(self, thresholds: Sequence[float]) -> Iterator[Threshold]:
         for threshold in thresholds:
             last = np.count_nonzero(self.scores >= np.float32(threshold)) - 1
-            rates = self._rates(last) if last >= 0 else (np.nan, 0.0, 0.0)
+            rates = self._rates(last) if last >= 0 else (0, np.nan, 0.0, 0.0)
             yield Threshold(f"at {threshold:g}", threshold, *rates)
 
     def _point(self, choice: str, at: int | np.integer) -> Threshold:
@@ -64,5 +65,6 @@ class Curve:
         below = self.scores[at + 1] if at + 1 < len(self.scores) else 0
         return Threshold(choice, float(self.scores[at] + below) / 2, *self._rates(at))
 
-    def _rates(self, at: int | np.integer) -> tuple[float, float, float]:
-        return float(self.precision[at]), float(self.recall[at]), float(self.f1[at])
+    def _rates(self, at: int | np.integer) -> tuple[int, float, float, float]:
+        precision, recall = float(self.precision[at]), float(self.recall[at])
+        return int(self.passed[at]), precision, recall, float(self.f1[at])
