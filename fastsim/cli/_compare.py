@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import argparse
 import re
+import unicodedata
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
@@ -15,6 +16,7 @@ import numpy as np
 
 import fastsim
 from fastsim._engine.metric_runs import Counts
+from fastsim._scoring.coverage import coverage_model
 from fastsim.cli._files import Files
 from fastsim.cli._flags import InputFlags, ModelFlags, at_least, input_flag, output_flag
 from fastsim.cli._messages import UsageError, counted, say
@@ -110,6 +112,8 @@ def run(options: Options) -> None:
         corpus, counts = _count_all(options, model, corpus)
     if options.bootstrap and len(corpus.references) < _FEWEST_ROWS_TO_RESAMPLE:
         say(f"with under {_FEWEST_ROWS_TO_RESAMPLE} rows, intervals and p-values claim too much")
+    if any(MEASURES[name].settings for name in counts):
+        _note_decomposed_accents(corpus)
     figures = compute_figures(counts, options.bootstrap, options.seed)
     signatures = _signatures(options, model, corpus)
     document = as_document(corpus, counts, figures, signatures, options.differences)
@@ -163,6 +167,19 @@ def _count(
     return counts, faults
 
 
+def _note_decomposed_accents(corpus: Corpus) -> None:
+    """The metrics read raw text, as their reference tools do, so "é" is not "e" with an accent."""
+    sides = {system.name: system.outputs for system in corpus.systems}
+    sides["the references"] = [text for texts in corpus.references for text in texts]
+    is_composed = partial(unicodedata.is_normalized, "NFC")
+    names = [name for name, texts in sides.items() if not all(map(is_composed, texts))]
+    if 0 < len(names) < len(sides):
+        say(
+            f"text that is not in Unicode's form NFC, such as a decomposed accent, is in only "
+            f"{' and '.join(names)}; BLEU and its kin count such words as different"
+        )
+
+
 def _signatures(options: Options, model: fastsim.Model | None, corpus: Corpus) -> dict[str, str]:
     """In sacreBLEU's words, where it has them."""
     sizes = set(map(len, corpus.references))
@@ -174,5 +191,6 @@ def _signatures(options: Options, model: fastsim.Model | None, corpus: Corpus) -
         if settings := MEASURES[name].settings:
             signatures[name] = f"{shared}|{settings}|fastsim:{fastsim.__version__}"
         elif model:
-            signatures[name] = f"{shared}|{model.signature}"
+            scorer = coverage_model(model) if name == "coverage" else model
+            signatures[name] = f"{shared}|{scorer.signature}"
     return signatures

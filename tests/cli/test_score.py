@@ -15,7 +15,7 @@ LEFT = ["A man slices a tomato.", "The bus is late.", "Snow fell all night.", "I
 RIGHT = ["A man cuts a tomato.", "She paints a fence.", "", "It is so."]
 HEADER = "id\ttext1\ttext2\n"
 ROWS = [f"00{at}\t{a}\t{b}\n" for at, (a, b) in enumerate(zip(LEFT, RIGHT, strict=True))]
-TOO_LONG = "9\t" + "word " * 5000 + "\tshort\n"
+TOO_LONG = "9\t" + "word " * 200_001 + "\tshort\n"
 
 
 @pytest.fixture(scope="module")
@@ -76,7 +76,7 @@ def test_limits_keep_rows_by_their_printed_score(run, expected):
 
 @pytest.mark.parametrize(
     ("row", "reason"),
-    [("9\tno partner\n", "2 columns where 3"), (TOO_LONG, "4,096 tokens")],
+    [("9\tno partner\n", "2 columns where 3"), (TOO_LONG, "1,000,000 characters")],
     ids="ab",
 )
 def test_bad_rows(run, expected, row, reason):

@@ -137,7 +137,7 @@ def test_iter_scores_yields_everything_before_a_bad_pair(bad):
 
 def test_iter_scores_refuses_a_table_s_text_in_its_place():
     texts = pa.array([b"a"] * 5 + [b"caf\xe9", b"a"]).view(pa.string())
-    table, seen = pa.table({"left": ["a"] * 6 + ["a " * 5000], "right": texts}), []
+    table, seen = pa.table({"left": ["a"] * 6 + ["a" * 1_000_001], "right": texts}), []
     with pytest.raises(fastsim.TextError, match="right text at position 5 is not valid UTF-8"):
         seen.extend(fastsim.iter_scores(table, batch_size=4))
     assert seen == [5] * 5

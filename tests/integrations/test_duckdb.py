@@ -26,7 +26,7 @@ def test_a_filter_drops_rows_with_no_text(connection):
 
 
 def test_a_text_over_the_limit_is_quoted_or_null(connection):
-    with pytest.raises(duckdb.Error, match="'far far .*4,096 tokens; on_error='nan'"):
-        connection.sql("SELECT fastsim('near', repeat('far ', 5000))").fetchall()
+    with pytest.raises(duckdb.Error, match="'far far .*1,000,000 characters; on_error='nan'"):
+        connection.sql("SELECT fastsim('near', repeat('far ', 250_001))").fetchall()
     register_duckdb(connection, name="lenient", on_error="nan")
-    assert connection.sql("SELECT lenient('near', repeat('far ', 5000))").fetchall() == [(None,)]
+    assert connection.sql("SELECT lenient('near', repeat('far ', 250_001))").fetchall() == [(None,)]

@@ -49,22 +49,24 @@ def test_a_valid_text_gets_a_score(any_model, child, pair):
     assert 0 <= child.call(score_pair, *pair) <= 5
 
 
-@pytest.mark.parametrize(
-    ("text", "reason"),
-    [
-        ("a " * 4097, "4,096 tokens"),
-        ("\0" * 4097, "4,096 tokens"),
-        ("a" * 65_537, "65,536 characters"),
-        ("𐐷" * 65_537, "65,536 characters"),
-        ("a\udc80", "lone surrogate"),
-        (pa.array([b"caf\xe9"]).view(pa.string()), "not valid UTF-8"),
-    ],
-    ids=["tokens", "NULs", "characters", "astral characters", "surrogate", "invalid UTF-8"],
-)
-def test_another_is_refused_or_nan(child, text, reason):
-    with pytest.raises(fastsim.TextError, match=f"right text at position 0 .*{reason}"):
-        child.call(score_pair, ["fine"], text)
-    assert math.isnan(child.call(score_pair, ["fine"], text, "nan")[0])
+BROKEN = [
+    ("a\udc80", "lone surrogate"),
+    (pa.array([b"caf\xe9"]).view(pa.string()), "not valid UTF-8"),
+]
+
+
+def too_long(model):
+    if not model.name.startswith(("nactem", "saarsheff", "hybrid")):
+        return [(letter * 1_000_001, "1,000,000 characters") for letter in "a𐐷"]
+    by_tokens = [(token * 4097, "4,096 tokens") for token in ("a ", "\0")]
+    return by_tokens + [(letter * 65_537, "65,536 characters") for letter in "a𐐷"]
+
+
+def test_another_is_refused_or_nan(any_model, child):
+    for text, reason in BROKEN + too_long(any_model):
+        with pytest.raises(fastsim.TextError, match=f"right text at position 0 .*{reason}"):
+            child.call(score_pair, ["fine"], text)
+        assert math.isnan(child.call(score_pair, ["fine"], text, "nan")[0])
 
 
 def score_a_gigabyte(model):
@@ -72,5 +74,5 @@ def score_a_gigabyte(model):
 
 
 def test_a_gigabyte_is_refused_without_a_copy(child):
-    with pytest.raises(fastsim.TextError, match="left text at position 0 .*65,536 characters"):
+    with pytest.raises(fastsim.TextError, match="left text at position 0 .* characters"):
         child.call(score_a_gigabyte)

@@ -98,8 +98,8 @@ def test_a_shared_stop_does_not_make_two_unknown_words_alike(model):
 
 @pytest.mark.parametrize(
     ("text", "reason"),
-    [("a " * 4097, "4,096 tokens"), ("é" * 65_537, "65,536 characters"), ("a\udc80", "surrogate")],
-    ids=["tokens", "characters", "surrogate"],
+    [("é" * 1_000_001, "characters"), ("a\udc80", "surrogate")],
+    ids=["characters", "surrogate"],
 )
 def test_a_text_over_the_limits_is_refused_or_nan(model, text, reason):
     right = ["fine"] * 200 + [text, "fine", text]

@@ -73,11 +73,11 @@ def test_spaces_composition_and_quotes_change_no_score(model, expected):
 
 
 def test_missing_and_refused_texts(model, expected):
-    left = [None, " ", LEFT[0], "a " * 4097, "a\udc80", "\0"]
+    left = [None, " ", LEFT[0], "a" * 1_000_001, "a\udc80", "\0"]
     scores = model.score(left, [RIGHT[0]] * 6, on_error="nan")
     assert np.flatnonzero(np.isfinite(scores)).tolist() == [2, 5]
     assert_close(scores[2], expected[0])
-    with pytest.raises(fastsim.TextError, match="left text at position 3 .*4,096 tokens"):
+    with pytest.raises(fastsim.TextError, match="left text at position 3 .*1,000,000 characters"):
         model.score(left, RIGHT)
 
 
