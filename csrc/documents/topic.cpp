@@ -4,9 +4,13 @@
 #include <functional>
 
 #include "documents/weighted_sum.hpp"
+#include "simd/lanes.hpp"
 
 namespace fastsim::documents {
 namespace {
+
+#define FASTSIM_KERNELS "documents/topic.inc"
+#include "simd/each_target.inc"
 
 // The closeness of two topics is the cosine of their sums, plus this much of how well each keyword
 // finds a like one. The line that turns it into a score was fitted by recipes/documents.py.
@@ -80,11 +84,8 @@ simd::CosineSide Topic::side(float* rows) const {
 
 // The mean of each keyword's best cosine.
 float Topic::matched_share(const float* rows_of_other, size_t others) const {
-    float best[kMostKeywords] = {}, sum = 0;
-    for (size_t y = 0; y < others; ++y) {
-        for (size_t x = 0; x < tiled(count_); ++x)
-            best[x] = std::max(best[x], rows_of_other[y * kMostKeywords + x]);
-    }
+    float best[kMostKeywords], sum = 0;
+    FASTSIM_DISPATCH(column_maxima)(rows_of_other, others, best);
     for (size_t x = 0; x < count_; ++x) sum += shares_[x] * best[x];
     return sum;
 }

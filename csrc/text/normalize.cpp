@@ -1,6 +1,7 @@
 // The parts of Text that turn a user's bytes into normal form.
 #include "text/folding.hpp"
 #include "text/text.hpp"
+#include "text/unusual_words.hpp"
 #include "text/utf8.hpp"
 
 namespace fastsim {
@@ -59,12 +60,10 @@ TextStatus Text::assign(std::string_view raw, TextLimits limits, Tokenizer token
     TextStatus status = TextStatus::ok;
     // Most text is in normal form already, and the fast splitter finds out as it goes.
     const bool is_escaped = tokenizer >= Tokenizer::folding && unicode::has_entity(raw);
-    if (is_escaped || !(split_plain_ascii(limits.tokens) ||
-                        (collapse_ascii_spaces() && split_plain_ascii(limits.tokens)))) {
+    const auto split_plain = [&] { return split_plain_ascii(0, size_, limits.tokens); };
+    if (is_escaped || !(split_plain() || (collapse_ascii_spaces() && split_plain()))) {
         status = normalize();
-        if (status == TextStatus::ok && !(ascii_ && split_plain_ascii(limits.tokens))) {
-            split_unicode(limits.tokens);
-        }
+        if (status == TextStatus::ok) split_mixed(limits.tokens);
     }
     if (status == TextStatus::ok && token_count_ > limits.tokens)
         status = TextStatus::too_many_tokens;
@@ -102,18 +101,36 @@ bool Text::collapse_ascii_spaces() {
 }
 
 TextStatus Text::normalize() {
-    const TextStatus status = to_normal_form(raw_, tokenizer_, characters_, spare_);
-    if (status != TextStatus::ok) return status;
-    characters_.pop_back();
-    reserve(4 * characters_.size());
+    TextStatus status = TextStatus::ok;
     size_t size = 0;
-    char *normal = bytes_.data(), *lower = normal + lower_offset_;
-    for (Character c : characters_) {
-        utf8::write(unicode::to_lower(c.code), lower + size);
-        size += utf8::write(c.code, normal + size);
-    }
+    const auto make_room = [&](size_t bytes) {
+        if (rewritten_.size() <= size + bytes) rewritten_.resize(2 * (size + bytes) + 1);
+    };
+    // Each stretch is written with a space after it.
+    for_each_stretch(normal(), [&](size_t first, size_t last, bool is_plain) {
+        const std::string_view stretch = normal().substr(first, last - first);
+        if (is_plain) {
+            make_room(stretch.size());
+            size += stretch.copy(&rewritten_[size], stretch.size());
+            rewritten_[size++] = ' ';
+            return true;
+        }
+        const TextStatus own = to_normal_form(stretch, tokenizer_, characters_, spare_);
+        if (own == TextStatus::blank) return true;
+        if ((status = own) != TextStatus::ok) return false;
+        make_room(4 * characters_.size());
+        char* out = rewritten_.data();
+        for (Character c : characters_) {
+            size += utf8::write(c.code, out + size);
+            ascii_ &= c.code < 0x80;
+        }
+        return true;
+    });
+    if (status != TextStatus::ok) return status;
+    if (size == 0) return TextStatus::blank;
+    reserve(--size);
+    std::memcpy(bytes_.data(), rewritten_.data(), size);
     set_size(size);
-    ascii_ = size == characters_.size();
     return status;
 }
 

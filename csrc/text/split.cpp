@@ -1,6 +1,7 @@
 // The parts of Text that find the tokens of a normalised text.
 #include "simd/bytes.hpp"
 #include "text/text.hpp"
+#include "text/unusual_words.hpp"
 #include "text/utf8.hpp"
 
 namespace fastsim {
@@ -77,18 +78,18 @@ inline BlockClasses classify_and_lower(const char* normal, char* lower) {
 
 // Finds the ends of tokens 64 bytes at a time, as bit masks. False if the text has anything but
 // printable ASCII and single inner spaces.
-bool Text::split_plain_ascii(size_t max_tokens) {
+bool Text::split_plain_ascii(size_t first, size_t last, size_t max_tokens) {
     const char* normal = bytes_.data();
     char* lower = bytes_.data() + lower_offset_;
-    if (normal[size_ - 1] == ' ') return false;
+    if (normal[last - 1] == ' ') return false;
     uint64_t letter_before = 0, digit_before = 0, word_before = 0, space_before = 1;
     uint64_t inner_apostrophes = 0;
-    size_t count = 0, begin = 0;
-    for (size_t base = 0; base <= size_; base += kBlock) {
+    size_t count = token_count_, begin = first;
+    for (size_t base = first; base <= last; base += kBlock) {
         const BlockClasses is = classify_and_lower(normal + base, lower + base);
         const uint64_t after_space = is.space << 1 | space_before;
-        const uint64_t in_text = size_ - base >= kBlock ? ~0ULL : (1ULL << (size_ - base)) - 1;
-        if (is.unusual | (is.space & after_space & in_text)) return false;
+        const uint64_t in_text = last - base >= kBlock ? ~0ULL : (1ULL << (last - base)) - 1;
+        if ((is.unusual | (is.space & after_space)) & in_text) return false;
         if (count > max_tokens) continue;
 
         const char next = normal[base + kBlock];
@@ -102,8 +103,8 @@ bool Text::split_plain_ascii(size_t max_tokens) {
 
         if (tokens_.size() < count + kBlock + 2) tokens_.resize(count + kBlock + 2);
         Token* out = tokens_.data() + count;
-        for (uint64_t ends = ~after_space & ~(word & (word << 1 | word_before)); ends;
-             ends &= ends - 1) {
+        uint64_t ends = ~after_space & ~(word & (word << 1 | word_before)) & (in_text << 1 | 1);
+        for (; ends; ends &= ends - 1) {
             const size_t end = base + __builtin_ctzll(ends);
             const uint32_t flags = kAsciiFlags.of[static_cast<uint8_t>(normal[begin])];
             if (inner_apostrophes) {
@@ -123,9 +124,15 @@ bool Text::split_plain_ascii(size_t max_tokens) {
     return true;
 }
 
-// Precondition: normalize() has filled characters_.
-void Text::split_unicode(size_t max_tokens) {
-    const size_t length = characters_.size();
+void Text::split_unicode(size_t first_byte, size_t last_byte, size_t max_tokens) {
+    if (characters_.size() < last_byte - first_byte) characters_.resize(last_byte - first_byte);
+    char* lower = bytes_.data() + lower_offset_;
+    size_t length = 0;
+    for (size_t at = first_byte; at < last_byte; ++length) {
+        char* out = lower + at;
+        utf8::write(unicode::to_lower(characters_[length].code = utf8::next(normal(), at)), out);
+    }
+    lower[last_byte] = ' ';
     const auto code = [&](size_t i) { return i < length ? characters_[i].code : U' '; };
     const auto type = [&](size_t i) { return unicode::classify(code(i)); };
     const auto between = [&](size_t i, Class c) { return type(i - 1) == c && type(i + 1) == c; };
@@ -136,8 +143,7 @@ void Text::split_unicode(size_t max_tokens) {
         return c == Class::letter || c == Class::digit || c == Class::extend;
     };
 
-    token_count_ = 0;
-    size_t byte = 0;
+    size_t byte = first_byte;
     for (size_t i = 0; i < length && token_count_ <= max_tokens;) {
         const size_t begin = byte;
         const char32_t first = code(i);
@@ -157,6 +163,17 @@ void Text::split_unicode(size_t max_tokens) {
         Token* out = write_word(&tokens_[token_count_], lower_data(), begin, byte, flags);
         token_count_ = out - tokens_.data();
     }
+}
+
+void Text::split_mixed(size_t max_tokens) {
+    for_each_stretch(normal(), [&](size_t first, size_t last, bool is_plain) {
+        if (is_plain) {
+            split_plain_ascii(first, last, max_tokens);
+        } else {
+            split_unicode(first, last, max_tokens);
+        }
+        return token_count_ <= max_tokens;
+    });
 }
 
 }  // namespace fastsim

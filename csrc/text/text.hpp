@@ -82,13 +82,16 @@ class Text {
     void set_size(size_t size);
     bool collapse_ascii_spaces();
     TextStatus normalize();
-    bool split_plain_ascii(size_t max_tokens);
-    void split_unicode(size_t max_tokens);
+    void split_mixed(size_t max_tokens);
+    // These two append the tokens of the bytes [first, last), which are whole words.
+    bool split_plain_ascii(size_t first, size_t last, size_t max_tokens);
+    void split_unicode(size_t first, size_t last, size_t max_tokens);
 
     std::string_view raw_;
     std::vector<char> bytes_;  // normal, padding, lower, padding
     std::vector<Token> tokens_;
     std::vector<unicode::Character> characters_, spare_;
+    std::vector<char> rewritten_;  // scratch
     size_t size_ = 0, lower_offset_ = 0, token_count_ = 0;
     Tokenizer tokenizer_ = Tokenizer::canonical;
     bool ascii_ = true;

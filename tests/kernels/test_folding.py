@@ -51,7 +51,10 @@ def test_what_may_differ_in_meaning_stays():
     assert normal(*texts) == texts
 
 
-@pytest.mark.parametrize("alphabet", [PIECES, [p for p in PIECES if p.isascii()]])
+@pytest.mark.parametrize(
+    "alphabet",
+    [PIECES, [p for p in PIECES if p.isascii()], PIECES + 9 * [" ", "it's a long run of 2 plain words"]],
+)
 def test_equals_its_twin(alphabet):
     rng = random.Random(2)
     texts = ["".join(rng.choices(alphabet, k=rng.choice([1, 3, 8, 70]))) for _ in range(1000)]

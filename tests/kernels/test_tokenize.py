@@ -43,7 +43,10 @@ def test_splits_clitics_and_keeps_numbers_whole():
     )
 
 
-@pytest.mark.parametrize("alphabet", [PIECES, [p for p in PIECES if p != " "], PIECES + RARE])
+# With few rare pieces, plain words and others take turns, and each kind has its own path.
+@pytest.mark.parametrize(
+    "alphabet", [PIECES, [p for p in PIECES if p != " "], PIECES + RARE, 30 * PIECES + RARE]
+)
 def test_equals_its_twin_with_offsets_into_the_original(alphabet, simd):
     rng = random.Random(1)
     lengths = [0, 1, 2, 5, 20, 55, 63, 64, 65, 130]
