@@ -36,8 +36,8 @@ void Checker::check_claim(const Document& whole, bool by_vector, CheckedClaim& w
     float unused_row[aligner::kColumns];
     work.comparison.compare(weights, claim, work.evidence.reading(), unused_row);
     work.word_measures.resize(claim.size * kWordMeasures);
-    work.clash = measure(work.comparison, work.finder, work.evidence, work.word_measures.data(),
-                         work.claim_measures);
+    work.clash = measure(weights, work.comparison, work.finder, work.evidence,
+                         work.word_measures.data(), work.claim_measures);
     for (size_t x = 0; x < claim.size; x += Regressor::kBlockRows) {
         networks_.said->predict(&work.word_measures[x * kWordMeasures],
                                 std::min(claim.size - x, Regressor::kBlockRows), kWordMeasures,

@@ -10,7 +10,7 @@ constexpr size_t kMostStretches = 3;
 constexpr float kLeastGain = 0.06f;  // of the claim's weight, for a further stretch
 constexpr float kNextDoorBonus = 1.3f;
 constexpr float kUnrelated = 0.25f, kLeastAnchor = 0.45f;  // similarities
-constexpr uint32_t kMostMargin = 4;
+constexpr uint32_t kMostMargin = 4, kNearby = 64;          // units
 
 alignas(64) constexpr int8_t kZeros[aligner::kMostDimensions] = {};
 
@@ -96,7 +96,6 @@ std::optional<uint32_t> find_verbatim(const Reading& claim, const Reading& whole
 void EvidenceFinder::match_words(const aligner::Matches& claim, Span<Stretch> passages) {
     const size_t size = claim.size();
     matches_.assign(passages.size() * size, Match{-9, 0, 0, 0});
-    best_anywhere_.assign(size, 0);
     const float* row = claim.similarity;
     for (size_t p = 0; p < passages.size(); ++p) {
         Match* best = &matches_[p * size];
@@ -109,8 +108,17 @@ void EvidenceFinder::match_words(const aligner::Matches& claim, Span<Stretch> pa
                 if (value > best[x].value) best[x] = {value, row[x], neighbours, unit};
             }
         }
-        for (size_t x = 0; x < size; ++x)
-            best_anywhere_[x] = std::max(best_anywhere_[x], best[x].similarity);
+    }
+}
+
+void EvidenceFinder::match_nearby(const aligner::Matches& claim) {
+    best_nearby_.assign(claim.size(), 0);
+    for (size_t y = 0; y < pool_.reading().size; ++y) {
+        const uint32_t unit = pool_.origin(y);
+        if (unit + kNearby < main_stretch_.first || unit >= main_stretch_.last + kNearby) continue;
+        const float* row = claim.similarity + y * claim.stride;
+        for (size_t x = 0; x < claim.size(); ++x)
+            best_nearby_[x] = std::max(best_nearby_[x], row[x]);
     }
 }
 
@@ -174,6 +182,7 @@ void EvidenceFinder::find(const aligner::Weights& weights, const Reading& claim,
             if (other.first == within.last) neighbourhood_.last = other.last;
         }
     }
+    match_nearby(work.sides[0]);
     std::sort(stretches_.begin(), stretches_.end(),
               [](Stretch a, Stretch b) { return a.first < b.first; });
 }

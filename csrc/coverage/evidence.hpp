@@ -51,8 +51,9 @@ class EvidenceFinder {
     Stretch main_stretch() const { return main_stretch_; }
     // The main passage and those next to it.
     Stretch neighbourhood() const { return neighbourhood_; }
-    // Of a claim's word, to any word of the passages.
-    float best_anywhere(size_t word) const { return best_anywhere_[word]; }
+    // The similarity of a claim's word to the likest word within a few sentences of the main
+    // stretch.
+    float best_nearby(size_t word) const { return best_nearby_[word]; }
 
   private:
     // A claim's word, in one passage.
@@ -62,13 +63,14 @@ class EvidenceFinder {
     };
 
     void match_words(const aligner::Matches& claim, Span<Stretch> passages);
+    void match_nearby(const aligner::Matches& claim);
     float gain(const aligner::Reading& claim, size_t passage) const;
     Stretch take(const aligner::Reading& claim, size_t passage, Stretch within, bool is_main);
 
     Excerpt pool_;
     std::vector<Match> matches_;  // [passage][word]
     std::vector<float> taken_;    // each word's value so far
-    std::vector<float> best_anywhere_;
+    std::vector<float> best_nearby_;
     std::vector<Stretch> stretches_;
     Stretch main_stretch_{}, neighbourhood_{};
 };

@@ -38,13 +38,15 @@ uint32_t find_negation(const Matches& side) {
 
 class Measurer {
   public:
-    Measurer(const Comparison& work, const EvidenceFinder& finder, const Excerpt& evidence,
-             float* claim)
+    Measurer(const Weights& weights, const Comparison& work, const EvidenceFinder& finder,
+             const Excerpt& evidence, float* claim)
         : own_(work.sides[0]),
           other_(work.sides[1]),
           finder_(finder),
           evidence_(evidence),
-          claim_(claim) {}
+          claim_(claim),
+          gist_(cosine(own_.reading->text_vector(), other_.reading->text_vector(),
+                       weights.dimensions)) {}
 
     Clash run(float* words) {
         std::fill_n(claim_, kClaimMeasures, 0.0f);
@@ -76,12 +78,21 @@ class Measurer {
             clash_ = {kind, static_cast<uint32_t>(x), static_cast<uint32_t>(y), strength};
     }
 
+    // Whether the word and the one before it are matched, and by neighbours.
+    bool follows(size_t x) const {
+        return std::min(own_.best[x - 1], own_.best[x]) >= kMatched &&
+               std::min(own_.after[x - 1], own_.before[x]) >= kMatched;
+    }
+
     void measure_shares() {
         for (size_t x = 0; x < own_.size(); ++x) {
             const float share = own_.reading->words[x].share, best = std::max(own_.best[x], 0.0f);
             claim_[kMatchedShare] += share * best * best;
             claim_[kClaimMainShare] += share * best * best * is_in_main(own_.partner_of(x));
             claim_[kCrossed] += share * best * own_.crossed[x];
+            nearby_share_ += share * finder_.best_nearby(x) * finder_.best_nearby(x);
+            run_share_ += share * (0.5f * (x == 0 || follows(x)) +
+                                   0.5f * (x + 1 == own_.size() || follows(x + 1)));
         }
         claim_[kClaimShortness] = 2.0f / (1 + own_.size());
         for (size_t y = 0; y < other_.size(); ++y) {
@@ -124,11 +135,14 @@ class Measurer {
         out[kInFarPassage] = !is_in(finder_.neighbourhood(), y);
         out[kInNextPassage] = !is_in_main(y) && is_in(finder_.neighbourhood(), y);
         out[kGap] = gap(x);
-        out[kBestAnywhere] = finder_.best_anywhere(x);
+        out[kBestNearby] = finder_.best_nearby(x);
         out[kToEvidence] = own_.to_other_text[x];
         out[kMainShare] = claim_[kClaimMainShare];
         out[kDensity] = density_;
         out[kShortness] = claim_[kClaimShortness];
+        out[kNearbyShare] = nearby_share_;
+        out[kRunShare] = run_share_;
+        out[kGist] = gist_;
     }
 
     void note_rival(size_t x) {
@@ -199,15 +213,15 @@ class Measurer {
     const EvidenceFinder& finder_;
     const Excerpt& evidence_;
     float* claim_;
-    float density_ = 0;
+    float gist_, density_ = 0, nearby_share_ = 0, run_share_ = 0;
     Clash clash_;
 };
 
 }  // namespace
 
-Clash measure(const Comparison& work, const EvidenceFinder& finder, const Excerpt& evidence,
-              float* words, float* claim) {
-    return Measurer(work, finder, evidence, claim).run(words);
+Clash measure(const Weights& weights, const Comparison& work, const EvidenceFinder& finder,
+              const Excerpt& evidence, float* words, float* claim) {
+    return Measurer(weights, work, finder, evidence, claim).run(words);
 }
 
 }  // namespace fastsim::coverage

@@ -23,12 +23,15 @@ enum WordMeasure : size_t {
     kIsMutual,
     kInNextPassage,
     kInFarPassage,
-    kGap,  // from its partner to the nearest partner of another word
-    kBestAnywhere,
+    kGap,         // from its partner to the nearest partner of another word
+    kBestNearby,  // its similarity to any word near the main stretch, in the evidence or not
     kToEvidence,
-    kMainShare,  // of the claim, that is matched in the main stretch
-    kDensity,    // the share of the evidence that is matched
-    kShortness,  // of the claim
+    kMainShare,    // of the claim, that is matched in the main stretch
+    kDensity,      // the share of the evidence that is matched
+    kShortness,    // of the claim
+    kNearbyShare,  // of the claim, that is matched near the main stretch
+    kRunShare,     // of the claim's weight, whose words go on as in the evidence
+    kGist,         // the cosine of the claim and its evidence
     kWordMeasures
 };
 
@@ -59,7 +62,7 @@ struct Clash {
 };
 
 // Precondition: `work` has compared the claim with `evidence`. Writes kWordMeasures for each word.
-Clash measure(const aligner::Comparison& work, const EvidenceFinder& finder,
-              const Excerpt& evidence, float* words, float* claim);
+Clash measure(const aligner::Weights& weights, const aligner::Comparison& work,
+              const EvidenceFinder& finder, const Excerpt& evidence, float* words, float* claim);
 
 }  // namespace fastsim::coverage

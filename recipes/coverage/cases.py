@@ -1,18 +1,20 @@
 """Pairs of a part and a whole, with what is known of them: from labelled sets, and made by rule."""
 
-import gzip
 import math
 import random
 import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from recipes.paths import data_dir
+from recipes.coverage.teacher import teacher_recall
+from recipes.paths import data_lines
 from recipes.sts_data import NOISY, RESEARCH_ONLY, LeakFilter, training_subsets
 
 UNKNOWN = math.nan
 # A claim with another number or name still says the rest, which a negated one does not.
 OTHER_DETAIL = 0.55
+# Only a copy is sure: leaving out a few words, or moving them, sometimes changes what is said.
+EDITED = (0.92, 0.97)
 
 _NAME = re.compile(r"(?<=[a-z,] )[A-Z][a-z]{2,}(?: [A-Z][a-z]+){0,2}")
 _NUMBER = re.compile(r"(?<![\w.:,-])\d{1,4}(?![\w:-]|[.,]\d)")
@@ -58,19 +60,20 @@ class Source(NamedTuple):
     neighbours: list[str]
 
 
-def _lines(name: str) -> list[str]:
-    content = (data_dir() / name).read_bytes()
-    return (gzip.decompress(content) if name.endswith(".gz") else content).decode().splitlines()
-
-
 def _rows(name: str) -> list[list[str]]:
-    return [line.split("\t") for line in _lines(name)]
+    return [line.split("\t") for line in data_lines(name)]
+
+
+def sentences_of(text: str) -> list[str]:
+    return re.split(r"(?<=[.?]) (?=[A-Z])", text)
 
 
 def _sources(rng: random.Random, paws: list[list[str]]) -> list[Source]:
-    medical = [re.split(r"(?<=[.?]) (?=[A-Z])", text) for text in _lines("text/medical.txt.gz")]
+    medical = list(map(sentences_of, data_lines("text/medical.txt.gz")))
     groups = rng.sample(medical, 1200)
-    turns = [s for turn in _lines("text/dialogues.txt.gz") for s in re.split(r"(?<=[.?!]) ", turn)]
+    turns = [
+        s for turn in data_lines("text/dialogues.txt.gz") for s in re.split(r"(?<=[.?!]) ", turn)
+    ]
     for texts in (sorted({row[1] for row in paws}), rng.sample(turns, 16_000)):
         rng.shuffle(texts)
         groups += [texts[at : at + 8] for at in range(0, len(texts), 8)]
@@ -147,18 +150,18 @@ class Maker:
 
     def summary(self, source: Source) -> Case:
         whole = self.among(self.padded(source.sentence), source.neighbours)
-        return Case(self.shortened(source.sentence), whole, (1, 1), 0)
+        return Case(self.shortened(source.sentence), whole, EDITED, 0)
 
     def reordered(self, source: Source) -> Case | None:
         phrase = re.search(r"(.{15,}) ((?:in|on|at|for|when|if|after) [^,]+)$", source.sentence)
         whole = self.among(source.sentence, source.neighbours)
-        return phrase and Case(f"{phrase[2]}, {phrase[1]}", whole, (1, 1), 0)
+        return phrase and Case(f"{phrase[2]}, {phrase[1]}", whole, EDITED, 0)
 
     def joined(self, source: Source) -> Case:
         second, *between = source.neighbours[: self.rng.choice([1, 4])]
         part = f"{self.shortened(source.sentence)} and {self.shortened(second)}"
         whole = ". ".join([source.sentence, *between, second])
-        return Case(part, whole, (0.85 if between else 0.95, 1), 0)
+        return Case(part, whole, (0.8, 0.9) if between else (0.85, 0.95), 0)
 
     def fused(self, source: Source) -> Case:
         """The start of one sentence with the end of a distant one, which neither says."""
@@ -188,7 +191,7 @@ class Maker:
             piece = self.other().split()[: self.rng.randint(3, 6) if is_run_on else 12]
             piece.insert(self.rng.randint(0, len(piece)), word)
             pieces.append(" ".join(piece))
-        return Case(" ".join(words), (" " if is_run_on else ". ").join(pieces), (0, 0.15))
+        return Case(" ".join(words), (" " if is_run_on else ". ").join(pieces), (0, 0.2))
 
     def negation(self, source: Source) -> Case | None:
         if _NEGATION.search(source.sentence):
@@ -198,7 +201,7 @@ class Maker:
     def negation_elsewhere(self, source: Source) -> Case:
         clauses = self.rng.sample([source.sentence, self.negated(self.other())], 2)
         whole = self.rng.choice([", but ", " and ", "; ", " because "]).join(clauses)
-        return Case(self.shortened(source.sentence), whole, (1, 1), 0)
+        return Case(self.shortened(source.sentence), whole, EDITED, 0)
 
     def negation_in_both(self, source: Source) -> Case:
         part, whole = self.negated(source.sentence), self.negated(source.sentence)
@@ -353,10 +356,10 @@ class Maker:
     def labelled(self, paws: list[list[str]]) -> Iterator[Case]:
         # A neutral hypothesis adds something. SNLI's contradictions are often just another scene.
         known = {
-            "entailment": ((1, 1), 0),
+            "entailment": ((0.9, 1), 0),
             "neutral": ((0, 0.75), 0),
             "contradiction": ((0, 0.75), 0.7),
-            "1": ((0.97, 1), 0),
+            "1": ((0.9, 1), 0),
             "0": ((0, 1), 0.6),
         }
         for label, whole, part in _rows("english/snli-train.tsv.gz") + paws:
@@ -374,13 +377,39 @@ class Maker:
                     yield Case(part, whole, said, contradicted, f"rated_{round(5 * gold)}")
 
 
+def _nearby_pairs(rng: random.Random, stream: list[str]) -> Iterator[tuple[str, list[str]]]:
+    """Each sentence with a few runs of others near it, of which half hold one that is much like it."""
+    stream = [text for text in dict.fromkeys(stream) if 6 <= len(text.split()) <= 45]
+    words = [set(re.findall(r"\w{4,}", text.lower())) for text in stream]
+    for at, part in enumerate(stream):
+        near = [k for k in range(max(at - 25, 0), min(at + 25, len(stream))) if k != at]
+        likest = sorted(near, key=lambda k: -len(words[at] & words[k]))[:2]
+        for middle in likest + rng.sample(near, 2):
+            run = range(max(middle - rng.randint(0, 2), 0), middle + rng.randint(1, 3))
+            yield part, [stream[k] for k in run if k != at and k < len(stream)]
+
+
+def related() -> Iterator[Case]:
+    """Real sentences on one subject, which say some of each other, as summaries of one story do."""
+    rng = random.Random(0)
+    news = [row[0] for row in _rows("parallel/ntrex/de.tsv.gz")]
+    answers = data_lines("text/medical.txt.gz")
+    starts = range(0, len(answers), 160)
+    medical = [s for at in starts for text in answers[at : at + 12] for s in sentences_of(text)[:8]]
+    pairs = [*_nearby_pairs(rng, news), *_nearby_pairs(rng, medical)]
+    for (part, whole), said in zip(pairs, teacher_recall(pairs).tolist(), strict=True):
+        # A text hardly contradicts itself, but near copies may be about two different things.
+        contradicted = 0 if said < 0.7 else UNKNOWN
+        yield Case(part, " ".join(whole), (said, said), contradicted, f"related_{round(5 * said)}")
+
+
 def make_cases() -> list[Case]:
     rng, leaks = random.Random(0), LeakFilter()
     paws = _rows("english/paws-train.tsv")
     maker = Maker(rng, _sources(rng, paws))
     cases = [
         case
-        for case in (*maker.labelled(paws), *maker.rated(), *maker.by_rule())
+        for case in (*maker.labelled(paws), *maker.rated(), *related(), *maker.by_rule())
         if leaks.allows(case.part, case.whole)
     ]
     # Much text comes in lower case, where no capital marks a name.

@@ -87,7 +87,9 @@ def train(cases: Sequence[Case]) -> Resource:
         _tensor(words["measures"]),
     )
     bounds = _tensor([case.said for case in known])
-    is_graded = _tensor([case.kind not in ("scattered", "exactness") for case in known])
+    is_graded = _tensor(
+        [not case.kind.startswith(("scattered", "exactness", "related")) for case in known]
+    )
     said = Net(word_rows)
 
     def said_loss(batch: torch.Tensor) -> torch.Tensor:

@@ -53,7 +53,11 @@ def test_what_may_differ_in_meaning_stays():
 
 @pytest.mark.parametrize(
     "alphabet",
-    [PIECES, [p for p in PIECES if p.isascii()], PIECES + 9 * [" ", "it's a long run of 2 plain words"]],
+    [
+        PIECES,
+        [p for p in PIECES if p.isascii()],
+        PIECES + 9 * [" ", "it's a long run of 2 plain words"],
+    ],
 )
 def test_equals_its_twin(alphabet):
     rng = random.Random(2)

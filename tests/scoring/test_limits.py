@@ -56,7 +56,7 @@ BROKEN = [
 
 
 def too_long(model):
-    if not model.name.startswith(("nactem", "saarsheff", "hybrid")):
+    if model._rules.documents:
         return [(letter * 1_000_001, "1,000,000 characters") for letter in "a𐐷"]
     by_tokens = [(token * 4097, "4,096 tokens") for token in ("a ", "\0")]
     return by_tokens + [(letter * 65_537, "65,536 characters") for letter in "a𐐷"]
