@@ -27,12 +27,16 @@ def _cosines(embed, left, right, batch_size):
     return np.einsum("ij,ij->i", vectors[: len(left)], vectors[len(left) :])
 
 
-def _wordllama():
+@functools.cache
+def wordllama_model():
     import wordllama
 
     folder = Path(wordllama.__file__).parent
-    model = wordllama.WordLlama.load(cache_dir=folder, disable_download=True)
-    return functools.partial(_cosines, model.embed, batch_size=1024)
+    return wordllama.WordLlama.load(cache_dir=folder, disable_download=True)
+
+
+def _wordllama():
+    return functools.partial(_cosines, wordllama_model().embed, batch_size=1024)
 
 
 def _minilm():
