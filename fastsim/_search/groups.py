@@ -35,11 +35,12 @@ class Grouping:
 
     def __init__(self, matcher: Matcher) -> None:
         self.matcher, self.rows = matcher, matcher.left
+        self.block_size = TILE_ROWS
         self.leaders = np.arange(len(self.rows))
         self.scores = np.full(len(self.rows), TOP_SCORE, np.float32)
 
     def run(self) -> Duplicates:
-        for block in self.matcher.run.steps(len(self.rows), TILE_ROWS, self.work):
+        for block in self.matcher.run.steps(len(self.rows), self.block_size, self.work):
             self.match_block(block)
         rows = self.rows.spread(self.rows.first_rows[self.leaders], -1)
         rows[rows == np.arange(len(rows))] = -1
@@ -109,6 +110,7 @@ class IndexedGrouping(Grouping):
         self.reach = self.nearby.least.copy()
         self.is_in_crowd = np.zeros(len(self.rows), bool)
         if is_inverted:
+            self.block_size *= 4  # FAISS shares its work among the queries of a call
             self.work = lambda share: share * (3 + share) / 4
 
     def match_block(self, block: Ids) -> None:

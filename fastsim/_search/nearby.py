@@ -26,6 +26,9 @@ FIRST_WITHOUT_RADIUS, NEAR_MISS, CLOSE_COSINE, SIGNS_COUNT_UNTIL = 16, 0.5, 0.75
 # The ceiling says nothing exact of a blended vector, so its radius is this much wider.
 BLEND_MARGIN = 0.15
 BLEND_AT_ONCE = 8192
+# Any two documents on one subject lie within the radius, and those that match lie far nearer. So
+# a text of this many bytes looks only half as far.
+DOCUMENT_BYTES = 2000
 # Of this many rows that write the same numbers as a row, this many of the nearest are scored.
 SAME_NUMBERS_SEEN, SAME_NUMBERS_SCORED = 64, 2
 
@@ -39,6 +42,8 @@ class Nearby:
         self.vectors = _search_vectors(matcher, 1)[0]
         #: For each query, the least cosine of a neighbour that is worth scoring.
         self.least = (matcher.radius - BLEND_MARGIN * is_blended).astype(np.float32)
+        is_document = ~is_blended & (matcher.columns[0].left.sizes >= DOCUMENT_BYTES)
+        self.least[is_document] = (1 + matcher.radius) / 2
 
     def matches(
         self,

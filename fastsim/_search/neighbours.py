@@ -9,14 +9,14 @@ from fastsim._search.arrays import Ids, blocks
 from fastsim._search.faiss_calls import faiss, on_threads
 from fastsim._search.vectors import Cosines, Nearest, Vectors, first_by
 
-CELLS_PER_ROOT = 1.5
-TRAINING_VECTORS_A_CELL, TRAINING_ROUNDS = 24, 4
-DIMENSIONS_A_CODE = 4
-LEAST_PROBES, MOST_PROBES = 24, 128
+CELLS_PER_ROOT = 3
+TRAINING_VECTORS_A_CELL, TRAINING_ROUNDS = 16, 3
+DIMENSIONS_A_CODE, DIMENSIONS_A_CODE_OF_A_CELL = 4, 2
+LEAST_PROBES, MOST_PROBES = 32, 128
 # The codes are rough, so this many times the wanted neighbours get their true cosines.
 OVERSAMPLING = 2
 # Few enough for Ctrl-C to be seen between calls, and for a block of rows to fill the threads.
-ADD_AT_ONCE, QUERIES_AT_ONCE = 8192, 64
+ADD_AT_ONCE, QUERIES_AT_ONCE = 8192, 256
 
 
 class Neighbours(Protocol):
@@ -56,9 +56,11 @@ class InvertedFile:
     def __init__(self, vectors: Vectors, workers: int) -> None:
         self._vectors, self._workers = vectors, workers
         cells = math.ceil(CELLS_PER_ROOT * math.sqrt(len(vectors)))
-        layout = f"IVF{cells},PQ{vectors.dimensions // DIMENSIONS_A_CODE}x4fs"
+        # The cells' centres are coded too, or finding a query's cells would take most of the time.
+        of_cells = f"PQ{vectors.dimensions // DIMENSIONS_A_CODE_OF_A_CELL}x4fs"
+        layout = f"IVF{cells}({of_cells}),PQ{vectors.dimensions // DIMENSIONS_A_CODE}x4fs"
         self._index = index = faiss().index_factory(vectors.dimensions, layout)
-        for k_means in (index.cp, index.pq.cp):
+        for k_means in (index.cp, index.pq.cp, faiss().downcast_index(index.quantizer).pq.cp):
             k_means.niter, k_means.min_points_per_centroid = TRAINING_ROUNDS, 1
         index.cp.spherical = True
         size = min(len(vectors), TRAINING_VECTORS_A_CELL * cells)

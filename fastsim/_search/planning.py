@@ -20,14 +20,15 @@ Method: TypeAlias = Literal["auto", "exact", "index"]
 METHODS = ("auto", "exact", "index")
 
 SENTENCE_BYTES = 100
+PASSAGES_FROM = 15  # sentences
 DOT_COST = 1 / 4000
 # Of the inverted file: to train it on and add a vector, and to look up a short list of neighbours.
-ADD_COST, LOOKUP_COST = 3, 7
+ADD_COST, LOOKUP_COST = 2, 4.5
 # The share of all pairs that exact `top_k` scores under a ceiling.
 RANKED_SHARE = 0.03
 # A method that misses nothing is taken up to this many times the cost of one that may, and always
 # up to a fixed cost, which is higher for a model that has no cheap exact method.
-WORTH_OF_EXACT = 2
+WORTH_OF_EXACT, WORTH_OF_SCAN = 2, 1.1
 ALWAYS_EXACT, ALWAYS_EXACT_WITHOUT_CEILING = 500_000, 4_000_000
 # An Index is there to answer each query quickly.
 ALWAYS_EXACT_A_QUERY = 2000
@@ -100,7 +101,7 @@ def _chosen(method: Method, is_exact_cheap: bool, is_inverted: bool) -> SearchPl
 def _finding(pairs: float, lookups: float, rows: int, scoring: float) -> tuple[float, bool]:
     """The cost of finding neighbours, and whether it is that of the inverted file."""
     scan, inverted = pairs * DOT_COST, rows * ADD_COST + lookups
-    is_inverted = rows >= LEAST_INVERTED and scan + scoring > 1.25 * (inverted + scoring)
+    is_inverted = rows >= LEAST_INVERTED and scan + scoring > WORTH_OF_SCAN * (inverted + scoring)
     return inverted if is_inverted else scan, is_inverted
 
 
@@ -123,6 +124,9 @@ def _cost_of_a_pair(matcher: Matcher, column: ColumnPair, i: Ids, j: Ids) -> flo
 
 
 def _scoring_cost(left_bytes: Ids | float, right_bytes: Ids | float) -> NDArray[np.float64]:
-    """Reading grows with the two lengths, and aligning with their product."""
+    """Reading grows with the two lengths, and aligning with their product. Documents are aligned
+    by passages, which grows only with the longer."""
     a, b = left_bytes / SENTENCE_BYTES, right_bytes / SENTENCE_BYTES
-    return np.maximum(1.0, 0.4 * (a + b) + 0.2 * a * b)
+    return np.maximum(
+        1.0, 0.4 * (a + b) + 0.2 * np.minimum(a * b, PASSAGES_FROM * np.maximum(a, b))
+    )

@@ -4,7 +4,7 @@ import numpy as np
 
 from fastsim._search.arrays import Ids, Scores, blocks, ranges
 from fastsim._search.matching import PAIRS_AT_ONCE, TILE_COLUMNS, TILE_ROWS
-from fastsim._search.nearby import WIDENING
+from fastsim._search.nearby import DOCUMENT_BYTES, WIDENING
 from fastsim._search.neighbours import Neighbours, Scan, all_of
 from fastsim._search.planning import SearchPlan
 from fastsim._search.ranks import INDEX_MASK, NO_MATCH, as_table, best_of, pack, unpack
@@ -15,10 +15,18 @@ RANKS_AT_ONCE = 1 << 21
 # Among texts this close, as templated ones are, the vectors say little of which is best.
 CROWD_COSINE = 0.7
 WIDENED_UNTIL = 1000
+# The exact method first scores this many times k of the nearest, for a floor under the k-th best.
+FIRST_TIMES_K = 5
 
 
-def candidate_count(k: int) -> int:
-    return 100 + 10 * k
+def candidate_count(k: int, queries: DistinctRows, corpus: DistinctRows) -> int:
+    return 20 + 3 * k if _are_documents(queries, corpus) else 100 + 10 * k
+
+
+def _are_documents(*sides: DistinctRows) -> bool:
+    """Two documents are dear to score, and their order mostly follows their vectors. They always
+    seem to be in a crowd, since long texts on one subject have close vectors."""
+    return all(len(rows) and rows.columns[0].sizes.mean() >= DOCUMENT_BYTES for rows in sides)
 
 
 class Ranking:
@@ -29,7 +37,8 @@ class Ranking:
     ) -> None:
         self.run, self.queries, self.corpus, self.k, self.cutoff = run, queries, corpus, k, cutoff
         self.left, self.right = queries.columns[0], corpus.columns[0]
-        self.count = min(candidate_count(k), len(corpus))
+        self.count = min(candidate_count(k, queries, corpus), len(corpus))
+        self.widened_until = 0 if _are_documents(queries, corpus) else WIDENED_UNTIL
 
     def best_matches(self, plan: SearchPlan) -> tuple[Ids, Scores]:
         """Rows of the corpus and their scores, for each row of the queries."""
@@ -54,7 +63,8 @@ class Ranking:
         floors = np.full(len(ids), self.cutoff, np.float32)
         if run.has_ceiling and len(self.corpus) > max(TILE_COLUMNS, self.count):
             scan = Scan(self.right.vectors, run.workers, is_full=True)
-            floors = self._raised(floors, self._rank_nearest(ids, scan, self.count))
+            first = min(FIRST_TIMES_K * self.k, self.count)
+            floors = self._raised(floors, self._rank_nearest(ids, scan, first))
         ranks = np.empty((len(ids), 0), np.int64)
         size = max(TILE_COLUMNS * TILE_ROWS // len(ids) // WIDENING, TILE_COLUMNS, self.k)
         for start in range(0, len(self.corpus), size):
@@ -89,7 +99,7 @@ class Ranking:
         i, j = ids[np.nonzero(is_found)[0]], found[is_found]
         scores[is_found] = self.run.score(self.left.texts, i, self.right.texts, j, self.cutoff)
         ranks = best_of(np.where(scores >= self.cutoff, pack(scores, found), NO_MATCH), self.k)
-        if twins is not None and count < min(WIDENED_UNTIL, len(self.corpus)):
+        if twins is not None and count < min(self.widened_until, len(self.corpus)):
             wider = min(count * WIDENING, len(self.corpus))
             crowded = np.flatnonzero(cosines[:, -1] >= CROWD_COSINE)
             for part in blocks(crowded, PAIRS_AT_ONCE // wider):

@@ -71,7 +71,7 @@ class Search:
             rows = len(queries.ids)
             what = f"{k:,} matches for each of {rows:,} queries"
             check_fits(40 * rows * k, what, "ask for fewer")
-            count, is_index = candidate_count(k), isinstance(source, Index)
+            count, is_index = candidate_count(k, queries, corpus), isinstance(source, Index)
             plan = plan_ranking(self.run, queries, corpus, count, self.method, is_index=is_index)
             self.method_used = self.method_used or plan.method
             return Ranking(self.run, queries, corpus, k, least).best_matches(plan)

@@ -147,7 +147,12 @@ def test_the_curve_is_plotted_and_a_subset_of_one_label_is_left_out(run):
     write("sets/both.tsv", zip("10000", LEFT, RIGHT, strict=True))
     write("sets/none.tsv", zip("00", LEFT[1:3], RIGHT[1:3], strict=True))
     lines = run("evaluate", "sets", "--plot", "curve.svg").out.splitlines()
-    assert [line.split()[-1] for line in lines[:5]] == ["precision", "0.5000", "nan", *["0.5000"] * 2]
+    assert [line.split()[-1] for line in lines[:5]] == [
+        "precision",
+        "0.5000",
+        "nan",
+        *["0.5000"] * 2,
+    ]
     assert any(line.startswith("at 4 ") for line in lines)
     assert "average precision 0.500" in Path("curve.svg").read_text()
 
