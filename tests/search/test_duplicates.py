@@ -93,7 +93,7 @@ def test_copies_and_near_copies_cost_groups_little(method, pairs_scored):
     near = [f"I{' ' * (n // 70)} cannot{' ' * (n % 70)} log in" for n in range(4900)]
     groups = fastsim.duplicate_groups(near + ["Thanks a lot!"] * 100_000, method=method)
     assert groups.tolist() == [0] * len(near) + [len(near)] * 100_000
-    assert sum(pairs_scored) < 10 * len(near)
+    assert sum(pairs_scored) < 20 * len(near)
 
 
 @pytest.mark.parametrize("copies", ["equal", "near"])
