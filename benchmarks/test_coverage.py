@@ -1,6 +1,5 @@
-"""What `find_contained` finds of planted questions and how fast, and how `coverage` grows."""
+"""What `find_contained` finds of planted questions and how fast."""
 
-import gzip
 import random
 import re
 from collections import Counter
@@ -9,25 +8,21 @@ import pytest
 
 import fastsim
 from benchmarks.rates import seconds_of
-from recipes.paths import data_dir
+from recipes.paths import data_lines
 
 TEXTS, WORDS, PARTS = 1000, 800, 1300
 CHANGED_THRESHOLD = 0.25
 
 
-def lines_of(name):
-    return gzip.decompress((data_dir() / "text" / name).read_bytes()).decode().splitlines()
-
-
 @pytest.fixture(scope="module")
 def questions():
-    lines = lines_of("gsm8k.txt.gz")
+    lines = data_lines("text/gsm8k.txt.gz")
     return random.Random(0).sample(lines, len(lines))
 
 
 @pytest.fixture(scope="module")
 def prose():
-    return lines_of("medical.txt.gz")
+    return data_lines("text/medical.txt.gz")
 
 
 @pytest.fixture(scope="module")
@@ -73,20 +68,9 @@ def test_planted_questions(benchmark, questions, prose, edits, edit, among):
     seconds = seconds_of(fastsim.find_contained, parts, texts, **options)
     found, false_alarms = (i == j).sum() / TEXTS, len(set(j[i != j])) / TEXTS
     benchmark.extra_info.update(
+        name=edit,
         finds=f"{found:.1%}",
         texts_with_a_false_alarm=f"{false_alarms:.1%}",
         mb_a_cpu_second=round(sum(len(text.encode()) for text in texts) / seconds / 1e6, 1),
     )
     assert found >= (1 if edit == "verbatim" else 0.9)
-
-
-@pytest.mark.parametrize("kind", ["prose", "repetitive"])
-def test_ten_times_the_characters(benchmark, prose, kind):
-    whole = " ".join(prose) if kind == "prose" else "the cat sat on the mat and " * 40_000
-    pairs = [(whole[:size].replace(" the ", " a "), whole[:size]) for size in (100_000, 1_000_000)]
-    benchmark.group = "coverage of a million characters"
-    benchmark.pedantic(fastsim.coverage, pairs[1], rounds=1)
-    small, large = (min(seconds_of(fastsim.coverage, *pair) for _ in range(2)) for pair in pairs)
-    benchmark.extra_info.update(
-        cpu_seconds=round(large, 2), against_a_tenth=round(large / small, 1)
-    )
