@@ -5,10 +5,8 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-import numpy as np
 from numpy.typing import NDArray
 
-import fastsim
 from recipes.default.pairs import contexts, texts
 from recipes.default.pairs.contrasts import HARMFUL, HARMLESS, contrast
 from recipes.default.pairs.labels import ANTONYM, NEGATION, RESPELT, VALUE, Label, Pair, harmless
@@ -18,8 +16,7 @@ from recipes.default.pairs.value_edits import value_pair
 from recipes.default.pairs.word_edits import WordSwaps, restyled
 from recipes.default.unknown_words import unknown_script_pairs, unknown_word_pairs
 
-SENTENCES_A_SOURCE, DRIFTED = 4500, 80_000
-FILLERS = "the a that of to in is and also very it , for".split()
+SENTENCES_A_SOURCE = 4500
 # How often each of WordSwaps' kinds is drawn.
 SWAPS = {
     "real_prefixes": 3,
@@ -113,41 +110,6 @@ def varied_pairs(
     labelled = [(pair.left, pair.right, pair.label.score) for pair in ordinary]
     for left, right, score in (*unknown_word_pairs(labelled, 7000), *unknown_script_pairs(4000)):
         yield Pair(left, right, "unknown", Label(score))
-
-
-def drifted_pairs(ordinary: Sequence[Pair], rng: random.Random) -> Iterator[Pair]:
-    """Rewordings with words dropped, added and moved, labelled by how the bundled model's score
-    moves. Real rewordings are few, and without more of them the edits by rule would teach that
-    every difference matters."""
-    alike = [p for p in ordinary if p.label.score > 2.5 and _share_of_words(p) < 0.8]
-    starts = rng.choices(alike, [len(pair.left) * pair.label.score**2 for pair in alike], k=DRIFTED)
-    left, right = [pair.left for pair in starts], [pair.right for pair in starts]
-    before = fastsim.score(left, right)
-    right = [_drifted(b, a, rng) for a, b in zip(left, right, strict=True)]
-    left = [_drifted(a, b, rng) for a, b in zip(left, right, strict=True)]
-    for pair, a, b, move in zip(
-        starts, left, right, fastsim.score(left, right) - before, strict=True
-    ):
-        yield Pair(a, b, "drifted", Label(float(np.clip(pair.label.score + move, 0, 5))))
-
-
-def _share_of_words(pair: Pair) -> float:
-    left, right = (set(text.lower().split()) for text in pair[:2])
-    return len(left & right) / max(len(left), len(right))
-
-
-def _drifted(text: str, other: str, rng: random.Random) -> str:
-    words, others = text.split(), other.split()
-    for _ in range(rng.randint(0, 1 + len(words) // 8)):
-        at, size, choice = rng.randrange(len(words)), rng.choice([1, 1, 2, 3]), rng.random()
-        if choice < 0.4 and len(words) > size + 1:
-            del words[at : at + size]
-        elif choice < 0.85:
-            start = min(int(at / len(words) * len(others)), len(others) - 1)
-            words[at : at + rng.randint(0, size)] = others[start : start + size]
-        else:
-            words.insert(at, rng.choice(FILLERS))
-    return " ".join(words)
 
 
 def _rewordings(ordinary: Sequence[Pair]) -> list[Pair]:

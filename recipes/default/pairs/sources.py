@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable
 
 from fastsim import Model
 from recipes.default.pairs import by_rule, ordinary
+from recipes.default.pairs.drifted import drifted_pairs
 from recipes.default.pairs.labels import Pair
 from recipes.default.pairs.substitutes import substitution_tables
 from recipes.paths import cache_dir
@@ -35,7 +36,7 @@ def training_pairs(start: Model) -> dict[str, list[Pair]]:
     return {
         "gold": gold,
         "taught": taught,
-        "drifted": cached("drifted", lambda rng: by_rule.drifted_pairs(real, rng)),
+        "drifted": cached("drifted", lambda rng: drifted_pairs(gold, taught, rng)),
         "paws": cached("paws", lambda _: ordinary.paws_pairs()),
         "contrasts": contrasts,
         "words": words,
