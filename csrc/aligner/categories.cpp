@@ -8,28 +8,22 @@ namespace {
 // From the first similarity on, a mutual link fixes a place. From the second, it is to an equal.
 constexpr float kMatched = 0.62f, kEqual = 0.79f;
 
-bool is_matched(const Matches& own, size_t word) {
-    return (own.linked[word] > 0) & (own.best[word] >= kMatched);
-}
+// What a place in a text holds. An unmatched neighbour leads to places before the text's start.
+enum Standing : int32_t { kFree, kTaken, kPastEdge, kNoAnchor };
+constexpr int32_t kUnanchored = -3;
 
 // `way` is -1 to go by the neighbour on the left, and 1 by that on the right.
-size_t slot(const Matches& own, const Matches& other, size_t x, ptrdiff_t way) {
-    // Places before a text's start wrap around, and so compare as past its end.
-    const size_t neighbour = x + way;
-    const bool at_edge = neighbour >= own.size();
-    const size_t within = at_edge ? x : neighbour;
-    const size_t beyond = way < 0 ? SIZE_MAX : other.size();
-    const size_t place = (at_edge ? beyond : own.partner_of(within)) - way;
-    const bool outside = place >= other.size(), matched = is_matched(own, x);
-    Slot found = matched ? Slot::other_match : Slot::skipped;
-    found = is_matched(other, outside ? 0 : place) ? found : Slot::unmatched;
-    found = outside ? Slot::edge : found;
-    found = place == own.partner_of(x) ? Slot::partner : found;
-    return static_cast<size_t>(at_edge | is_matched(own, within) ? found : Slot::unknown);
-}
-
-Marker marker_after(const Reading& text, size_t word) {
-    return word + 1 < text.size ? text.words[word + 1].marker : Marker::edge;
+size_t slot(const Matches& own, const Matches& other, ptrdiff_t x, int32_t partner, int32_t way) {
+    // Tables, since branches would be mispredicted.
+    static constexpr Slot kSlotOf[][2] = {{Slot::unmatched, Slot::unmatched},
+                                          {Slot::skipped, Slot::other_match},
+                                          {Slot::edge, Slot::edge},
+                                          {Slot::unknown, Slot::unknown},
+                                          {Slot::partner, Slot::partner}};
+    const int32_t place = own.anchor[x + way] - way;
+    const int32_t is_partner = place == partner;
+    return static_cast<size_t>(
+        kSlotOf[(other.standing[place] & (is_partner - 1)) | is_partner << 2][own.standing[x]]);
 }
 
 template <class Category>
@@ -40,40 +34,68 @@ uint16_t row(size_t first, size_t count, Category own, Category other) {
 
 }  // namespace
 
+void anchor_matches(const Matches& side, size_t other_size) {
+    const Matches own = side;
+    const size_t size = own.size();
+    for (size_t x = 0; x < size; ++x) {
+        const int32_t is_taken = (own.linked[x] > 0) & (own.best[x] >= kMatched);
+        const int32_t partner = static_cast<int32_t>(own.partner[x]);
+        own.anchor[x] = kUnanchored + ((partner - kUnanchored) & -is_taken);
+        own.standing[x] = is_taken;
+    }
+    own.anchor[-1] = -1, own.anchor[size] = static_cast<int32_t>(other_size);
+    own.standing[-1] = own.standing[size] = kPastEdge;
+    own.standing[kUnanchored - 1] = own.standing[kUnanchored + 1] = kNoAnchor;
+}
+
 void categorise_matches(const Lexicon& lexicon, Matches& side, const Matches& other,
                         JudgeInputs* inputs) {
     const Matches own = side;
     const Reading &a = *own.reading, &b = *other.reading;
     float inexact = 0, unmatched = 0;
-    uint32_t conflicts = 0, lone_values = 0, lone_codes = 0, near_codes = 0, opposites = 0;
+    // Most words have no relation to find. The others are listed, and their look-ups overlap.
+    uint32_t* related = own.related;
+    size_t related_count = 0;
     for (size_t i = 0; i < own.judged_count; ++i) {
         const size_t x = own.judged[i], y = own.partner_of(x);
         const Unit& unit = a.units[x];
         const Word& word = a.words[x];
-        Relation& relation = own.relation[x];
-        if (relation != Relation::same) {
-            relation = relate(lexicon, a, x, b, y, own.best[x]);
-            const bool is_form = relation == Relation::joined ||
-                                 (relation != Relation::none && relation <= Relation::spelling);
-            const bool partner_is_free = other.best[y] < kEqual;
-            inexact += word.share * !is_form;
-            unmatched += word.weight * std::max(1 - own.best[x], 0.0f);
-            opposites += relation == Relation::antonym || relation == Relation::opposed_prefix;
-            if (unit.value != kAbsent) {
-                const bool differs = relation >= Relation::other_amount && partner_is_free;
-                const bool is_near =
-                    relation >= Relation::joined && relation <= Relation::less_exact;
-                conflicts += differs;
-                (unit.kind == Kind::code ? lone_codes : lone_values) += !differs && !is_near;
-                near_codes += unit.kind == Kind::code && is_near;
-            }
-        }
+        const bool differs = own.relation[x] != Relation::same;
+        const bool may_relate = differs & ((own.best[x] >= kLeastRelated) | (unit.value != kAbsent));
+        related[related_count] = static_cast<uint32_t>(i);
+        related_count += may_relate;
+        inexact += word.share * static_cast<float>(differs & !may_relate);
+        unmatched += word.weight * std::max(1 - own.best[x], 0.0f) * static_cast<float>(differs);
+
+        const auto partner = static_cast<int32_t>(y);
         uint16_t* rows = inputs[i].rows;
-        rows[0] = static_cast<uint16_t>(relation);
+        rows[0] = static_cast<uint16_t>(own.relation[x]);
         rows[1] = row(kKindRows, kKinds, unit.kind, b.units[y].kind);
-        rows[2] = row(kSlotRows, kSlots, slot(own, other, x, -1), slot(own, other, x, 1));
+        rows[2] = row(kSlotRows, kSlots, slot(own, other, x, partner, -1),
+                      slot(own, other, x, partner, 1));
         rows[3] = row(kMarkerBeforeRows, kMarkers, word.governor, b.words[y].governor);
-        rows[4] = row(kMarkerAfterRows, kMarkers, marker_after(a, x), marker_after(b, y));
+        rows[4] = row(kMarkerAfterRows, kMarkers, word.next_marker, b.words[y].next_marker);
+    }
+    for (const uint32_t i : Span(related, related_count)) {
+        const size_t x = own.judged[i];
+        lexicon.prefetch_relation(a.words[x].lemma, b.words[own.partner_of(x)].lemma);
+    }
+    uint32_t conflicts = 0, lone_values = 0, lone_codes = 0, near_codes = 0, opposites = 0;
+    for (const uint32_t i : Span(related, related_count)) {
+        const size_t x = own.judged[i], y = own.partner_of(x);
+        const Unit& unit = a.units[x];
+        const Relation relation = own.relation[x] = relate(lexicon, a, x, b, y, own.best[x]);
+        inputs[i].rows[0] = static_cast<uint16_t>(relation);
+        const bool is_form = (relation == Relation::joined) |
+                             ((relation != Relation::none) & (relation <= Relation::spelling));
+        inexact += a.words[x].share * static_cast<float>(!is_form);
+        opposites += (relation == Relation::antonym) | (relation == Relation::opposed_prefix);
+        if (unit.value == kAbsent) continue;
+        const bool differs = relation >= Relation::other_amount && other.best[y] < kEqual;
+        const bool is_near = relation >= Relation::joined && relation <= Relation::less_exact;
+        conflicts += differs;
+        (unit.kind == Kind::code ? lone_codes : lone_values) += !differs && !is_near;
+        near_codes += unit.kind == Kind::code && is_near;
     }
     float* tallies = side.tallies;
     tallies[kJudgedShare] = 1 - own.settled_share;

@@ -6,6 +6,9 @@
 
 namespace fastsim::aligner {
 
+// Sets `anchor` and `standing`, which categorise_matches() needs of both texts.
+void anchor_matches(const Matches& own, size_t other_size);
+
 // For each judged word of `own`, sets its relation and the rows of its inputs. Also sets the
 // tallies, but for those that count settled words.
 void categorise_matches(const Lexicon& lexicon, Matches& own, const Matches& other,

@@ -41,7 +41,8 @@ void lay_out(Comparison& work, const Reading& a, const Reading& b) {
     if (work.floats.size() > kKeptFloats && floats <= kKeptFloats)
         work.floats = simd::Aligned<float>();
     grow(work.floats, floats);
-    grow(work.judged, a.size + b.size + 2);
+    grow(work.judged, 2 * (a.size + b.size + 2));
+    grow(work.places, 2 * (a.size + b.size + 2 * (Matches::kBeforeStart + 1)));
     grow(work.relations, a.size + b.size);
     grow(work.judge_inputs, a.size + b.size + kJudgedAtOnce);
     grow(work.verdicts, (a.size + b.size + kJudgedAtOnce) * kJudgeOutputs);
@@ -49,6 +50,7 @@ void lay_out(Comparison& work, const Reading& a, const Reading& b) {
     float* next = work.floats.data();
     std::fill_n(next, matrices, 0.0f);
     float* arrays = next + matrices;
+    int32_t* places = work.places.data();
     for (const bool second : {false, true}) {
         Matches& side = work.sides[second];
         side.reading = second ? &b : &a;
@@ -65,6 +67,11 @@ void lay_out(Comparison& work, const Reading& a, const Reading& b) {
         arrays += kPackedMeasures * side.stride;
         side.relation = work.relations.data() + (second ? a.size : 0);
         side.judged = work.judged.data() + (second ? a.size + 1 : 0);
+        side.related = side.judged + a.size + b.size + 2;
+        for (int32_t** array : {&side.anchor, &side.standing}) {
+            *array = places + Matches::kBeforeStart;
+            places = *array + side.size() + 1;
+        }
     }
 }
 

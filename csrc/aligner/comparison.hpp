@@ -55,6 +55,11 @@ struct Matches {
     float* unmatched;
     float* packed;  // kPackedMeasures such arrays, whose bits are pairs of int16
     Relation* relation;
+    // For the slots: a firmly matched word's partner, and what each place holds. Both may be read
+    // up to kBeforeStart places before the text.
+    int32_t *anchor, *standing;
+    static constexpr size_t kBeforeStart = 4;
+    uint32_t* related;  // working memory
 
     // The words that the judge saw, in order, and kJudgeOutputs for each.
     uint32_t* judged;
@@ -93,7 +98,7 @@ struct Comparison {
 
     Matches sides[2];
     simd::Aligned<float> floats;
-    simd::Aligned<int32_t> verdicts;
+    simd::Aligned<int32_t> verdicts, places;
     simd::Aligned<uint32_t> judged;
     simd::Aligned<Relation> relations;
     simd::Aligned<JudgeInputs> judge_inputs;

@@ -57,7 +57,7 @@ template <bool kWithRelations>
 FASTSIM_TARGET inline Totals choose_judged(Matches& side, const Matches other) {
     constexpr int kEqualSteps = 0.95 * kValueSteps;
     const Matches own = side;
-    const Word* words = own.reading->words.data();
+    const Word *words = own.reading->words.data(), *theirs = other.reading->words.data();
     const Unit *units = own.reading->units, *partners = other.reading->units;
     Totals totals;
     float matched = 0, settled_share = 0, unlisted = 0;
@@ -73,9 +73,10 @@ FASTSIM_TARGET inline Totals choose_judged(Matches& side, const Matches other) {
         bool settled = false;
         if constexpr (kWithRelations) {
             const auto neighbours = load<uint32_t>(own.packed + own.stride + x);
-            settled = same & (other.partner_of(y) == x) &
-                      (static_cast<int16_t>(neighbours) > kEqualSteps) &
-                      (static_cast<int16_t>(neighbours >> 16) > kEqualSteps);
+            const bool between_equals = (static_cast<int16_t>(neighbours) > kEqualSteps) &
+                                        (static_cast<int16_t>(neighbours >> 16) > kEqualSteps);
+            const bool in_place = (own.crossed[x] == 0) & (words[x].governor == theirs[y].governor);
+            settled = same & (other.partner_of(y) == x) & (between_equals | in_place);
             const Kind kind = units[x].kind;
             settled_share += masked(share, settled);
             unlisted += masked(share, same & ((kind == Kind::rare_word) | (kind == Kind::non_word)));

@@ -126,6 +126,9 @@ FASTSIM_TARGET inline void judge_matches(const Weights& weights, Comparison& wor
     Matches* sides = work.sides;
     Totals totals[2];
     for (int s : {0, 1}) measure_matches<kWithRelations>(sides[s], sides[!s].size());
+    if constexpr (kWithRelations) {
+        for (int s : {0, 1}) anchor_matches(sides[s], sides[!s].size());
+    }
     size_t judged = 0;
     for (int s : {0, 1}) {
         totals[s] = choose_judged<kWithRelations>(sides[s], sides[!s]);

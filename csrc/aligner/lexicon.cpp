@@ -1,5 +1,7 @@
 #include "aligner/lexicon.hpp"
 
+#include "base/compiler.hpp"
+
 namespace fastsim::aligner {
 namespace {
 
@@ -59,6 +61,10 @@ float Lexicon::add_parts(uint32_t lemma, float share, Units& out) const {
 Prefix Lexicon::prefix(std::string_view start) const {
     const int32_t found = prefixes_.find(start);
     return found == Vocabulary::kUnknown ? Prefix::none : static_cast<Prefix>(prefix_kinds_[found]);
+}
+
+void Lexicon::prefetch_relation(uint32_t lemma, uint32_t other) const {
+    prefetch_line(&pairs_[hash_of_pair(lemma, other) & (pairs_.size() - 1)]);
 }
 
 Relation Lexicon::relation(uint32_t lemma, uint32_t other) const {

@@ -55,6 +55,7 @@ class Lexicon {
     Prefix prefix(std::string_view start) const;
 
     Relation relation(uint32_t lemma, uint32_t other) const;
+    void prefetch_relation(uint32_t lemma, uint32_t other) const;
 
     const bool is_present;
     TypoIndex typos;

@@ -19,7 +19,7 @@ struct Word {
     float share;        // of the text's weight
     uint32_t lemma;
     uint16_t importance;  // the weight, squeezed into 0..kValueSteps
-    Marker marker;        // its own
+    Marker marker, next_marker;  // its own, and that of the word after it
     Marker governor;      // that of the word before it, passing over "the" and the rest of a name
 };
 

@@ -224,6 +224,8 @@ FASTSIM_TARGET inline void read_words(const Weights& weights, Reading& reading) 
     for (size_t i = 0; i < reading.size; ++i) {
         reading.words[i].topic_share *= to_unit_length;
         reading.words[i].share = reading.words[i].weight * to_share;
+        reading.words[i].next_marker = reading.words[i + (i + 1 < reading.size)].marker;
     }
+    reading.words[reading.size - 1].next_marker = Marker::edge;
     reading.mass = mass;
 }

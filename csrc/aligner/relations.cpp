@@ -3,8 +3,6 @@
 namespace fastsim::aligner {
 namespace {
 
-// Words that are less alike are partners only by chance, and aren't worth a look-up.
-constexpr float kLeastRelated = 0.28f;
 constexpr size_t kShortestStem = 3;
 
 std::string_view spelling(const Reading& text, size_t word) {

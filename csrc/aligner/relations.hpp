@@ -5,6 +5,9 @@
 
 namespace fastsim::aligner {
 
+// Words that are less alike are partners only by chance, and aren't worth a look-up.
+constexpr float kLeastRelated = 0.28f;
+
 // Precondition: both units are values.
 Relation relate_values(const Reading& a, size_t x, const Reading& b, size_t y);
 

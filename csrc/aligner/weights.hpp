@@ -66,7 +66,7 @@ struct Weights : Records {
     float boosts[kKinds][2][2];
 
     // The judge sees how each word relates to its partner, and passes over settled words: those
-    // that meet themselves between equal neighbours.
+    // that meet themselves between equal neighbours, or in order and under the same marker.
     const bool judges_relations;
     size_t measures;
     size_t hidden_units;  // the rest of the layer's width is padding

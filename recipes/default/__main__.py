@@ -11,6 +11,7 @@ import torch
 
 import fastsim
 from fastsim._scoring.model_file import write_model
+from recipes.default.calibrate import calibrate
 from recipes.default.checkpoint import model_of, network_of
 from recipes.default.examples import Examples
 from recipes.default.pairs.sources import training_pairs
@@ -39,6 +40,7 @@ def main() -> None:
     network, examples = network_of(start), Examples(start, training_pairs(start))
     progress = cache_dir("default") / f"{start.signature[-12:]}-{options.steps}-{options.rate}.pt"
     train(network, examples, Settings(steps=options.steps, rate=options.rate), progress)
+    calibrate(network, start)
     bundle(model_of(network, start))
     for recipe in FOLLOWERS:
         subprocess.run([sys.executable, "-m", f"recipes.{recipe}"], check=True)

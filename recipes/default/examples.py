@@ -14,13 +14,20 @@ VALUE_CONFLICTS = 4  # in Tally, of csrc/aligner/comparison.hpp
 
 
 class Examples:
-    def __init__(self, model: Model, sources: Mapping[str, Sequence[Pair]]) -> None:
+    def __init__(
+        self, model: Model, sources: Mapping[str, Sequence[Pair]], teacher: Model | None = None
+    ) -> None:
+        """`teacher` grades the edits by rule, within their bounds. It defaults to `model`."""
         left, right, _, labels = zip(*(p for pairs in sources.values() for p in pairs), strict=True)
         self.matches = Matches(model, left, right)
         self.source = np.repeat(list(sources), [len(pairs) for pairs in sources.values()])
         self.labels = torch.from_numpy(np.float32(labels))
 
         score, low, high, _ = self.labels.numpy().T
+        changed = np.flatnonzero(high < 4)
+        graded = (teacher or model).score(*([side[at] for at in changed] for side in (left, right)))
+        guess = score[changed]
+        score[changed] = graded.clip(guess - 0.5, np.minimum(guess + 0.5, high[changed] - 0.2))
         values_differ = self.matches.texts["tallies"][:, :, VALUE_CONFLICTS].min(1) > 0
         # The teacher's encoder can't see a changed value.
         overrated = values_differ & (self.source == "taught") & (score > 3)

@@ -16,19 +16,19 @@ from recipes.default.pairs.labels import UNKNOWN
 
 # The part of each batch that each source of pairs gets.
 MIX = {
-    "gold": 0.12,
-    "taught": 0.25,
-    "drifted": 0.2,
-    "paws": 0.02,
-    "contrasts": 0.1,
-    "words": 0.15,
-    "varied": 0.16,
+    "gold": 0.002,  # two passes; more are learnt by heart
+    "taught": 0.26,
+    "drifted": 0.35,
+    "paws": 0.01,
+    "contrasts": 0.09,
+    "words": 0.148,
+    "varied": 0.14,
 }
 
 
 @dataclass(frozen=True)
 class Settings:
-    steps: int = 12_000
+    steps: int = 24_000
     batch_size: int = 384
     rate: float = 3e-3
     traits_rate: float = 5e-4

@@ -48,7 +48,7 @@ def markers_of(units, profiles):
     governors = [MARKERS.index("edge")]
     for marker, passes in zip(own, passes_on, strict=True):
         governors.append(governors[-1] if passes else marker)
-    return np.append(own, MARKERS.index("edge")), governors
+    return np.append(own, MARKERS.index("edge")), np.array(governors)
 
 
 def read(text, model):
@@ -212,7 +212,8 @@ def summary(own, other, arrays, relations):
         verdicts = judge_layer(hidden.clip(0, 32767), arrays, "output") / 2**21
         return [*plain, *own.share @ np.maximum(verdicts[:, :16], 0), *verdicts[:, 16:].max(0)]
 
-    judged = ~(own.same & mutual(own, other) & (measured[:, 2:4].min(1) > 0.95))
+    in_place = (measured[:, 10] == 0) & (own.governors[:-1] == other.governors[own.partner])
+    judged = ~(own.same & mutual(own, other) & ((measured[:, 2:4].min(1) > 0.95) | in_place))
     for i, relation in zip(np.flatnonzero(judged), relations, strict=True):
         hidden[i] += arrays["category_weights"][category_rows(own, other, i, relation)].sum(0)
     verdicts = judge_layer(hidden.clip(0), arrays, "output")[judged] / 2**21

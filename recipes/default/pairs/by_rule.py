@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from recipes.default.pairs import contexts, texts
 from recipes.default.pairs.contrasts import HARMFUL, HARMLESS, contrast
 from recipes.default.pairs.labels import ANTONYM, NEGATION, RESPELT, VALUE, Label, Pair, harmless
-from recipes.default.pairs.products import product_pair
+from recipes.default.pairs.products import product_pairs
 from recipes.default.pairs.tagged import Sentence
 from recipes.default.pairs.value_edits import value_pair
 from recipes.default.pairs.word_edits import WordSwaps, restyled
@@ -21,7 +21,7 @@ SENTENCES_A_SOURCE = 4500
 SWAPS = {
     "real_prefixes": 3,
     "new_prefix": 3,
-    "prefix_for_not": 0.5,
+    "prefix_for_not": 2,
     "antonym": 1.5,
     "sibling": 2,
     "synonym": 4,
@@ -76,8 +76,7 @@ def word_pairs(
             yield Pair(text, restyled(text, rng), "restyled", RESPELT)
         if rng.random() < 0.25 and (misspelt := swaps.misspelt(sentence)):
             yield Pair(text, misspelt, "typo", harmless(4.8))
-        if rng.random() < 0.6:
-            yield product_pair(swaps.common, swaps.rare, rng)
+    yield from product_pairs(swaps.common, swaps.rare, rng)
 
 
 def varied_pairs(

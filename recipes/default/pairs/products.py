@@ -1,8 +1,11 @@
 """Made-up product titles, as two shops would list one product or two like ones."""
 
 import random
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+
+import numpy as np
+from sklearn.feature_extraction.text import TfidfVectorizer
 
 from recipes.default.pairs.labels import Label, Pair
 from recipes.default.pairs.value_edits import changed_code, code_parts
@@ -13,6 +16,7 @@ GOODS, COLOURS, FEATURES, EDITIONS, PACKAGING = (
     groups(WORD_SETS["products"][name])
     for name in ("goods", "colours", "features", "editions", "packaging")
 )
+COUNT = 30_000
 SIZES = ['{}"', "{} inch", "{}GB", "{} W", "{} ml", "{}mm", "{} ft", "{} pack", "{} users"]
 
 
@@ -27,10 +31,23 @@ class Product:
     features: tuple[str, ...]
 
 
-def product_pair(words: Sequence[str], rare: Sequence[str], rng: random.Random) -> Pair:
-    """Titles often can't tell, so the labels have no bounds, and the model learns the odds."""
+def product_pairs(words: Sequence[str], rare: Sequence[str], rng: random.Random) -> Iterator[Pair]:
+    """Titles often can't tell, so the labels have no bounds.
+
+    Each is half what is true and half how much spelling the titles share. On the truth alone, the
+    model learns the quirks of these made-up titles.
+    """
+    pairs = [_pair(words, rare, rng) for _ in range(COUNT)]
+    vectoriser = TfidfVectorizer(analyzer="char_wb", ngram_range=(3, 4), sublinear_tf=True)
+    vectors = vectoriser.fit_transform([text for pair in pairs for text in pair[:2]])
+    cosines = vectors[::2].multiply(vectors[1::2]).sum(1).A1
+    for pair, alike in zip(pairs, np.interp(cosines, [0, 0.9], [0.3, 5]), strict=True):
+        yield pair._replace(label=Label(float(pair.label.score + alike) / 2))
+
+
+def _pair(words: Sequence[str], rare: Sequence[str], rng: random.Random) -> Pair:
     first, other = _product(words, rare, rng), _product(words, rare, rng)
-    second, label = first, Label(4.4)
+    second, label = first, Label(4.6)
     if rng.random() < 0.55:
         code = first.code and rng.choice([changed_code(first.code, rng), code_parts(rng)])
         changes = [
@@ -47,7 +64,7 @@ def product_pair(words: Sequence[str], rare: Sequence[str], rng: random.Random) 
             changes += [{}, {"features": other.features}]
         second, label = replace(first, code=code, **rng.choice(changes)), Label(2.3)
     if second == first:
-        label = Label(4.4)
+        label = Label(4.6)
     return Pair(_title(first, words, rng), _title(second, words, rng), "product", label)
 
 
@@ -79,7 +96,7 @@ def _title(product: Product, words: Sequence[str], rng: random.Random) -> str:
 
     code = rng.choice(["", "", "", "-", "-", " "]).join(product.code)
     code = maybe(code and code + maybe(rng.choice(["B", "S", "BK", "/W", "LL"]), 0.12), 0.85)
-    terse = 0.6 if product.code else 0.9
+    terse = 0.6 if product.code else rng.choice([0.6, 0.9])
     middle = [maybe(product.size, terse), *(maybe(feature, 0.6) for feature in product.features)]
     if product.code:
         middle += rng.sample(words[:6000], rng.choice([0, 0, 1, 2]))

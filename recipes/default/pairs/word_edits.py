@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from fastsim._storage import array_words
 from recipes.default import records
-from recipes.default.lexicon.dictionary import dictionary_words, lemma
+from recipes.default.lexicon.dictionary import dictionary_words, lemma, wordnet
 from recipes.default.pairs.labels import ANTONYM, RESPELT, UNKNOWN, Label, changed, harmless
 from recipes.default.pairs.tagged import Sentence, plain
 from recipes.default.unknown_words import nonsense_word
@@ -50,6 +50,13 @@ class WordSwaps:
                 if len(prefix) != 1 and word.startswith(prefix) and len(word) - len(prefix) > 3:
                     by_stem[word.removeprefix(prefix)].append(word)
         self.families = [family for family in by_stem.values() if len(family) > 1]
+        adjectives = set(wordnet().all_lemma_names("a"))
+        self.negated = [
+            (stem, prefix + stem)
+            for stem in self.common
+            for prefix in ("un", "in", "im", "il", "ir", "non", "dis")
+            if prefix + stem in adjectives and frozenset((stem, prefix + stem)) not in self.same
+        ]
         self.families += 4 * [f for f in self.families if sum(w in self.numbers for w in f) > 1]
 
     def pair(self, draw: Callable[[], Swap], sentence: Sentence) -> tuple[str, str, Label] | None:
@@ -77,8 +84,15 @@ class WordSwaps:
         return CONTENT, first + stem, second + stem, changed(UNKNOWN)
 
     def prefix_for_not(self) -> Swap:
-        stem, prefix = self.rng.choice(self.common), self.rng.choice(["un", "non", "non-"])
-        return "JJ", f"not {stem}", prefix + stem, harmless(4.5)
+        choice, stem = self.rng.random(), self.rng.choice(self.common)
+        if choice < 0.5:
+            stem, negated = self.rng.choice(self.negated)
+        elif choice < 0.85:
+            negated = self.rng.choice(["un", "non", "non-"]) + stem
+        else:
+            lacking = stem + self.rng.choice(["less", "-free"])
+            return "JJ", self.rng.choice(["without ", "with no "]) + stem, lacking, harmless(4.5)
+        return "JJ|VBN", f"not {stem}", negated, harmless(4.6)
 
     def antonym(self) -> Swap:
         return CONTENT, *self.rng.choice(self.related["antonym"]), changed(ANTONYM, 2.4)
@@ -100,7 +114,7 @@ class WordSwaps:
         near = np.argpartition(-self.vectors[:16_000] @ self.vectors[self.numbers[word]], 8)[:8]
         other = self.words[self.rng.choice(near)]
         is_alike = frozenset((lemma(word), lemma(other))) in self.alike or word[:4] == other[:4]
-        return CONTENT, word, word if is_alike else other, Label(3.3, high=3.9)
+        return CONTENT, word, word if is_alike else other, Label(3.5, high=3.95)
 
     def suffixes(self) -> Swap:
         """Where one word can take another's place, another ending makes another thing."""
