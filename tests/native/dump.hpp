@@ -63,11 +63,11 @@ class DumpedModel {
         : arrays(arrays_of(dump)),
           plan([this](const std::string& kind) { return arrays.under("resources/" + kind + "/"); }),
           regressor_(load()),
-          engine(plan, regressor_.get()) {}
+          engine(plan, regressor_.get(), rules(), arrays.has("resources/aligner/words")) {}
 
-    std::vector<float> score(Texts left, Texts right, size_t workers = 1) const {
+    std::vector<float> score(Texts left, Texts right, size_t workers = 1, float cutoff = 0) const {
         std::vector<float> scores(left.size());
-        engine.paired(left, right, {scores.data()}, {workers, nullptr, true});
+        engine.paired(left, right, {scores.data(), nullptr, nullptr, cutoff}, {workers, nullptr, true});
         return scores;
     }
 
@@ -83,6 +83,15 @@ class DumpedModel {
         for (const auto group : strings_of(arrays, "groups")) plan.add_group(std::string(group));
         const std::string kind(strings_of(arrays, "kind")[0]);
         return make_regressor(kind, arrays.under("regressor/"), plan.width());
+    }
+
+    ScoreRules rules() const {
+        ScoreRules rules;
+        rules.top = arrays.scalar<float>("top");
+        rules.documents = arrays.scalar<uint8_t>("documents");
+        const Span<float> knots = arrays.get<float>("ceiling");
+        for (size_t i = 0; i < knots.size(); i += 2) rules.ceiling.add_knot(knots[i], knots[i + 1]);
+        return rules;
     }
 
     const std::unique_ptr<Regressor> regressor_;

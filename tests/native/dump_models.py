@@ -13,6 +13,7 @@ import fastsim
 from fastsim._scoring.catalog import MODELS
 from fastsim._scoring.coverage import coverage_model
 from tests.format1 import INDEX, small_model
+from tests.format2.make_model import MODEL as FORMAT_2_MODEL
 from tests.random_texts import random_pairs
 
 PAIRS = 400
@@ -35,6 +36,9 @@ def dump(model, path):
         **strings("groups", pipeline.groups),
         **strings("options", pipeline.options),
         **{f"option/{name}": np.float64([value]) for name, value in pipeline.options.items()},
+        "top": np.float32([model._rules.top]),
+        "ceiling": np.float32(model._rules.ceiling).ravel(),
+        "documents": np.uint8([model._rules.documents]),
         **strings("left", left),
         **strings("right", right),
         "scores": model.score(left, right, on_error="nan"),
@@ -50,6 +54,7 @@ if __name__ == "__main__":
     folder.mkdir(parents=True, exist_ok=True)
     dump(small_model(), folder / "small.dump")
     dump(fastsim.Index.load(INDEX).model, folder / "small-with-options.dump")
+    dump(fastsim.load(FORMAT_2_MODEL), folder / "small-format2.dump")
     dump(coverage_model("default"), folder / "coverage.dump")
     # The native part of `accurate` is `default`.
     for name in MODELS.keys() - {"accurate"}:

@@ -1,5 +1,6 @@
 // What lies behind a model file's checksum: any arrays are a FormatError, or score safely.
-// An input is a list of edits to a sound model that has every kind of resource and regressor.
+// An input is a list of edits to a sound model: the first release's with every kind of resource and
+// regressor, or the second's aligner.
 #include <algorithm>
 #include <cmath>
 #include <cstring>
@@ -68,14 +69,18 @@ bool is_in_a_file(const DumpedArray& array) {
 
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
     using namespace fastsim;
-    static const Dump sound = read_dump("dumps/small-with-options.dump");
-    static const auto editable =
+    static const Dump sounds[] = {read_dump("dumps/small-with-options.dump"),
+                                  read_dump("dumps/small-format2.dump")};
+    const Dump& sound = sounds[size % 2];
+    const auto editable =
         std::partition_point(sound.begin(), sound.end(), is_in_a_file) - sound.begin();
     static const std::vector<std::string_view> left{
         "The men ran after a bigger dog in Paris, on 3 May.",
-        "A man cuts the couch catpark 5km 東京"},
+        "A man cuts the couch catpark 5km 東京",
+        "The GOV ferries are nontransferable, hyperglycemia and govenrment at $40"},
         right{"The puppy chases two thousand cats",
-              "The woman slices a loaf of bread, e-mail café"};
+              "The woman slices a loaf of bread, e-mail café",
+              "A ferry is not transferable, hypoglycemia and government at 3 pm"};
 
     Dump dump = sound;
     for (size_t i = 0; i < std::min(size / sizeof(Edit), kMostEdits); ++i) {

@@ -72,6 +72,21 @@ void test_crossed_and_indexed(const Cases& cases) {
     cases.expect_first(found, "indexed score");
 }
 
+void test_cutoff_zeroes_only_low_scores(const Cases& cases) {
+    constexpr size_t kCount = 24;
+    constexpr float kCutoff = 3.9f;
+    const Texts left = Texts(cases.left).slice(0, kCount);
+    const Texts right = Texts(cases.right).slice(0, kCount);
+    Scores matrix(kCount * kCount);
+    cases.model.engine.crossed(left, right, {matrix.data(), nullptr, nullptr, kCutoff},
+                               {3, nullptr, true});
+    const Scores paired = cases.model.score(left, right, 1, kCutoff);
+    for (size_t i = 0; i < kCount; ++i) {
+        const float wanted = cases.scores[i] < kCutoff ? 0 : cases.scores[i];
+        expect(same_bits(paired[i], wanted) && same_bits(matrix[i * kCount + i], wanted), "cutoff");
+    }
+}
+
 void test_refusal_names_the_first_bad_text(const Cases& cases) {
     std::vector<std::string_view> texts(300, "fine");
     texts[130] = texts[200] = "\xff";
@@ -112,6 +127,7 @@ int main(int count, char** paths) {
             const float difference = test_saved_scores(cases);
             test_shared_by_threads(cases);
             test_crossed_and_indexed(cases);
+            if (model.engine.rules().need_vectors()) test_cutoff_zeroes_only_low_scores(cases);
             test_refusal_names_the_first_bad_text(cases);
             std::printf("%s: the %s path passes, %g from Python\n", paths[i], level, difference);
         });
