@@ -69,7 +69,7 @@ def main() -> None:
     print(blend)
     default = fastsim.load()
     parts = default._pipeline, default._regressor, {"name": "accurate"}
-    holds, manifest, arrays = pack_model(*parts, default._rules.without_curves(), as_bundled=True)
+    holds, manifest, arrays = pack_model(*parts, default._rules.without_ceiling(), as_bundled=True)
     container = Container(holds, manifest | {"encoder": encoder_entry(blend)}, arrays)
     write_container(paths.BUNDLED / "accurate.fsm", container)
 

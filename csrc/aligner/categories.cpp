@@ -61,7 +61,8 @@ void categorise_matches(const Lexicon& lexicon, Matches& side, const Matches& ot
         const Unit& unit = a.units[x];
         const Word& word = a.words[x];
         const bool differs = own.relation[x] != Relation::same;
-        const bool may_relate = differs & ((own.best[x] >= kLeastRelated) | (unit.value != kAbsent));
+        const bool may_relate =
+            differs & ((own.best[x] >= kLeastRelated) | (unit.value != kAbsent));
         related[related_count] = static_cast<uint32_t>(i);
         related_count += may_relate;
         inexact += word.share * static_cast<float>(differs & !may_relate);

@@ -23,6 +23,7 @@ size_t slot_of(const Table<uint32_t>& pairs, uint64_t hash) {
 
 Lexicon::Lexicon(const Arrays& arrays, const Records& records)
     : is_present(arrays.has_switch("lexicon")), records_(records), pairs_(1) {
+    letter_runs.add(records.words);
     if (!is_present) return;
     rare_words_ = Vocabulary(arrays.get<uint8_t>("rare_words"));
     rare_parts_ = arrays.matrix<uint16_t>("rare_parts", Arrays::kAny, kRareParts);
@@ -32,6 +33,11 @@ Lexicon::Lexicon(const Arrays& arrays, const Records& records)
                                             rare_words_.size());
     prefixes_ = Vocabulary(arrays.get<uint8_t>("prefixes"));
     prefix_kinds_ = arrays.indices<uint8_t>("prefix_kinds", 3, prefixes_.size());
+    for (size_t id = 0; id < prefixes_.size(); ++id) {
+        const std::string_view word = prefixes_.word(id);
+        if (!word.empty()) prefix_sizes_[first_letters(word)] |= size_bit(word);
+    }
+    letter_runs.add(rare_words_);
     typos = TypoIndex(records.words, arrays.indices<uint16_t>("typo_targets", records.size()));
 
     const auto kinds = arrays.indices<uint8_t>("related_kinds", kRelations);
@@ -58,7 +64,7 @@ float Lexicon::add_parts(uint32_t lemma, float share, Units& out) const {
     return share * kRareNoise;
 }
 
-Prefix Lexicon::prefix(std::string_view start) const {
+Prefix Lexicon::find_prefix(std::string_view start) const {
     const int32_t found = prefixes_.find(start);
     return found == Vocabulary::kUnknown ? Prefix::none : static_cast<Prefix>(prefix_kinds_[found]);
 }

@@ -2,6 +2,7 @@
 // recipes/default/lexicon/ makes the tables. A file without the switch "lexicon" has empty ones.
 #pragma once
 
+#include "aligner/letter_runs.hpp"
 #include "aligner/spelling.hpp"
 
 namespace fastsim::aligner {
@@ -52,16 +53,27 @@ class Lexicon {
     float add_parts(uint32_t lemma, float share, Units& out) const;
 
     static constexpr size_t kLongestPrefix = 7;
-    Prefix prefix(std::string_view start) const;
+    Prefix prefix(std::string_view start) const {
+        const bool may_be = !start.empty() && prefix_sizes_[first_letters(start)] & size_bit(start);
+        return may_be ? find_prefix(start) : Prefix::none;
+    }
 
     Relation relation(uint32_t lemma, uint32_t other) const;
     void prefetch_relation(uint32_t lemma, uint32_t other) const;
 
     const bool is_present;
     TypoIndex typos;
+    LetterRuns letter_runs;  // of the words with records too
 
   private:
+    static size_t first_letters(std::string_view word) {
+        return (word[0] & 31) << 5 | (word[word.size() > 1] & 31);
+    }
+    static uint8_t size_bit(std::string_view word) { return 1 << word.size() % 8; }
+    Prefix find_prefix(std::string_view start) const;
+
     const Records& records_;
+    uint8_t prefix_sizes_[32 * 32] = {};  // by their first letters, which rule out most strings
     Vocabulary rare_words_, prefixes_;
     Span<uint32_t> rare_lemmas_;
     MatrixView<uint16_t> rare_parts_;

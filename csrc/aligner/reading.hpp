@@ -18,9 +18,9 @@ struct Word {
     float weight;       // in the alignment
     float share;        // of the text's weight
     uint32_t lemma;
-    uint16_t importance;  // the weight, squeezed into 0..kValueSteps
+    uint16_t importance;         // the weight, squeezed into 0..kValueSteps
     Marker marker, next_marker;  // its own, and that of the word after it
-    Marker governor;      // that of the word before it, passing over "the" and the rest of a name
+    Marker governor;  // that of the word before it, passing over "the" and the rest of a name
 };
 
 // The plan's way from text to units.

@@ -139,10 +139,12 @@ bool Segmenter::add_misspelt_rare_word(const Spelt& word, Units& out) const {
 }
 
 void Segmenter::add_unknown(const Spelt& word, bool may_be_typo, Units& out) const {
-    const auto typo = may_be_typo ? lexicon_.typos.correct(word.spelling) : TypoIndex::Correction{};
+    const bool is_near_word = may_be_typo && lexicon_.letter_runs.bounds(word.spelling).may_be_typo;
+    const auto typo =
+        is_near_word ? lexicon_.typos.correct(word.spelling) : TypoIndex::Correction{};
     if (typo.slip > Slip::doubled && add_prefixed(word, out)) return;
     if (typo.slip == Slip::none) {
-        if (may_be_typo && add_misspelt_rare_word(word, out)) return;
+        if (is_near_word && add_misspelt_rare_word(word, out)) return;
         add_by_ends(word, word.spelling.size() == word.end - word.begin, out);
         if (!may_be_typo) out.back().flags &= ~Unit::kMayBeTypo;
         return;
@@ -157,15 +159,17 @@ void Segmenter::add_by_ends(const Spelt& word, bool may_split, Units& out) const
     const auto part = [&](size_t size, bool suffix) {
         return std::string_view(whole.data() + (suffix ? whole.size() - size : 0), size);
     };
-    for (size_t size = kShortestEnd; size < whole.size() && size <= kLongestEnd; ++size) {
-        for (const bool suffix : {false, true})
+    const LetterRuns::Bounds bounds = lexicon_.letter_runs.bounds(whole);
+    size_t longest[] = {bounds.longest_start, bounds.longest_end};
+    for (const bool suffix : {false, true}) {
+        longest[suffix] = std::min({longest[suffix], whole.size() - 1, kLongestEnd});
+        for (size_t size = kShortestEnd; size <= longest[suffix]; ++size)
             records_.words.prefetch(hash_padded(part(size, suffix)));
     }
     uint32_t records[2] = {}, sizes[2] = {};
     size_t left = whole.size();
     for (const bool suffix : {false, true}) {
-        for (size_t size = std::min({left, whole.size() - 1, kLongestEnd}); size >= kShortestEnd;
-             --size) {
+        for (size_t size = std::min(left, longest[suffix]); size >= kShortestEnd; --size) {
             const int32_t record = records_.words.find(hash_padded(part(size, suffix)));
             if (record == Vocabulary::kUnknown) continue;
             records[suffix] = record, sizes[suffix] = static_cast<uint32_t>(size);

@@ -88,7 +88,6 @@ void Engine::Lease::score(const AnalysedText& a, const AnalysedText& b, size_t p
         const float cosine =
             aligner::cosine(engine_.vector_of(a), engine_.vector_of(b), engine_.dimensions());
         most = rules.most(cosine);
-        if (rules.is_unjudged(cosine)) return give(place, most);
     }
     if (most < out_.cutoff) return give(place, 0);
     const size_t width = engine_.plan_.width();

@@ -29,8 +29,7 @@ float Curve::operator()(float cosine) const {
 }
 
 float ScoreRules::most(float cosine) const {
-    const float score = ceiling.empty() ? top : std::min(top, ceiling(cosine));
-    return is_unjudged(cosine) ? std::min(score, unjudged(cosine)) : score;
+    return ceiling.empty() ? top : std::min(top, ceiling(cosine));
 }
 
 float ScoreRules::radius(float threshold) const {

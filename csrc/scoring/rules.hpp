@@ -15,7 +15,6 @@ class Curve {
     void add_knot(float cosine, float score);
 
     bool empty() const { return knots_.empty(); }
-    float last_cosine() const { return knots_.back().cosine; }
     float operator()(float cosine) const;
 
   private:
@@ -29,14 +28,10 @@ class Curve {
 struct ScoreRules {
     float top = kTopScore;  // the most that two unequal texts score
     Curve ceiling;          // no pair scores above it
-    Curve unjudged;         // below its last knot it is the score, and no feature is computed
     bool documents = false;
 
-    bool need_vectors() const { return !ceiling.empty() || !unjudged.empty(); }
-    bool is_unjudged(float cosine) const {
-        return !unjudged.empty() && cosine < unjudged.last_cosine();
-    }
-    // The most that unequal texts score at this cosine: the score itself, if they are unjudged.
+    bool need_vectors() const { return !ceiling.empty(); }
+    // The most that unequal texts score at this cosine.
     float most(float cosine) const;
     // The least cosine of any pair that scores `threshold` or more; -infinity if there is none.
     float radius(float threshold) const;

@@ -48,7 +48,6 @@ cdef extern from "scoring/engine.hpp" namespace "fastsim" nogil:
     cdef cppclass CScoreRules "fastsim::ScoreRules":
         float top
         Curve ceiling
-        Curve unjudged
         cbool documents
         float radius(float) const
 
@@ -134,8 +133,6 @@ cdef class Engine:
             own.top, own.documents = rules.top, rules.documents
             for cosine, score in rules.ceiling:
                 own.ceiling.add_knot(cosine, score)
-            for cosine, score in rules.unjudged:
-                own.unjudged.add_knot(cosine, score)
         self.owners, self.width = (plan, regressor), plan.plan.get().width()
         if regressor is not None:
             fill_arrays(regressor, arrays)

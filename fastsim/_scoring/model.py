@@ -234,7 +234,7 @@ class Model:
     def _radii(self, thresholds: ArrayLike) -> NDArray[np.float32]:
         """`_radius` for many thresholds, with -inf for None."""
         thresholds = np.ascontiguousarray(thresholds, np.float32)
-        if self._rules == self._rules.without_curves():
+        if self._rules == self._rules.without_ceiling():
             return np.full(len(thresholds), -np.inf, np.float32)
         return self._text_engine.radii(thresholds)
 

@@ -15,8 +15,6 @@ class ScoreRules(NamedTuple):
     top: float = 5.0
     #: No pair scores above it.
     ceiling: Knots = ()
-    #: Below its last cosine this is the score, and no feature is computed.
-    unjudged: Knots = ()
     #: Whether long texts are compared passage by passage, and so may be far longer.
     documents: bool = False
 
@@ -26,16 +24,16 @@ class ScoreRules(NamedTuple):
         given = cls(**{key: manifest[key] for key in cls._fields if key in manifest})
         if type(given.documents) is not bool:
             raise ValueError("documents is neither true nor false")
-        return cls(given.top + 0.0, _knots(given.ceiling), _knots(given.unjudged), given.documents)
+        return cls(given.top + 0.0, _knots(given.ceiling), given.documents)
 
     def stated(self) -> dict[str, Any]:
         """The entries of a manifest."""
         values = ScoreRules.from_manifest(self._asdict())._asdict()
         return {key: value for key, value in values.items() if value != self._field_defaults[key]}
 
-    def without_curves(self) -> "ScoreRules":
+    def without_ceiling(self) -> "ScoreRules":
         """For a model that moves these scores, and so may rightly lift a pair of a low cosine."""
-        return self._replace(ceiling=(), unjudged=())
+        return self._replace(ceiling=())
 
 
 NO_RULES = ScoreRules()

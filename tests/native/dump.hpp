@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "scoring/engine.hpp"
 #include "expect.hpp"
+#include "scoring/engine.hpp"
 
 namespace fastsim {
 
@@ -67,7 +67,8 @@ class DumpedModel {
 
     std::vector<float> score(Texts left, Texts right, size_t workers = 1, float cutoff = 0) const {
         std::vector<float> scores(left.size());
-        engine.paired(left, right, {scores.data(), nullptr, nullptr, cutoff}, {workers, nullptr, true});
+        engine.paired(left, right, {scores.data(), nullptr, nullptr, cutoff},
+                      {workers, nullptr, true});
         return scores;
     }
 

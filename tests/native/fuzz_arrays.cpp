@@ -78,8 +78,7 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
         "The men ran after a bigger dog in Paris, on 3 May.",
         "A man cuts the couch catpark 5km 東京",
         "The GOV ferries are nontransferable, hyperglycemia and govenrment at $40"},
-        right{"The puppy chases two thousand cats",
-              "The woman slices a loaf of bread, e-mail café",
+        right{"The puppy chases two thousand cats", "The woman slices a loaf of bread, e-mail café",
               "A ferry is not transferable, hypoglycemia and government at 3 pm"};
 
     Dump dump = sound;

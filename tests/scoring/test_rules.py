@@ -11,7 +11,6 @@ from fastsim._scoring.rules import ScoreRules
 from fastsim._storage import Container, write_container
 
 CEILING = ((0.1, 1.0), (0.8, 3.0), (0.95, 5.0))
-UNJUDGED = ((0.0, 0.0), (0.4, 0.5))
 
 
 def with_rules(name="default", **rules):
@@ -48,15 +47,14 @@ def test_vectors_follow_the_exact_cosine_on_every_path(texts, simd):
 def test_the_rules_bound_the_scores(texts, simd):
     free, cosine = with_rules().cdist(texts, texts), cosines(texts)
     expected = np.minimum(free, np.interp(cosine, *zip(*CEILING, strict=True))).clip(0, 4.5)
-    expected = np.where(cosine < 0.4, np.interp(cosine, *zip(*UNJUDGED, strict=True)), expected)
     expected[np.equal.outer(texts, texts)] = 5
-    ruled = with_rules(top=4.5, ceiling=CEILING, unjudged=UNJUDGED)
+    ruled = with_rules(top=4.5, ceiling=CEILING)
     np.testing.assert_allclose(ruled.cdist(texts, texts), expected, atol=1e-5)
 
 
-@pytest.mark.parametrize("threshold", [0.3, 1, 2, 4, 5])
+@pytest.mark.parametrize("threshold", [1.5, 2, 4, 5])
 def test_no_pair_outside_the_radius_reaches_the_threshold(texts, threshold):
-    model = with_rules(top=4.5, ceiling=CEILING, unjudged=UNJUDGED)
+    model = with_rules(top=4.5, ceiling=CEILING)
     outside = cosines(texts) < model._radius(threshold)
     assert outside.any() and model.cdist(texts, texts)[outside].max() < threshold
 
@@ -68,7 +66,7 @@ def test_the_radius_is_where_the_ceiling_meets_the_threshold():
 
 
 def test_the_rules_travel(texts, tmp_path):
-    model = with_rules(top=4.5, ceiling=CEILING, unjudged=UNJUDGED)
+    model = with_rules(top=4.5, ceiling=CEILING)
     model.save(tmp_path / "ruled.fsm")
     for copy in (fastsim.load(tmp_path / "ruled.fsm"), pickle.loads(pickle.dumps(model))):
         assert copy.signature == model.signature != with_rules().signature
@@ -82,7 +80,7 @@ def test_the_rules_travel(texts, tmp_path):
         {"top": "5"},
         {"ceiling": [[0.5, 3], [0.7, 2]]},
         {"ceiling": [[0.5, 3], [0.5, 4]]},
-        {"unjudged": [[0.5]]},
+        {"ceiling": [[0.5]]},
         {"documents": 1},
         {"groups": [], "ceiling": [[0.5, 3]]},
     ],

@@ -44,8 +44,8 @@ class AccurateModel(Model):
         folder: str | None = None,
         rules: ScoreRules = NO_RULES,
     ) -> None:
-        if rules != rules.without_curves():
-            raise ModelFileError("damaged: it has an encoder and a curve of the cosine")
+        if rules != rules.without_ceiling():
+            raise ModelFileError("damaged: it has an encoder and a ceiling")
         self._blend = _checked_blend(entry)
         self._conflicts = conflict_columns(pipeline)
         if not self._conflicts:
