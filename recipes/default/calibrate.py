@@ -14,7 +14,9 @@ from recipes.default.pairs.texts import gold_subsets
 def calibrate(network: Aligner, start: Model) -> None:
     """Folds into the network the line that gives the least absolute error on the training gold."""
     model, subsets = model_of(network, start), gold_subsets()
-    raw = np.concatenate([model._predict(model._pipeline.features(s.left, s.right)) for s in subsets])
+    raw = np.concatenate(
+        [model._predict(model._pipeline.features(s.left, s.right)) for s in subsets]
+    )
     gold = np.concatenate([subset.gold for subset in subsets])
     slope, offset = minimize(
         lambda line: np.abs(np.polyval(line, raw).clip(0, 5) - gold).mean(),

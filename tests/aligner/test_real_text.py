@@ -69,7 +69,9 @@ def cases(table):
 
 
 def scores_of(kind, pair):
-    return fastsim.score(*([frame.format(side) for frame in FRAMES[kind]] for side in pair.split("|")))
+    return fastsim.score(
+        *([frame.format(side) for frame in FRAMES[kind]] for side in pair.split("|"))
+    )
 
 
 def test_a_small_change_of_meaning_scores_under_4():

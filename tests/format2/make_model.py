@@ -42,7 +42,9 @@ def cut_down(arrays):
         "records": records.pack(table),
         "rare_words": word_array(RARE_WORDS),
         "rare_lemmas": WORDS + np.uint32([0, 1, 2, 3, 3]),
-        "rare_parts": np.uint16([[400, 410, 420], [430, 440, 450], [430, 440, 460], [470, 480, 490]]),
+        "rare_parts": np.uint16(
+            [[400, 410, 420], [430, 440, 450], [430, 440, 460], [470, 480, 490]]
+        ),
         "rare_shares": arrays["rare_shares"][:4],
         "typo_targets": arrays["typo_targets"][arrays["typo_targets"] < WORDS],
         "related_pairs": arrays["related_pairs"][is_kept],

@@ -38,8 +38,12 @@ def drifted_pairs(
 
 def _unlabelled() -> Iterator[Pair]:
     inferences = texts.rows("english/snli-train.tsv.gz")
-    sides = [tuple(map(texts.detokenised, row[1:])) for row in inferences if row[0] != "contradiction"]
-    sides = [pair for pair in sides + texts.shared_translations() if all(map(texts.is_allowed, pair))]
+    sides = [
+        tuple(map(texts.detokenised, row[1:])) for row in inferences if row[0] != "contradiction"
+    ]
+    sides = [
+        pair for pair in sides + texts.shared_translations() if all(map(texts.is_allowed, pair))
+    ]
     for pair, score in zip(sides, fastsim.score(*zip(*sides, strict=True)).tolist(), strict=True):
         yield Pair(*pair, "", Label(score))
 
