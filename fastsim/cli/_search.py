@@ -30,6 +30,7 @@ from fastsim.cli._corpus import (
 )
 from fastsim.cli._files import Files
 from fastsim.cli._flags import TextInputFlags, at_least, score_limit, text_argument
+from fastsim.cli._index_lock import index_lock
 from fastsim.cli._input_texts import InputTexts, Wanted, free_name
 from fastsim.cli._messages import UsageError, counted
 from fastsim.cli._options import flag, switch
@@ -145,6 +146,8 @@ class Side(NamedTuple):
 def run(options: Options) -> None:
     with Files(options) as files:
         files.protect([*(options.inputs or [STDIN]), *options.add])
+        if options.index and options.changes_index:
+            files.enter_context(index_lock(options.index))
         index = load_index(options, options.index) if options.index else None
         model = load_model(options, options.model or "default") if index is None else index.model
         run = start_run(options, model)

@@ -9,6 +9,7 @@ import pytest
 
 import fastsim
 from fastsim._search.search import Search
+from fastsim.cli._index_lock import index_lock
 from fastsim.cli._input_texts import InputTexts
 
 TICKETS = """id,text,owner
@@ -268,6 +269,15 @@ def test_a_saved_index_changes_and_keeps_its_columns(run):
     assert column(found, "row", "\t") == ["7", "2", "6"]
     assert column(found, "owner", "\t") == ["zed", "bo", "flo"]
     assert column(found, "id", "\t") == ["", "008", "012"]
+
+
+def test_a_second_change_at_once_is_refused_and_a_search_is_not(run):
+    fastsim.Index(["Where is my parcel?", "Reset my password."]).save("faq.fsi")
+    with index_lock("faq.fsi"):
+        assert "another run is changing it" in run("search", "faq.fsi", "--remove", "1").error
+        assert "Where is my parcel?" in run("search", "faq.fsi", "--query", "parcel").out
+    assert run("search", "faq.fsi", "--remove", "1").status == 0
+    assert fastsim.Index.load("faq.fsi")[0] is None
 
 
 def test_embed_writes_the_vectors_of_python(run):

@@ -133,7 +133,8 @@ def test_plot_and_worst_pairs(run):
 
 @pytest.mark.parametrize("words", [("1", "0"), ("Yes", "no"), ("TRUE", "FALSE")])
 def test_yes_and_no_give_precision_recall_and_thresholds(run, words):
-    write("g.tsv", zip(words[:1] + words[1:] * 4, LEFT, RIGHT, strict=True))
+    rows = zip(words[:1] + words[1:] * 4, LEFT, RIGHT, strict=True)
+    write("g.tsv", [("same", "ticket", "other"), *rows])
     (model,) = figures(run, "g.tsv", "--threshold", "0", "--threshold", "5")
     best, *_, lowest, highest = (list(row.values()) for row in model["thresholds"])
     assert model["subsets"][0]["average_precision"] == 0.5

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 from fastsim.cli.tables import _names
 from fastsim.cli.tables._batch import Origin
-from fastsim.cli.tables._columns import NO_VALUE, Head, Profile, is_number, made_up_names
+from fastsim.cli.tables._columns import NO, NO_VALUE, YES, Head, Profile, is_number, made_up_names
 from fastsim.cli.tables._options import FileError, ReadOptions
 
 HEAD_ROWS = 200
@@ -142,6 +142,9 @@ def _verdict(row: Row, body: Sequence[Row]) -> bool | None:
             return None
     if any(map(is_number, over_numbers)):
         return False
+    over_labels = {cell.lower() for cell, p in pairs if p.is_gradable} - {*YES, *NO, *NO_VALUE}
+    if over_labels and not over_numbers and over_sentences and _are_names(cells):
+        return True  # A name over a column of yes and no.
     texts = over_text or filled
     if not texts or not _are_names(texts) or len(set(texts)) < len(texts):
         return False
