@@ -12,6 +12,8 @@ namespace {
 #define FASTSIM_KERNELS "documents/topic.inc"
 #include "simd/each_target.inc"
 
+// A text states its subject first. Its first word gets this bonus, and its 60th half of it.
+constexpr float kOpeningBonus = 2, kOpening = 60;
 // The closeness of two topics is the cosine of their sums, plus this much of how well each keyword
 // finds a like one. The line that turns it into a score was fitted by recipes/documents.py.
 constexpr float kKeywordWeight = 0.7f;
@@ -44,7 +46,8 @@ void Topic::assign(const aligner::Reading& reading, const Terms& terms, Span<flo
     scratch.term_weights.assign(terms.size(), 0);
     for (size_t unit = 0; unit < reading.size; ++unit) {
         const Terms::Occurrence& at = terms.at_unit(unit);
-        const float factor = passage_weights.empty() ? 1 : passage_weights[at.passage];
+        float factor = 1 + kOpeningBonus * kOpening / (kOpening + static_cast<float>(unit));
+        if (!passage_weights.empty()) factor *= passage_weights[at.passage];
         scratch.term_weights[at.term] += reading.words[unit].weight * factor;
     }
     scratch.ranks.clear();

@@ -1,6 +1,8 @@
 """A list in place of a text: a row's score is that of its best pair."""
 
 from collections.abc import Callable
+from contextlib import suppress
+from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -44,6 +46,11 @@ def as_alternatives(texts: Texts, name: str) -> Alternatives:
     except TypeError:
         if not any(map(_is_list, rows)):
             raise
+    # The usual case needs no loop in Python. The loop below names a wrong item by its row.
+    if set(map(type, rows)) <= {list, tuple} and all(rows):
+        with suppress(TypeError):
+            batch = as_batch(list(chain.from_iterable(rows)), name)
+            return Alternatives(batch, np.cumsum([0, *map(len, rows)], dtype=np.int64))
     flat: list[Any] = []
     offsets = [0]
     for position, row in enumerate(rows):

@@ -15,7 +15,7 @@ class Word:
 
 @dataclass(frozen=True)
 class Link:
-    """`source` is "same word", "same number", "word vectors", "word parts" or "spelling"."""
+    """`source` says why the words are alike, such as "same word" or "word vectors"."""
 
     left: Word
     right: Word
@@ -25,7 +25,7 @@ class Link:
 
 @dataclass(frozen=True)
 class Conflict:
-    """`kind` is "negation", "number", "antonym" or "role". One of the words may be None."""
+    """`kind` is "negation", "number", "antonym", "role" or the like. A word may be None."""
 
     kind: str
     probability: float

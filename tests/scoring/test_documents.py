@@ -1,6 +1,8 @@
 """Long texts, which are compared passage by passage."""
 
 import random
+import re
+import signal
 
 import numpy as np
 import pytest
@@ -101,3 +103,32 @@ def test_up_to_a_million_characters_get_a_score(text):
 def test_past_the_limit_a_text_is_refused(model):
     with pytest.raises(fastsim.TextError, match="right text .* 1,000,000 characters"):
         model.score("fine", "a" * 1_000_001)
+
+
+def test_a_signal_is_handled_inside_one_long_pair():
+    """A handler that ran only once the call was over would run once."""
+    text, handled = joined(town(13_000)), []
+    other = text.replace("came back", "returned")
+    before = signal.signal(signal.SIGVTALRM, lambda *_: handled.append(1))
+    try:
+        signal.setitimer(signal.ITIMER_VIRTUAL, 0.005, 0.005)
+        fastsim.score(text, other)
+    finally:
+        signal.setitimer(signal.ITIMER_VIRTUAL, 0)
+        signal.signal(signal.SIGVTALRM, before)
+    assert len(handled) > 2
+
+
+def test_explain_shows_the_matched_passages_and_lists_the_conflicts():
+    edited = [*TOWN[:5], negated(TOWN[5]), *TOWN[6:31]]
+    edited[20] = re.sub(r"\d+", "500", TOWN[20])
+    left, right = joined(TOWN[:31]), "\n".join([*edited, "<b>" + BIOLOGY[0]])
+    why = fastsim.explain(left, right)
+    assert why.score == fastsim.score(left, right)
+    assert sum(why.contributions.values()) == pytest.approx(why.score)
+    differing = [(m.left and m.left.text, m.right.text) for m in why.passages if m.score != 5]
+    assert differing == [(TOWN[5], edited[5]), (TOWN[20], edited[20]), (None, "<b>" + BIOLOGY[0])]
+    assert {conflict.kind for conflict in why.conflicts} == {"negation", "number"}
+    [number] = [conflict.right for conflict in why.conflicts if conflict.kind == "number"]
+    assert right[number.start : number.end] == "500"
+    assert "29 equal, and these 3" in why.to_text() and "&lt;b&gt;Each" in why.to_html()
