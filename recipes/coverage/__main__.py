@@ -1,4 +1,4 @@
-"""Rebuilds coverage.fsr for the bundled aligner, in about a minute: `python -m recipes.coverage`.
+"""Rebuilds coverage.fsr for the bundled aligner, in about a minute or two: `python -m recipes.coverage`.
 
 It prints the coverage of held-out cases by kind. `python -m recipes.coverage.report` measures it
 against people's judgements.

@@ -14,7 +14,7 @@ from fastsim._scoring.coverage import SIMILARITY
 from fastsim._storage import Resource
 from recipes.coverage.cases import Case
 
-HIDDEN, STEPS, BATCH = 32, 1500, 512
+HIDDEN, STEPS, BATCH = 64, 2500, 512
 # Most labels are all or nothing. This pull towards a word's similarity keeps the result graded.
 PULL_TO_SIMILARITY = 0.12
 FALSE_ALARM_COST = 4.0

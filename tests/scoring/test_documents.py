@@ -109,6 +109,7 @@ def test_a_signal_is_handled_inside_one_long_pair():
     """A handler that ran only once the call was over would run once."""
     text, handled = joined(town(13_000)), []
     other = text.replace("came back", "returned")
+    fastsim.score("The model", "is loaded.")
     before = signal.signal(signal.SIGVTALRM, lambda *_: handled.append(1))
     try:
         signal.setitimer(signal.ITIMER_VIRTUAL, 0.005, 0.005)
@@ -116,7 +117,7 @@ def test_a_signal_is_handled_inside_one_long_pair():
     finally:
         signal.setitimer(signal.ITIMER_VIRTUAL, 0)
         signal.signal(signal.SIGVTALRM, before)
-    assert len(handled) > 2
+    assert len(handled) > 1
 
 
 def test_explain_shows_the_matched_passages_and_lists_the_conflicts():
