@@ -48,6 +48,8 @@ void Checker::check_claim(const Document& whole, bool by_vector, CheckedClaim& w
     const auto clip = [](float& value) { value = value > 0 ? std::min(value, 1.0f) : 0; };
     std::for_each(work.said.begin(), work.said.end(), clip);
     clip(work.contradicted);
+    for (size_t x = 0; x < claim.size; ++x)
+        work.said[x] = std::max(work.said[x], work.word_measures[x * kWordMeasures + kIsCopied]);
 }
 
 Shares Checker::check(const Document& part, const Document& whole, CheckedClaim& work,

@@ -84,6 +84,17 @@ class Measurer {
                std::min(own_.after[x - 1], own_.before[x]) >= kMatched;
     }
 
+    bool is_copied(size_t x) const {
+        const size_t y = own_.partner_of(x);
+        const auto is_same = [&](size_t own,
+                                 size_t other) {  // `other` wraps around before the start
+            return other < other_.size() && is_in_main(other) &&
+                   own_.reading->units[own].identity == other_.reading->units[other].identity;
+        };
+        return is_same(x, y) && (x == 0 || is_same(x - 1, y - 1)) &&
+               (x + 1 == own_.size() || is_same(x + 1, y + 1));
+    }
+
     void measure_shares() {
         for (size_t x = 0; x < own_.size(); ++x) {
             const float share = own_.reading->words[x].share, best = std::max(own_.best[x], 0.0f);
@@ -121,6 +132,7 @@ class Measurer {
         out[kIsSame] = kind == Relation::same;
         out[kIsForm] =
             kind == Relation::inflection || kind == Relation::spelling || kind == Relation::joined;
+        out[kIsCopied] = is_copied(x);
         out[kIsSynonym] = kind >= Relation::synonym && kind <= Relation::broader;
         out[kIsNearValue] = kind == Relation::close || kind == Relation::less_exact;
         out[kPartnerSaysMore] =

@@ -10,7 +10,9 @@ namespace fastsim::coverage {
 enum WordMeasure : size_t {
     kSimilarity,
     kIsSame,
-    kIsForm,  // an inflection or another spelling
+    kIsForm,      // an inflection or another spelling
+    kIsCopied,    // with both its neighbours, from the main stretch; it is then said in full
+    kBestNearby,  // its similarity to any word near the main stretch, in the evidence or not
     kIsSynonym,
     kIsNearValue,
     kPartnerSaysMore,  // as a date does, against its year
@@ -23,8 +25,7 @@ enum WordMeasure : size_t {
     kIsMutual,
     kInNextPassage,
     kInFarPassage,
-    kGap,         // from its partner to the nearest partner of another word
-    kBestNearby,  // its similarity to any word near the main stretch, in the evidence or not
+    kGap,  // from its partner to the nearest partner of another word
     kToEvidence,
     kMainShare,    // of the claim, that is matched in the main stretch
     kDensity,      // the share of the evidence that is matched

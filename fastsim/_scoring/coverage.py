@@ -15,7 +15,7 @@ from fastsim._storage import Resource
 #: What a model from `coverage_model` scores for a part that is said in full.
 FULL_SCORE = 5.0
 #: The first of WordMeasure in csrc/coverage/measures.hpp.
-SIMILARITY, IS_SAME, IS_FORM = range(3)
+SIMILARITY, IS_SAME, IS_FORM, IS_COPIED, BEST_NEARBY = range(5)
 
 _models: weakref.WeakKeyDictionary[Model, Model] = weakref.WeakKeyDictionary()
 

@@ -14,7 +14,7 @@ UNKNOWN = math.nan
 # A claim with another number or name still says the rest, which a negated one does not.
 OTHER_DETAIL = 0.55
 # Only a copy is sure: leaving out a few words, or moving them, sometimes changes what is said.
-EDITED = (0.92, 0.97)
+EDITED = (0.9, 0.98)
 
 _NAME = re.compile(r"(?<=[a-z,] )[A-Z][a-z]{2,}(?: [A-Z][a-z]+){0,2}")
 _NUMBER = re.compile(r"(?<![\w.:,-])\d{1,4}(?![\w:-]|[.,]\d)")
@@ -184,14 +184,15 @@ class Maker:
         return Case(self.other(), self.among(source.sentence, source.neighbours), (0, 0.02))
 
     def scattered(self, source: Source) -> Case:
-        """Every word of the part, each among other words."""
+        """Every word of the part, each among other words. Close together, they share its subject."""
         words = self.shortened(source.sentence).split()
-        is_run_on, pieces = self.rng.random() < 0.4, []
+        spacing, stop = self.rng.choice([5, 12, 30, 60]), self.rng.choice([" ", ". ", ". "])
+        pieces = []
         for word in self.rng.sample(words, len(words)):
-            piece = self.other().split()[: self.rng.randint(3, 6) if is_run_on else 12]
+            piece = stop.join(self.other() for _ in range(1 + spacing // 8)).split()[:spacing]
             piece.insert(self.rng.randint(0, len(piece)), word)
             pieces.append(" ".join(piece))
-        return Case(" ".join(words), (" " if is_run_on else ". ").join(pieces), (0, 0.2))
+        return Case(" ".join(words), stop.join(pieces), (0, 0.35 if spacing <= 12 else 0.15))
 
     def negation(self, source: Source) -> Case | None:
         if _NEGATION.search(source.sentence):
@@ -336,7 +337,7 @@ class Maker:
             self.fused: 3000,
             self.half_said: 3000,
             self.unrelated: 3000,
-            self.scattered: 4000,
+            self.scattered: 2500,
             self.negation: 4000,
             self.negation_elsewhere: 1500,
             self.negation_in_both: 1000,

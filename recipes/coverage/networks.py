@@ -10,13 +10,15 @@ from numpy.typing import NDArray
 from fastsim._engine.pipeline import Pipeline
 from fastsim._engine.texts import as_batch
 from fastsim._native import _core
-from fastsim._scoring.coverage import SIMILARITY
+from fastsim._scoring.coverage import BEST_NEARBY, IS_COPIED, SIMILARITY
 from fastsim._storage import Resource
 from recipes.coverage.cases import Case
 
 HIDDEN, STEPS, BATCH = 64, 2500, 512
 # Most labels are all or nothing. This pull towards a word's similarity keeps the result graded.
-PULL_TO_SIMILARITY = 0.12
+PULL_TO_SIMILARITY = 0.25
+# It leads to this value for an equal word that has other neighbours.
+UNCOPIED = 0.9
 FALSE_ALARM_COST = 4.0
 
 
@@ -88,7 +90,7 @@ def train(cases: Sequence[Case]) -> Resource:
     )
     bounds = _tensor([case.said for case in known])
     is_graded = _tensor(
-        [not case.kind.startswith(("scattered", "exactness", "related")) for case in known]
+        [case.kind not in ("scattered", "exactness", "short_answer") for case in known]
     )
     said = Net(word_rows)
 
@@ -97,10 +99,11 @@ def train(cases: Sequence[Case]) -> Resource:
         claim = torch.repeat_interleave(counts)
         at = torch.arange(len(claim)) + (starts[batch] - counts.cumsum(0) + counts)[claim]
         rows, share = word_rows[at], shares[at]
-        values = said(rows)
+        values = torch.where(rows[:, IS_COPIED] > 0, 1.0, said(rows))
         sums = torch.zeros(len(batch)).index_add(0, claim, share * values)
         outside = sums - sums.detach().clamp(*bounds[batch].T)
-        by_similarity = ((rows[:, SIMILARITY] - 0.3) / 0.6).clamp(0, 1)
+        similarity = (rows[:, SIMILARITY] + rows[:, BEST_NEARBY]) / 2
+        by_similarity = UNCOPIED * ((similarity - 0.2) / 0.7).clamp(0, 1)
         pulls = PULL_TO_SIMILARITY * share * is_graded[batch][claim]
         return outside.square().sum() + pulls @ (values - by_similarity).square()
 
