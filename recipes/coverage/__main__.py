@@ -1,4 +1,4 @@
-"""Rebuilds coverage.fsr for the bundled aligner, in about a minute or two: `python -m recipes.coverage`.
+"""Rebuilds coverage.fsr for the bundled aligner, in about a minute: `python -m recipes.coverage`.
 
 It prints the coverage of held-out cases by kind. `python -m recipes.coverage.report` measures it
 against people's judgements.
@@ -9,7 +9,8 @@ import zlib
 import numpy as np
 
 import fastsim
-from recipes.coverage.cases import Case, make_cases
+from recipes.coverage.case import Case
+from recipes.coverage.cases import make_cases
 from recipes.coverage.networks import train
 from recipes.paths import BUNDLED
 

@@ -1,16 +1,19 @@
 """Pairs of a part and a whole, with what is known of them: from labelled sets, and made by rule."""
 
-import math
+import os
 import random
 import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from recipes.coverage.teacher import teacher_recall
+from lemminflect import getLemma
+
+from recipes.coverage.aliases import aliases
+from recipes.coverage.case import ANSWER_FRAMES, UNKNOWN, Case, data_rows, sentences_of
+from recipes.coverage.related import related
 from recipes.paths import data_lines
 from recipes.sts_data import NOISY, RESEARCH_ONLY, LeakFilter, training_subsets
 
-UNKNOWN = math.nan
 # A claim with another number or name still says the rest, which a negated one does not.
 OTHER_DETAIL = 0.55
 # Only a copy is sure: leaving out a few words, or moving them, sometimes changes what is said.
@@ -19,6 +22,7 @@ EDITED = (0.9, 0.98)
 _NAME = re.compile(r"(?<=[a-z,] )[A-Z][a-z]{2,}(?: [A-Z][a-z]+){0,2}")
 _NUMBER = re.compile(r"(?<![\w.:,-])\d{1,4}(?![\w:-]|[.,]\d)")
 _AUXILIARY = re.compile(r"\b(is|are|was|were|can|will|may|should|would|could)\b(?! not|n't|')")
+_PAST = re.compile(r"(?<=\w )[a-z]{3,}ed(?= (?:the|a|in|to|his|her)\b)")
 _NEGATION = re.compile(r"\b(not|no|never|nor|neither|without|cannot)\b|n't", re.IGNORECASE)
 _OPPOSITES = [
     pair.split("/")
@@ -35,22 +39,6 @@ _UNITS = "years months weeks days hours minutes miles km dollars euros mg mcg ml
 _MONTHS = (
     "January February March April June July August September October November December".split()
 )
-_ANSWER_FRAMES = (
-    "{}",
-    "The answer is {}.",
-    "It was {}, as far as I know.",
-    "{} is the one that you are asking about.",
-)
-
-
-class Case(NamedTuple):
-    """The share of `part` that `whole` says lies within `said`; `contradicted` is 0..1."""
-
-    part: str
-    whole: str
-    said: tuple[float, float] = (0, 1)
-    contradicted: float = UNKNOWN
-    kind: str = ""
 
 
 class Source(NamedTuple):
@@ -58,14 +46,6 @@ class Source(NamedTuple):
 
     sentence: str
     neighbours: list[str]
-
-
-def _rows(name: str) -> list[list[str]]:
-    return [line.split("\t") for line in data_lines(name)]
-
-
-def sentences_of(text: str) -> list[str]:
-    return re.split(r"(?<=[.?]) (?=[A-Z])", text)
 
 
 def _sources(rng: random.Random, paws: list[list[str]]) -> list[Source]:
@@ -134,6 +114,10 @@ class Maker:
     def negated(self, sentence: str) -> str:
         if self.rng.random() < 0.05:
             return f"it is not true that {sentence}"
+        if not _AUXILIARY.search(sentence):
+            return self.replaced(
+                _PAST, sentence, lambda verb: f"did not {getLemma(verb, 'VERB')[0]}"
+            )
         word = self.rng.choice(["not", "not", "never", "no longer"])
         return self.replaced(_AUXILIARY, sentence, lambda verb: f"{verb} {word}")
 
@@ -142,15 +126,33 @@ class Maker:
             return self.rng.choice(_UNITS if old in _UNITS else self.names)
         return str(abs(int(old) + self.rng.choice([-1, 1]) * self.rng.choice([1, 1, 2, 5, 17])))
 
+    def around_the_change(self, part: str, other: str) -> str:
+        """A claim of a few words."""
+        words, others = part.split(), other.split()
+        at = len(os.path.commonprefix([words, others]))
+        return " ".join(words[max(at - self.rng.randint(1, 3), 0) : at + self.rng.randint(2, 3)])
+
     def contradiction(self, source: Source, changed: str, degree: float) -> Case | None:
         if changed == source.sentence:
             return None
         part, whole = self.rng.sample([source.sentence, changed], 2)
+        if self.rng.random() < 0.3:
+            part = self.around_the_change(part, whole)
         return Case(part, self.among(self.padded(whole), source.neighbours), (0, 1), degree)
 
     def summary(self, source: Source) -> Case:
         whole = self.among(self.padded(source.sentence), source.neighbours)
         return Case(self.shortened(source.sentence), whole, EDITED, 0)
+
+    def short_claim(self, source: Source) -> Case | None:
+        """A few words, less one that doesn't negate."""
+        words = source.sentence.split()
+        at = self.rng.randrange(len(words) - 5)
+        kept = words[at : at + self.rng.randint(4, 6)]
+        del kept[self.rng.randint(1, len(kept) - 2)]
+        if _NEGATION.search(source.sentence):
+            return None
+        return Case(" ".join(kept), self.among(source.sentence, source.neighbours), (0.85, 1), 0)
 
     def reordered(self, source: Source) -> Case | None:
         phrase = re.search(r"(.{15,}) ((?:in|on|at|for|when|if|after) [^,]+)$", source.sentence)
@@ -184,7 +186,7 @@ class Maker:
         return Case(self.other(), self.among(source.sentence, source.neighbours), (0, 0.02))
 
     def scattered(self, source: Source) -> Case:
-        """Every word of the part, each among other words. Close together, they share its subject."""
+        """Every word of the part, each among other words. If close, they share its subject."""
         words = self.shortened(source.sentence).split()
         spacing, stop = self.rng.choice([5, 12, 30, 60]), self.rng.choice([" ", ". ", ". "])
         pieces = []
@@ -227,7 +229,7 @@ class Maker:
         return self.contradiction(source, changed, OTHER_DETAIL)
 
     def swapped_roles(self, source: Source) -> Case:
-        """Two names or things trade places; in a list, or with the passive, that changes nothing."""
+        """Two names or things trade places; in a list or a passive, that changes nothing."""
         if self.rng.random() < 0.5:
             a, b = self.rng.sample(self.names, 2)
         else:
@@ -282,7 +284,7 @@ class Maker:
             return Case(
                 f"{source.sentence} in {part}", f"{source.sentence} in {written}", (0.9, 1), 0
             )
-        return Case(part, self.rng.choice(_ANSWER_FRAMES).format(written), said, contradicted)
+        return Case(part, self.rng.choice(ANSWER_FRAMES).format(written), said, contradicted)
 
     def detail_elsewhere(self, source: Source) -> Case | None:
         """The right number or name stands in another sentence."""
@@ -323,7 +325,7 @@ class Maker:
         if answer in terms:
             ways.append((answer[:-1] if answer[-1] == "s" else f"{answer}s", (0.95, 1), 0))
         written, said, contradicted = self.rng.choice(ways)
-        frame = self.rng.choice(_ANSWER_FRAMES)
+        frame = self.rng.choice(ANSWER_FRAMES)
         whole = self.rng.choice([source.sentence.replace(answer, written), frame.format(written)])
         if self.rng.random() < 0.12:
             return Case(answer, frame.format(f"not {answer}"), (0, 1), 1)
@@ -332,6 +334,7 @@ class Maker:
     def by_rule(self) -> Iterator[Case]:
         tries: dict[Callable[[Source], Case | None], int] = {
             self.summary: 5000,
+            self.short_claim: 2000,
             self.reordered: 2000,
             self.joined: 1000,
             self.fused: 3000,
@@ -363,7 +366,7 @@ class Maker:
             "1": ((0.9, 1), 0),
             "0": ((0, 1), 0.6),
         }
-        for label, whole, part in _rows("english/snli-train.tsv.gz") + paws:
+        for label, whole, part in data_rows("english/snli-train.tsv.gz") + paws:
             others = self.rng.choice(self.sources).neighbours[:3]
             kind = {"1": "paraphrase", "0": "swapped_words"}.get(label, label)
             yield Case(part, self.among(whole, others), *known[label], kind)
@@ -378,39 +381,19 @@ class Maker:
                     yield Case(part, whole, said, contradicted, f"rated_{round(5 * gold)}")
 
 
-def _nearby_pairs(rng: random.Random, stream: list[str]) -> Iterator[tuple[str, list[str]]]:
-    """Each sentence with a few runs of others near it, of which half hold one that is much like it."""
-    stream = [text for text in dict.fromkeys(stream) if 6 <= len(text.split()) <= 45]
-    words = [set(re.findall(r"\w{4,}", text.lower())) for text in stream]
-    for at, part in enumerate(stream):
-        near = [k for k in range(max(at - 25, 0), min(at + 25, len(stream))) if k != at]
-        likest = sorted(near, key=lambda k: -len(words[at] & words[k]))[:2]
-        for middle in likest + rng.sample(near, 2):
-            run = range(max(middle - rng.randint(0, 2), 0), middle + rng.randint(1, 3))
-            yield part, [stream[k] for k in run if k != at and k < len(stream)]
-
-
-def related() -> Iterator[Case]:
-    """Real sentences on one subject, which say some of each other, as summaries of one story do."""
-    rng = random.Random(0)
-    news = [row[0] for row in _rows("parallel/ntrex/de.tsv.gz")]
-    answers = data_lines("text/medical.txt.gz")
-    starts = range(0, len(answers), 160)
-    medical = [s for at in starts for text in answers[at : at + 12] for s in sentences_of(text)[:8]]
-    pairs = [*_nearby_pairs(rng, news), *_nearby_pairs(rng, medical)]
-    for (part, whole), said in zip(pairs, teacher_recall(pairs).tolist(), strict=True):
-        # A text hardly contradicts itself, but near copies may be about two different things.
-        contradicted = 0 if said < 0.7 else UNKNOWN
-        yield Case(part, " ".join(whole), (said, said), contradicted, f"related_{round(5 * said)}")
-
-
 def make_cases() -> list[Case]:
     rng, leaks = random.Random(0), LeakFilter()
-    paws = _rows("english/paws-train.tsv")
+    paws = data_rows("english/paws-train.tsv")
     maker = Maker(rng, _sources(rng, paws))
     cases = [
         case
-        for case in (*maker.labelled(paws), *maker.rated(), *related(), *maker.by_rule())
+        for case in (
+            *maker.labelled(paws),
+            *maker.rated(),
+            *related(),
+            *aliases(rng),
+            *maker.by_rule(),
+        )
         if leaks.allows(case.part, case.whole)
     ]
     # Much text comes in lower case, where no capital marks a name.

@@ -12,13 +12,14 @@ from fastsim._engine.texts import as_batch
 from fastsim._native import _core
 from fastsim._scoring.coverage import BEST_NEARBY, IS_COPIED, SIMILARITY
 from fastsim._storage import Resource
-from recipes.coverage.cases import Case
+from recipes.coverage.case import Case
 
 HIDDEN, STEPS, BATCH = 64, 2500, 512
 # Most labels are all or nothing. This pull towards a word's similarity keeps the result graded.
 PULL_TO_SIMILARITY = 0.25
 # It leads to this value for an equal word that has other neighbours.
 UNCOPIED = 0.9
+UNGRADED = ("scattered", "exactness", "short_answer", "alias", "rival")
 FALSE_ALARM_COST = 4.0
 
 
@@ -89,9 +90,7 @@ def train(cases: Sequence[Case]) -> Resource:
         _tensor(words["measures"]),
     )
     bounds = _tensor([case.said for case in known])
-    is_graded = _tensor(
-        [case.kind not in ("scattered", "exactness", "short_answer") for case in known]
-    )
+    is_graded = _tensor([case.kind not in UNGRADED for case in known])
     said = Net(word_rows)
 
     def said_loss(batch: torch.Tensor) -> torch.Tensor:
