@@ -15,9 +15,10 @@ namespace {
 // A text states its subject first. Its first word gets this bonus, and its 60th half of it.
 constexpr float kOpeningBonus = 2, kOpening = 60;
 // The closeness of two topics is the cosine of their sums, plus this much of how well each keyword
-// finds a like one. The line that turns it into a score was fitted by recipes/documents.py.
-constexpr float kKeywordWeight = 0.7f;
-constexpr float kUnrelated = 0.4f, kScorePerCloseness = 3.6f;
+// finds a like one. These weights were chosen on the labels of recipes/documents/.
+constexpr float kKeywordWeight = 1.4f;
+// This line gives about what the default model does for shorter texts that are as close.
+constexpr float kUnrelated = 0.55f, kScorePerCloseness = 2.15f;
 // Past the knee the line flattens, so that it ends at kHighestScore with no ties before.
 constexpr float kKneeScore = 3.2f, kHighestScore = 3.7f;
 
