@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from recipes.default.pairs import contexts, texts
 from recipes.default.pairs.contrasts import HARMFUL, HARMLESS, contrast
 from recipes.default.pairs.labels import ANTONYM, NEGATION, RESPELT, VALUE, Label, Pair, harmless
+from recipes.default.pairs.mild_edits import mild_pairs
 from recipes.default.pairs.products import product_pairs
 from recipes.default.pairs.tagged import Sentence
 from recipes.default.pairs.value_edits import value_pair
@@ -77,6 +78,13 @@ def word_pairs(
         if rng.random() < 0.25 and (misspelt := swaps.misspelt(sentence)):
             yield Pair(text, misspelt, "typo", harmless(4.8))
     yield from product_pairs(swaps.common, swaps.rare, rng)
+
+
+def mildly_edited_pairs(
+    arrays: Mapping[str, NDArray[Any]], tables: dict[str, Any], rng: random.Random
+) -> Iterator[Pair]:
+    sentences = (_tagged(text, tables, rng) for text in _carriers(rng))
+    return mild_pairs(filter(None, sentences), WordSwaps(arrays, rng), rng)
 
 
 def varied_pairs(

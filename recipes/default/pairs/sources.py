@@ -38,6 +38,7 @@ def training_pairs(start: Model) -> dict[str, list[Pair]]:
         "taught": taught,
         "drifted": cached("drifted", lambda rng: drifted_pairs(gold, taught, rng)),
         "paws": cached("paws", lambda _: ordinary.paws_pairs()),
+        "mild": cached("mild", lambda rng: by_rule.mildly_edited_pairs(arrays, tables(), rng)),
         "contrasts": contrasts,
         "words": words,
         "varied": cached("varied", lambda rng: by_rule.varied_pairs(real, contrasts, words, rng)),
