@@ -87,6 +87,10 @@ void categorise_matches(const Lexicon& lexicon, Matches& side, const Matches& ot
         const Unit& unit = a.units[x];
         const Relation relation = own.relation[x] = relate(lexicon, a, x, b, y, own.best[x]);
         inputs[i].rows[0] = static_cast<uint16_t>(relation);
+        if (relation == Relation::close && unit.value == kAbsent && is_denied(a, x) && i > 0 &&
+            own.judged[i - 1] + 1 == x) {
+            inputs[i - 1].rows[0] = static_cast<uint16_t>(Relation::less_exact);  // the "not"
+        }
         const bool is_form = (relation == Relation::joined) |
                              ((relation != Relation::none) & (relation <= Relation::spelling));
         inexact += a.words[x].share * static_cast<float>(!is_form);

@@ -74,6 +74,9 @@ void trace_words(const Weights& weights, const Comparison& work, const SourceMap
             const int32_t* verdicts = own.verdict(x);
             for (size_t k = 0; verdicts && k < std::size(kDetectors); ++k) {
                 const auto detector = static_cast<Conflict>(k);
+                const Unit& partner = other.reading->units[own.partner_of(x)];
+                const bool has_value = (unit.flags | partner.flags) & Unit::kNumber;
+                if (weights.judges_relations && detector == kNumber && !has_value) continue;
                 float& logit =
                     word.conflicts[weights.judges_relations ? name_of(detector, own, other, x) : k];
                 logit = std::max(logit, verdicts[kPooled + k] * kVerdictScale);

@@ -48,10 +48,12 @@ Relation relate_prefixes(const Lexicon& lexicon, std::string_view a, std::string
             return kind == Prefix::negating ? Relation::opposed_prefix : Relation::other_prefix;
         const Prefix other = lexicon.prefix(second);
         if (other == Prefix::none) continue;
-        // "nonessential" is "inessential", but "increase" is not "decrease".
+        // "nonessential" is "inessential" and "deselect" is "unselect", but "increase" is not
+        // "decrease".
         const bool both_negate = kind == Prefix::negating && other == Prefix::negating;
-        return both_negate && (first == "non" || second == "non") ? Relation::paraphrase
-                                                                  : Relation::opposed_prefix;
+        const auto has = [&](std::string_view one) { return first == one || second == one; };
+        const bool agree = both_negate && (has("non") || (has("un") && has("de")));
+        return agree ? Relation::synonym : Relation::opposed_prefix;
     }
     return Relation::none;
 }
@@ -67,6 +69,12 @@ bool negates_by_suffix(std::string_view word, std::string_view other) {
 }
 
 }  // namespace
+
+bool is_denied(const Reading& text, size_t x) {
+    if (x == 0 || text.words[x - 1].marker != Marker::negation) return false;
+    const Marker before = text.words[x - 1].governor;
+    return before == Marker::be || before == Marker::edge || before == Marker::comma;
+}
 
 Relation relate_values(const Reading& a, size_t x, const Reading& b, size_t y) {
     // In the order of values::Relation.
@@ -100,7 +108,10 @@ Relation relate(const Lexicon& lexicon, const Reading& a, size_t x, const Readin
     if (listed == Relation::synonym || listed == Relation::spelling) return listed;
     if (first.size() < kShortestStem || second.size() < kShortestStem) return listed;
     const Relation by_prefix = relate_prefixes(lexicon, first, second);
-    if (by_prefix == Relation::opposed_prefix) return by_prefix;
+    if (by_prefix == Relation::opposed_prefix) {
+        const bool is_stem = ends_with(first, second) || ends_with(second, first);
+        return is_stem && is_denied(a, x) != is_denied(b, y) ? Relation::close : by_prefix;
+    }
     if (negates_by_suffix(first, second) || negates_by_suffix(second, first))
         return Relation::opposed_prefix;
     if (listed == Relation::antonym) return listed;

@@ -8,6 +8,10 @@ namespace fastsim::aligner {
 // Words that are less alike are partners only by chance, and aren't worth a look-up.
 constexpr float kLeastRelated = 0.28f;
 
+// As the last word of "is not usable" is, but not that of "do not use". Such a word is `close` to
+// "unusable".
+bool is_denied(const Reading& text, size_t x);
+
 // Precondition: both units are values.
 Relation relate_values(const Reading& a, size_t x, const Reading& b, size_t y);
 

@@ -57,9 +57,9 @@ class Findings:
     unaligned_left: list[Word] = field(default_factory=list)
     unaligned_right: list[Word] = field(default_factory=list)
     conflicts: list[Conflict] = field(default_factory=list)
-    passages: tuple[Match, ...] = ()
+    passages: tuple[Match, ...] = field(default=(), kw_only=True)
     #: What `score` is: "score", from 0 to 5, or "coverage", from 0 to 1.
-    measure: str = "score"
+    measure: str = field(default="score", kw_only=True)
 
     def _main_contributions(self, most: int = 10) -> list[tuple[str, float]]:
         """The largest, and the rest as one, so that they still add up."""

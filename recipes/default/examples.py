@@ -26,8 +26,7 @@ class Examples:
         score, low, high, _ = self.labels.numpy().T
         changed = np.flatnonzero(high < 4)
         graded = (teacher or model).score(*([side[at] for at in changed] for side in (left, right)))
-        guess = score[changed]
-        score[changed] = graded.clip(guess - 0.5, np.minimum(guess + 0.5, high[changed] - 0.2))
+        score[changed] = np.min([graded, score[changed] + 0.5, high[changed] - 0.2], axis=0)
         values_differ = self.matches.texts["tallies"][:, :, VALUE_CONFLICTS].min(1) > 0
         # The teacher's encoder can't see a changed value.
         overrated = values_differ & (self.source == "taught") & (score > 3)

@@ -16,22 +16,24 @@ from recipes.default.pairs.labels import UNKNOWN
 
 # The part of each batch that each source of pairs gets.
 MIX = {
-    "gold": 0.002,  # two passes; more are learnt by heart
-    "taught": 0.26,
-    "drifted": 0.35,
+    "gold": 0.006,  # one pass; more are learnt by heart
+    "taught": 0.23,
+    "drifted": 0.32,
+    "mild": 0.04,
     "paws": 0.01,
     "contrasts": 0.09,
-    "words": 0.148,
+    "words": 0.164,
     "varied": 0.14,
 }
 
 
 @dataclass(frozen=True)
 class Settings:
-    steps: int = 24_000
+    # Six times as many steps did worse on the development sets.
+    steps: int = 4000
     batch_size: int = 384
-    rate: float = 3e-3
-    traits_rate: float = 5e-4
+    rate: float = 2e-3
+    traits_rate: float = 1e-4
     # A label with bounds is sure of the bounds, and only guesses at the score.
     guess_loss: float = 0.35
     bounds_loss: float = 1.5

@@ -1,6 +1,7 @@
 """`default` on the text that people have. Each pair of fillings goes into a few sentences."""
 
 import datetime
+import re
 
 import numpy as np
 import pytest
@@ -23,7 +24,7 @@ DIFFERENT = {
     "vitamin B|vitamin K; AB-1042|AB-1043; Node 18.2|Node 18.20; dessert|desert; "
     "Austria|Australia; error 404|error 403",
     "amount": "20 mg|20 ml; 20 mg|20 mcg; €25|$25; 1.5 litres|15 litres; 4%|40%; 8 GB|8 MB; "
-    "-5 degrees|5 degrees; 3/4|4/3",
+    "-5 degrees|5 degrees; 3/4|4/3; 5 mg|5 units",
     "moment": "03/07/2024|07/03/2024; 9 am|9 pm; Monday|Tuesday; 2026-03-15|2026-03-16; "
     "03/07/2024|3 July 2024",
     "whole": "if count >= limit|if count <= limit; x = a + b|x = a - b; See you :)|See you :(; "
@@ -33,7 +34,7 @@ DIFFERENT = {
     "The auditor called the clerk.|The auditor was called by the clerk.",
 }
 SAME = {
-    "quality": "non-transferable|nontransferable; unreadable|not readable; cancelled|canceled",
+    "quality": "non-transferable|nontransferable; unreadable|not readable; undeletable|not deletable; cancelled|canceled",
     "thing": "ｐａｒｋｉｎｇ|parking; the ﬁnal oﬀer|the final offer; **Lyon**|Lyon; "
     "salt &amp; pepper|salt & pepper; in\u00adsur\u00adance|insurance; the café|the cafe; "
     "getUserName|get user name; the pacakge|the package; WH-1000XM4|WH1000XM4",
@@ -65,7 +66,7 @@ PROMPT = (
 
 
 def cases(table):
-    return [(kind, pair) for kind, listing in table.items() for pair in listing.split("; ")]
+    return [(kind, pair) for kind, listing in table.items() for pair in re.split("(?<!&amp); ", listing)]
 
 
 def scores_of(kind, pair):

@@ -19,7 +19,7 @@ def source(left, right):
         ("two hundred and five and six", ["two hundred and five", "and", "six"]),
         ("one two, twenty-one thirty", ["one", "two", ",", "twenty-one", "thirty"]),
         ("from -4 to 10-12", ["from", "-4", "to", "10", "12"]),
-        ("  cafe\u0301  5km away", ["cafe\u0301", "5", "km", "away"]),
+        ("  cafe\u0301  5km away", ["cafe\u0301", "5km", "away"]),
         ('"!', ['"', "!"]),
     ],
 )

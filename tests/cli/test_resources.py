@@ -41,7 +41,7 @@ def test_a_failure_leaves_every_file_as_it_was(run):
     Path("bad.vec").write_text("a 1 2\nb 1\n")
     Path("old.fsr").write_text("old")
     assert "bad.vec, line 2" in run("resources", "vectors", "bad.vec", "-o", "old.fsr").error
-    assert "in use" in run("resources", "vectors", "bad.vec", "-o", "bad.vec").error
+    assert "in use" in run("resources", "vectors", "old.fsr", "-o", "old.fsr").error
     assert "none.txt: No such file" in run("resources", "ppdb", "none.txt", "-o", "old.fsr").error
     assert "--output" in run("resources", "ppdb", "bad.vec").error
     assert (Path("old.fsr").read_text(), Path("bad.vec").read_text()) == ("old", "a 1 2\nb 1\n")

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 import fastsim
+from fastsim.resources import bundled
 
 QUICK = ("--features", "ngram", "--regressor", "linear", "-o", "mine.fsm")
 
@@ -69,10 +70,12 @@ def test_a_bad_row_names_its_line_or_is_set_aside(run, labelled, bad):
         (["--gold-range", "5"], "LOW,HIGH"),
         (["--tag-weights"], "changes none"),
         (["--resource", "missing.fsr"], "missing.fsr"),
-        (["-o", "pairs.tsv"], "in use"),
+        (["-o", "pairs.tsv"], "use .fsm"),
+        (["--stop-words", "--features", "micro", "--resource", "kept", "-o", "kept"], "in use"),
         (["-o", "-"], "needs a file"),
     ],
 )
 def test_bad_flags(run, labelled, flags, message):
     write("pairs.tsv", *labelled)
+    bundled("stopwords").save("kept")
     assert message in run("train", "pairs.tsv", *QUICK, *flags).error

@@ -42,7 +42,7 @@ def test_is_symmetric_and_saves(labelled, tmp_path):
     scores = fastsim.load(tmp_path / "mine.fsm").score(right, left)
     np.testing.assert_allclose(scores / 5, adapted.predict(pairs), atol=1e-6)
     rows = adapted.model_._pipeline.features(left, right).astype(float)
-    np.testing.assert_allclose(scores, adapted.regressor_.predict(rows).clip(0, 5), atol=1e-5)
+    np.testing.assert_allclose(scores, adapted.regressor_.predict(rows).clip(0, 4.999), atol=1e-5)
 
 
 @pytest.mark.parametrize("regressor", ["tree", KNeighborsRegressor()], ids=str)

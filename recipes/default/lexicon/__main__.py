@@ -22,6 +22,7 @@ from recipes.default.lexicon.dictionary import (
 )
 from recipes.default.lexicon.rare_words import rare_parts
 from recipes.default.lexicon.relations import LEAST_COSINE, related_words
+from recipes.default.lexicon.spellings import british_lemmas
 from recipes.default.word_sets import WORD_SETS
 from recipes.paths import cache_dir
 
@@ -43,6 +44,9 @@ def lexicon_arrays(aligner: Mapping[str, NDArray[Any]]) -> Arrays:
     rare_lemmas = sorted({lemmas[word] for word in rare} - numbers.keys())
     numbers |= {word: len(words) + at for at, word in enumerate(rare_lemmas)}
     lemma_of = {word: numbers.get(lemmas[word], numbers.get(word)) for word in lemmas}
+
+    british = british_lemmas(lemma_of, set(words))
+    rare, lemma_of = sorted({*rare, *british}), lemma_of | british
 
     weights = records["weights"][:, 0] / np.float32(record_format.WORD_WEIGHT_STEPS)
     parts, shares = rare_parts(rare_lemmas, words, vectors, weights)

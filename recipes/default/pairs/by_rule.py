@@ -31,7 +31,7 @@ SWAPS = {
     "suffixes": 2,
     "broader": 0.5,
     "qualifier": 0.5,
-    "look_alike": 1.5,
+    "look_alike": 2.5,
     "names": 2,
     "joined": 2,
 }

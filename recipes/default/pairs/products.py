@@ -16,7 +16,7 @@ GOODS, COLOURS, FEATURES, EDITIONS, PACKAGING = (
     groups(WORD_SETS["products"][name])
     for name in ("goods", "colours", "features", "editions", "packaging")
 )
-COUNT = 30_000
+COUNT = 40_000
 SIZES = ['{}"', "{} inch", "{}GB", "{} W", "{} ml", "{}mm", "{} ft", "{} pack", "{} users"]
 
 
@@ -34,7 +34,7 @@ class Product:
 def product_pairs(words: Sequence[str], rare: Sequence[str], rng: random.Random) -> Iterator[Pair]:
     """Titles often can't tell, so the labels have no bounds.
 
-    Each is half what is true and half how much spelling the titles share. On the truth alone, the
+    Each is a third what is true, and the rest how much spelling they share. On the truth alone, the
     model learns the quirks of these made-up titles.
     """
     pairs = [_pair(words, rare, rng) for _ in range(COUNT)]
@@ -42,7 +42,7 @@ def product_pairs(words: Sequence[str], rare: Sequence[str], rng: random.Random)
     vectors = vectoriser.fit_transform([text for pair in pairs for text in pair[:2]])
     cosines = vectors[::2].multiply(vectors[1::2]).sum(1).A1
     for pair, alike in zip(pairs, np.interp(cosines, [0, 0.9], [0.3, 5]), strict=True):
-        yield pair._replace(label=Label(float(pair.label.score + alike) / 2))
+        yield pair._replace(label=Label(float(pair.label.score + 2 * alike) / 3))
 
 
 def _pair(words: Sequence[str], rare: Sequence[str], rng: random.Random) -> Pair:
@@ -72,13 +72,13 @@ def _product(words: Sequence[str], rare: Sequence[str], rng: random.Random) -> P
     def name() -> str:
         return rng.choice([nonsense_word(rng), rng.choice(rare), rng.choice(words)])
 
-    is_device = rng.random() < 0.45
+    is_device = rng.random() < 0.35
     version = rng.choice(
         [f"{rng.randint(1, 12)}.0", str(rng.randint(2, 12)), str(rng.randint(2000, 2026))]
     )
     size = rng.choice(SIZES).format(rng.randint(2, 64)) if is_device else version
     line = [name() for _ in range(rng.randint(0, 1))]
-    line += rng.sample(words[:6000], rng.randint(0, 1) if is_device else rng.randint(1, 3))
+    line += rng.sample(words[:6000], rng.randint(0, 1) if is_device else rng.randint(1, 4))
     return Product(
         brand=name(),
         line=tuple(line),

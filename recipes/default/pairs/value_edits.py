@@ -8,6 +8,7 @@ from collections.abc import Callable
 
 from recipes.default.pairs.labels import RESPELT, ROLE, VALUE, Label, changed, harmless
 from recipes.default.pairs.tagged import Sentence
+from recipes.default.unknown_words import nonsense_word
 
 # A value, another spelling of it or one that says less, and another value.
 Spellings = tuple[str, str, str]
@@ -25,6 +26,7 @@ CONVERSIONS = [
     ("km", "m", 1000),
     ("miles", "km", 1.609),
 ]
+COUNTED = "units tablets drops boxes pieces doses items points times people pages".split()
 CURRENCIES = [("${}", "{} dollars"), ("£{}", "GBP {}"), ("€{}", "{} euros"), ("¥{}", "{} yen")]
 DATE_FORMATS = ["%Y-%m-%d", "%-d %B %Y", "%B %-d, %Y", "%b %-d %Y", "%Y/%m/%d"]
 SIGNS = [
@@ -62,6 +64,8 @@ def quantity(rng: random.Random) -> Spellings:
         same, wrong = round(count * factor), round(count * factor * rng.choice([0.1, 2, 10])) + 1
         return f"{count} {unit}", f"{same} {smaller}", f"{wrong} {smaller}"
     unit, other_unit = rng.sample(rng.choice(UNITS).split(), 2)
+    if rng.random() < 0.3:  # one that the table lacks
+        other_unit = rng.choice([nonsense_word(rng), rng.choice(COUNTED)])
     wrong = rng.choice([f"{other} {unit}", f"{value} {other_unit}"])
     return f"{value} {unit}", f"{value}{unit}", wrong
 
@@ -148,7 +152,7 @@ KINDS: dict[str, Callable[[random.Random], Spellings]] = {
 
 def value_pair(sentence: Sentence, rng: random.Random) -> tuple[str, str, str, Label]:
     """The sentence with a value put in, and with that value respelt, changed or moved."""
-    kind = rng.choice([*KINDS, "quantity", "code", "sign"])
+    kind = rng.choice([*KINDS, "quantity", "quantity", "code", "sign"])
     value, same, other = KINDS[kind](rng)
     frame, choice = _frame(sentence, kind, rng), rng.random()
     if choice < 0.18 and same != value:

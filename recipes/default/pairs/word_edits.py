@@ -92,7 +92,12 @@ class WordSwaps:
         else:
             lacking = stem + self.rng.choice(["less", "-free"])
             return "JJ", self.rng.choice(["without ", "with no "]) + stem, lacking, harmless(4.5)
-        return "JJ|VBN", f"not {stem}", negated, harmless(4.6)
+        be = self.rng.choice(["is", "is", "are", "was", "were"])
+        denied = be + self.rng.choice([" not", " not", "n't"])
+        if self.rng.random() < 0.25:
+            other = self.rng.choice([f"{denied} {stem}", f"{be} {negated}"])
+            return "VB[DPZ]", f"{denied} {negated}", other, changed(UNKNOWN)
+        return "VB[DPZ]", f"{denied} {stem}", f"{be} {negated}", harmless(4.7)
 
     def antonym(self) -> Swap:
         return CONTENT, *self.rng.choice(self.related["antonym"]), changed(ANTONYM, 2.4)
