@@ -4,7 +4,9 @@ Benchmarks of one group are compared. A peer is one whose `who` is in `PEERS`, o
 `extra_info["is_peer"]`. `extra_info["pairs"]` is for groups whose members do unequal work.
 """
 
-_NAMES = "WordLlama MiniLM RapidFuzz SemHash NumPy Numba SciPy scikit-learn Counter NLTK library peer"
+_NAMES = (
+    "WordLlama MiniLM RapidFuzz SemHash NumPy Numba SciPy scikit-learn Counter NLTK library peer"
+)
 PEERS = {name.lower(): name for name in _NAMES.split()}
 
 

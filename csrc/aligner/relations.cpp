@@ -116,9 +116,14 @@ Relation relate(const Lexicon& lexicon, const Reading& a, size_t x, const Readin
         return Relation::opposed_prefix;
     if (listed == Relation::antonym) return listed;
     if (by_prefix != Relation::none) return by_prefix;
-    // Two real words are never a typo, and two unknown ones may well be two names.
-    const bool may_be_typo = non_words == 1 && (unit.flags | partner.flags) & Unit::kMayBeTypo;
-    return may_be_typo && slip_between(first, second) != Slip::none ? Relation::spelling : listed;
+    if (slip_between(first, second) == Slip::none) return listed;
+    // Two real words are never a typo, though their vectors are often as close as if they were.
+    // Two unknown ones may well be two names.
+    const uint16_t flags = unit.flags | partner.flags;
+    if (non_words == 1 && flags & Unit::kMayBeTypo) return Relation::spelling;
+    const bool look_alike = non_words == 0 && listed == Relation::none && !(flags & Unit::kName) &&
+                            (first.back() == 's') == (second.back() == 's');
+    return look_alike ? Relation::sibling : listed;
 }
 
 }  // namespace fastsim::aligner

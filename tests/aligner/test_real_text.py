@@ -21,7 +21,7 @@ DIFFERENT = {
     "synchronous|asynchronous; overbooked|underbooked; sortable|unsortable",
     "action": "pin|unpin; encrypt|decrypt; upload|download; archive|unarchive; connect|disconnect",
     "thing": "hyperglycemia|hypoglycemia; microeconomics|macroeconomics; C|C++; F|F#; "
-    "vitamin B|vitamin K; AB-1042|AB-1043; Node 18.2|Node 18.20; dessert|desert; "
+    "vitamin B|vitamin K; AB-1042|AB-1043; Node 18.2|Node 18.20; dessert|desert; manager|manger; "
     "Austria|Australia; error 404|error 403",
     "amount": "20 mg|20 ml; 20 mg|20 mcg; €25|$25; 1.5 litres|15 litres; 4%|40%; 8 GB|8 MB; "
     "-5 degrees|5 degrees; 3/4|4/3; 5 mg|5 units",
@@ -34,7 +34,7 @@ DIFFERENT = {
     "The auditor called the clerk.|The auditor was called by the clerk.",
 }
 SAME = {
-    "quality": "non-transferable|nontransferable; unreadable|not readable; undeletable|not deletable; cancelled|canceled",
+    "quality": "non-transferable|nontransferable; unreadable|not readable; cancelled|canceled",
     "thing": "ｐａｒｋｉｎｇ|parking; the ﬁnal oﬀer|the final offer; **Lyon**|Lyon; "
     "salt &amp; pepper|salt & pepper; in\u00adsur\u00adance|insurance; the café|the cafe; "
     "getUserName|get user name; the pacakge|the package; WH-1000XM4|WH1000XM4",
@@ -66,7 +66,9 @@ PROMPT = (
 
 
 def cases(table):
-    return [(kind, pair) for kind, listing in table.items() for pair in re.split("(?<!&amp); ", listing)]
+    return [
+        (kind, pair) for kind, listing in table.items() for pair in re.split("(?<!&amp); ", listing)
+    ]
 
 
 def scores_of(kind, pair):

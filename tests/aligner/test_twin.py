@@ -23,7 +23,10 @@ def pairs():
         left, right = (rng.sample(words, rng.choice(sizes)) for words in (WORDS + VALUES, WORDS))
         edited = [word if word in WORDS and rng.random() < 0.8 else "lamp" for word in left]
         found += [(" ".join(left), " ".join(other)) for other in (right, [*edited, "again"])]
-    return [*found, (" ".join(f"zq{a}{b}x" for a in "bcdfghj" for b in "klmnprstvw"), "zqcnx and zqjwx")]
+    return [
+        *found,
+        (" ".join(f"zq{a}{b}x" for a in "bcdfghj" for b in "klmnprstvw"), "zqcnx and zqjwx"),
+    ]
 
 
 @functools.cache

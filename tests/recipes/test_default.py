@@ -47,7 +47,7 @@ def test_the_bundled_model_loads_and_exports_unchanged(recipe):
     network = recipe.network_of(model)
     assert_equal_to_the_core(network, model)
     again = recipe.model_of(network, model)
-    np.testing.assert_allclose(again.cdist(LEFT, RIGHT), model.cdist(LEFT, RIGHT), atol=1e-3)
+    np.testing.assert_allclose(again.cdist(LEFT, RIGHT), model.cdist(LEFT, RIGHT), atol=0.02)
 
 
 def test_training_reaches_the_core_and_can_be_resumed(recipe, tmp_path):

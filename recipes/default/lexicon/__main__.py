@@ -21,7 +21,7 @@ from recipes.default.lexicon.dictionary import (
     real_words,
 )
 from recipes.default.lexicon.rare_words import rare_parts
-from recipes.default.lexicon.relations import LEAST_COSINE, related_words
+from recipes.default.lexicon.relations import LEAST_COSINE, is_slip, related_words
 from recipes.default.lexicon.spellings import british_lemmas
 from recipes.default.word_sets import WORD_SETS
 from recipes.paths import cache_dir
@@ -84,6 +84,8 @@ def _prefix_arrays() -> Arrays:
 def _relation_arrays(lemma_of: Mapping[str, int], vectors: NDArray[Any]) -> Arrays:
     order, found = list(LEAST_COSINE), {}
     for name, a, b in related_words(lemma_of.keys()):
+        if name == "paraphrase" and is_slip(a, b):
+            continue
         if a in lemma_of and b in lemma_of and lemma_of[a] != lemma_of[b]:
             pair = tuple(sorted((lemma_of[a], lemma_of[b])))
             if vectors[pair[0]] @ vectors[pair[1]] >= LEAST_COSINE[name]:

@@ -4,6 +4,7 @@ import itertools
 from collections.abc import Collection, Iterator
 
 import lemminflect
+from rapidfuzz.distance import OSA
 
 from recipes.default.lexicon.dictionary import wordnet
 from recipes.default.word_sets import WORD_SETS, groups
@@ -29,13 +30,21 @@ def related_words(words: Collection[str]) -> Iterator[Related]:
     """(relation, word, word), with repeats."""
     lines = (data_dir() / "ppdb" / "lexical-pairs.tsv").read_text("utf-8").splitlines()
     ppdb = {frozenset(line.split("\t")) for line in lines}
-    yield from (("paraphrase", *sorted(pair)) for pair in ppdb if len(pair) == 2)
+    ppdb = {pair for pair in ppdb if len(pair) == 2}
+    yield from (("paraphrase", *sorted(pair)) for pair in ppdb)
     for sense in wordnet().all_synsets():
         names = [name for name in _names(sense) if name in words]
         if names:
             yield from _within(sense, names, ppdb)
             yield from _around(sense, names)
     yield from _listed()
+
+
+def is_slip(a: str, b: str) -> bool:
+    """Whether PPDB may have paired them only because people mistype one for the other."""
+    is_variant = a.isascii() != b.isascii() or a.rstrip("s") == b.rstrip("s")
+    is_variant |= _british_to_american(a) == _british_to_american(b)
+    return OSA.distance(a, b) == 1 and not is_variant
 
 
 def _names(sense: object) -> list[str]:

@@ -21,7 +21,9 @@ SMALL_WORDS = [
 ]
 
 
-def mild_pairs(sentences: Iterable[Sentence], swaps: WordSwaps, rng: random.Random) -> Iterator[Pair]:
+def mild_pairs(
+    sentences: Iterable[Sentence], swaps: WordSwaps, rng: random.Random
+) -> Iterator[Pair]:
     alike: dict[str, list[str]] = {}
     for a, b in (pair for name in ("synonym", "paraphrase") for pair in swaps.related[name]):
         alike.setdefault(a, []).append(b)
