@@ -9,7 +9,7 @@ from scipy.optimize import least_squares
 import fastsim
 from fastsim._scoring.accurate.blend import KNOTS, Blend
 from fastsim._scoring.accurate.encoder import Encoder
-from fastsim._scoring.accurate.model import conflict_columns, encoder_entry
+from fastsim._scoring.accurate.model import aligner_findings, encoder_entry
 from fastsim._scoring.model_file import pack_model
 from fastsim._storage import Container, write_container
 from recipes import paths
@@ -19,6 +19,7 @@ from recipes.sts_data import Subset
 # `default` has seen this gold, and would look too good beside the encoder. So these two are not
 # fitted here: they were chosen with a `default` that had not seen STS 2015.
 WEIGHT, VETO = 0.354, 1.0
+SMALL_EDIT = 0.75
 
 Floats = NDArray[np.float64]
 
@@ -37,8 +38,8 @@ def encoder_inputs(subset: Subset) -> Floats:
 def blend_inputs(subset: Subset) -> Floats:
     """The arguments of `Blend.apply`."""
     pipeline, sides = fastsim.load()._pipeline, (subset.left, subset.right)
-    conflicts = pipeline.features(*sides)[:, conflict_columns(pipeline)].max(axis=1)
-    return np.vstack([fastsim.score(*sides), conflicts, encoder_inputs(subset)])
+    found = aligner_findings(pipeline.features(*sides), pipeline)
+    return np.vstack([fastsim.score(*sides), *found, encoder_inputs(subset)])
 
 
 def fit(subsets: list[Subset]) -> Blend:
@@ -48,6 +49,7 @@ def fit(subsets: list[Subset]) -> Blend:
     """
 
     def errors(rises: Floats) -> Floats:
+        # Without the fading, for which the top level would make up by growing far past 5.
         blend = Blend(tuple(np.cumsum(rises)), WEIGHT, VETO)
         scores = [blend.apply(*own).clip(0, 5) for own in inputs]
         each = [own - subset.gold for own, subset in zip(scores, subsets, strict=True)]
@@ -61,7 +63,7 @@ def fit(subsets: list[Subset]) -> Blend:
     count = len(KNOTS) - 1
     start, lowest = [0.0, *[5 / count] * count], [-1.0, *[0.0] * count]
     levels = np.cumsum(least_squares(errors, start, bounds=(lowest, np.inf)).x)
-    return Blend(tuple(levels.round(3).tolist()), WEIGHT, VETO)
+    return Blend(tuple(levels.round(3).tolist()), WEIGHT, VETO, SMALL_EDIT)
 
 
 def main() -> None:

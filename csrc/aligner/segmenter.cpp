@@ -194,7 +194,7 @@ bool Segmenter::join_hyphenated(const Text& text, size_t hyphen, Units& out) con
     const Unit first_half = out.back();
     out.drop_last();
     if (add_listed(word, out)) return true;
-    if (lexicon_.prefix(text.lower(before)) == Prefix::negating && add_prefixed(word, out))
+    if (lexicon_.prefix(text.lower(before)) != Prefix::none && add_prefixed(word, out))
         return true;
     out.add(first_half);
     return false;

@@ -18,7 +18,7 @@ FRAMES = {
 }
 DIFFERENT = {
     "quality": "transferable|nontransferable; valid|invalid; verified|unverified; "
-    "synchronous|asynchronous; overbooked|underbooked; sortable|unsortable",
+    "synchronous|asynchronous; overbooked|underbooked; sortable|unsortable; vetted|pre-vetted",
     "action": "pin|unpin; encrypt|decrypt; upload|download; archive|unarchive; connect|disconnect",
     "thing": "hyperglycemia|hypoglycemia; microeconomics|macroeconomics; C|C++; F|F#; "
     "vitamin B|vitamin K; AB-1042|AB-1043; Node 18.2|Node 18.20; dessert|desert; manager|manger; "

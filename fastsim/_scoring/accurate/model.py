@@ -27,11 +27,20 @@ _PAIRS_AT_ONCE = 4096
 
 def encoder_entry(blend: Blend) -> dict[str, Any]:
     """What a model file's manifest holds under "encoder"."""
-    return {"sha256": SHA256, "blend": blend._asdict()}
+    stated = {name: value for name, value in blend._asdict().items() if value is not None}
+    return {"sha256": SHA256, "blend": stated}
 
 
 def conflict_columns(pipeline: Pipeline) -> list[int]:
     return [at for at, name in enumerate(pipeline.columns) if "_conflict" in name]
+
+
+def aligner_findings(rows: Floats, pipeline: Pipeline) -> tuple[Floats, Floats]:
+    """The largest conflict and the share of equal words. Documents may have rows of NaN."""
+    conflicts = np.fmax.reduce(rows[:, conflict_columns(pipeline)], axis=1, initial=-np.inf)
+    if "inexact_share_high" not in pipeline.columns:  # The first release's aligner lacks it.
+        return conflicts, np.zeros_like(conflicts)
+    return conflicts, np.nan_to_num(1 - rows[:, pipeline.columns.index("inexact_share_high")])
 
 
 class AccurateModel(Model):
@@ -47,8 +56,7 @@ class AccurateModel(Model):
         if rules != rules.without_ceiling():
             raise ModelFileError("damaged: it has an encoder and a ceiling")
         self._blend = _checked_blend(entry)
-        self._conflicts = conflict_columns(pipeline)
-        if not self._conflicts:
+        if not conflict_columns(pipeline):
             raise ModelFileError("damaged: it has an encoder and no aligner")
         self._predictor = Predictor(regressor, len(pipeline.columns))
         self._encoder = Encoder(folder)
@@ -91,11 +99,11 @@ class AccurateModel(Model):
         cosines = np.einsum("ij,ij->i", a["vector"], b["vector"])
         return cosines, np.minimum(a["coverage"], b["coverage"])
 
-    def _blend_inputs(self, rows: Floats) -> tuple[Floats, Floats, Floats, Floats]:
+    def _blend_inputs(self, rows: Floats) -> tuple[Floats, ...]:
         scores = self._predictor.predict(np.ascontiguousarray(rows[:, :-2]), 1).clip(
             0, self._rules.top
         )
-        return scores, rows[:, self._conflicts].max(axis=1), rows[:, -2], rows[:, -1]
+        return scores, *aligner_findings(rows, self._pipeline), rows[:, -2], rows[:, -1]
 
     def _predict(self, rows: Floats) -> NDArray[np.floating]:
         return self._blend.apply(*self._blend_inputs(rows))
@@ -185,10 +193,9 @@ class _Engine:
         scores, rows, states = self._compiled.paired(left, right, workers, False, with_rows=True)
         k = np.flatnonzero((states == SCORED) & blend.may_reach(scores, cutoff))
         if len(k):
-            # Documents with no matched passages have no row, and so no conflict.
-            conflicts = np.fmax.reduce(rows[np.ix_(k, model._conflicts)], axis=1, initial=-np.inf)
+            found = aligner_findings(rows[k], model._pipeline)
             encoded = model._encoder_columns(left.take(k), right.take(k), workers, memory)
-            scores[k] = blend.apply(scores[k], conflicts, *encoded).clip(0, model._rules.top)
+            scores[k] = blend.apply(scores[k], *found, *encoded).clip(0, model._rules.top)
         scores[scores < np.float32(cutoff)] = 0
         return scores
 
@@ -197,11 +204,12 @@ def _checked_blend(entry: Any) -> Blend:
     try:
         sha256, values = entry["sha256"], entry["blend"]
         levels = tuple(map(float, values["levels"]))
-        blend = Blend(levels, float(values["weight"]), float(values["veto"]))
+        small_edit = float(values["small_edit"]) if "small_edit" in values else None
+        blend = Blend(levels, float(values["weight"]), float(values["veto"]), small_edit)
     except (ValueError, TypeError, KeyError, OverflowError) as error:
         raise ModelFileError(f"damaged: its encoder's entry is not valid ({error!r})") from None
     if sha256 != SHA256:
         raise ModelFileError("it needs an encoder that this release lacks; upgrade fastsim")
-    if len(levels) != len(KNOTS) or not all(abs(v) < 100 for v in (*levels, *blend[1:])):
+    if len(levels) != len(KNOTS) or not all(abs(v) < 100 for v in (*levels, *filter(None, blend[1:]))):
         raise ModelFileError("damaged: its blend is not valid")
     return blend

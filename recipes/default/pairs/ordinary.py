@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 
 import fastsim
-from fastsim._scoring.accurate.model import conflict_columns
+from fastsim._scoring.accurate.model import aligner_findings
 from recipes import minilm
 from recipes.default.pairs import texts
 from recipes.default.pairs.labels import NO_CONFLICT, ROLE, Label, Pair
@@ -72,6 +72,6 @@ def _teacher_scores(pairs: list[Texts]) -> list[float]:
     vectors = minilm.embed(list(places), quantized=True)
     cosines = np.array([vectors[places[a]] @ vectors[places[b]] for a, b in pairs])
     rows = teacher._pipeline.features(left, right)
-    conflicts = rows[:, conflict_columns(teacher._pipeline)].max(axis=1)
-    scores = teacher._blend.apply(fastsim.score(left, right), conflicts, cosines, np.ones(1))
+    found = aligner_findings(rows, teacher._pipeline)
+    scores = teacher._blend.apply(fastsim.score(left, right), *found, cosines, np.ones(1))
     return scores.clip(0, 5).tolist()
