@@ -3,6 +3,7 @@
 import gzip
 import json
 import random
+from functools import partial
 
 import pytest
 
@@ -30,7 +31,9 @@ def test_news(benchmark, articles, kind, who):
     right = [articles[at - shift][(at + 1) % 3] for at in range(len(articles))]
     benchmark.group = f"news, {kind}"
     benchmark.extra_info["pairs"] = len(left)
-    benchmark.pedantic(scorer(who, documents=True), (left, right), rounds=5, warmup_rounds=1)
+    # WordLlama pads each batch, so it is quickest on one document at a time.
+    score = partial(scorer(who), batch_size=1) if who == "WordLlama" else scorer(who)
+    benchmark.pedantic(score, (left, right), rounds=5, warmup_rounds=1)
 
 
 def repeated(text):

@@ -60,11 +60,15 @@ void DocumentPair::pool_side(Side& own, const Outline& other, const float* score
         own.unsaid[i] = std::clamp((kSaid - own.scores[i]) / (kSaid - kUnsaid), 0.0f, 1.0f);
         says_any |= own.unsaid[i] < 1;
     }
-    if (says_any)
+    if (says_any) {
         remainder_.assign(*own.outline->reading, own.outline->terms, own.unsaid, other.dimensions,
                           scratch);
-    const Topic& topic = says_any ? remainder_ : own.outline->topic;
-    own.topic_score = topic.score(other.topic, other.vector_length, scratch);
+        own.topic_score = remainder_.score(other.topic, other.vector_length, scratch);
+    } else {
+        if (!whole_topics_)
+            whole_topics_ = own.outline->topic.score(other.topic, other.vector_length, scratch);
+        own.topic_score = *whole_topics_;
+    }
     double sum = 0, shares = 0;
     for (size_t i = 0; i < passages.size(); ++i) {
         sum += passages[i].share * double{std::max(own.scores[i], own.topic_score)};
@@ -74,6 +78,7 @@ void DocumentPair::pool_side(Side& own, const Outline& other, const float* score
 }
 
 float DocumentPair::pool(const float* scores) {
+    whole_topics_.reset();
     for (size_t s : {0, 1}) pool_side(sides_[s], *sides_[!s].outline, scores);
     return weight_of_side(0) * sides_[0].score + weight_of_side(1) * sides_[1].score;
 }

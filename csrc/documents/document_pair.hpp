@@ -3,6 +3,7 @@
 // The result is the same with the texts swapped, if the passages' scores are.
 #pragma once
 
+#include <optional>
 #include <string_view>
 #include <vector>
 
@@ -57,6 +58,7 @@ class DocumentPair {
     Side sides_[2];
     std::vector<PassagePair> pairs_;
     Topic remainder_;
+    std::optional<float> whole_topics_;  // their score, which serves both sides
 };
 
 }  // namespace fastsim::documents

@@ -1,6 +1,6 @@
 """Prints the accuracy table of docs/documents.md: `python -m recipes.documents`.
 
-The first run takes about five minutes, to label the documents.
+It takes three minutes, and five more on its first run, to label the documents.
 """
 
 import gzip
