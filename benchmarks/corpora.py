@@ -6,6 +6,7 @@ import json
 import random
 import re
 from collections import defaultdict
+from datetime import datetime, timedelta
 
 import pytest
 
@@ -16,7 +17,7 @@ LOG_TEMPLATES = [
     "{time} INFO user {user} logged in from {address}",
     "{time} WARN disk /dev/sd{letter} is {share}% full on node-{n}",
     "{time} ERROR job {id} failed after {n} ms with code {share}: the connection was reset by peer",
-    "{time} INFO received block blk_{id} of size {n} from {address} and wrote it to the local store",
+    "{time} INFO received block blk_{id} of size {n} from {address} and wrote it to the store",
     "{time} WARN could not reach {address}, and will try again in {share} seconds",
     "{time} ERROR user {user} was denied access to /srv/files/{id}.pdf",
     "{time} DEBUG the cache holds {n} entries, with a hit rate of {share}%",
@@ -63,7 +64,7 @@ def log_lines(count):
     rng = random.Random(2)
     return [
         rng.choice(LOG_TEMPLATES).format(
-            time=f"2024-03-{1 + at // 86400:02} {at // 3600 % 24:02}:{at // 60 % 60:02}:{at % 60:02}",
+            time=datetime(2024, 3, 1) + timedelta(seconds=at),
             id=rng.randrange(10**8),
             address=f"10.0.{rng.randrange(4)}.{rng.randrange(256)}",
             n=rng.randrange(5000),

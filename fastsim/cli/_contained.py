@@ -155,9 +155,10 @@ class ItemSearch:
         held = np.argsort(-self._holders, kind="stable")[: np.count_nonzero(self._holders)]
         short = [item for item in held if _is_short(self._item_text(item))]
         if short:
+            holders = counted(int(self._holders[short[0]]), "row")
             yield Caution(
                 f"warning: very short texts are often found by chance; {len(short):,} were found, "
-                f"and {counted(int(self._holders[short[0]]), 'row')} held {self._describe(short[0])}"
+                f"and {holders} held {self._describe(short[0])}"
             )
         if reader.bad_rows and reader.options.on_error == "nan":
             yield Caution(f"warning: {counted(reader.bad_rows, 'bad row')} went through unsearched")

@@ -54,7 +54,7 @@ class Options(SearchFlags):
         "--threshold",
         type=score_limit,
         metavar="X",
-        help=f"default: 4.0; with --contained, a coverage from 0 to 1 (default: {DEFAULT_THRESHOLD})",
+        help=f"default: 4.0; with --contained, a coverage up to 1 (default: {DEFAULT_THRESHOLD})",
     )
     whole_texts: bool = switch(
         "--whole-texts", help="don't also compare rows without the text that many of them share"
