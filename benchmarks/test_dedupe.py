@@ -75,6 +75,16 @@ def test_ten_times_the_sentences(benchmark, tmp_path):
         cpu_seconds=round(large.cpu_seconds),
         cpu_time_against_a_tenth=round(large.cpu_seconds / small.cpu_seconds, 1),
     )
+    kept = (tmp_path / "large.txt.kept.txt").read_text("utf-8").splitlines()
+    drops, misses = 10 * TEXTS - len(kept), len(kept) * share_with_an_earlier_match(kept)
+    benchmark.extra_info.update(drops=drops, of_what_could_go=f"{drops / (drops + misses):.1%}")
+
+
+def share_with_an_earlier_match(texts):
+    """From a sample, since the exact method would take a quarter of an hour."""
+    rows = np.random.default_rng(0).choice(len(texts), 3000)
+    i, j, _ = fastsim.near_duplicates([texts[row] for row in rows], against=texts, method="exact")
+    return len(set(i[j < rows[i]])) / len(rows)
 
 
 @pytest.mark.parametrize("who", ["log lines", "prose"])

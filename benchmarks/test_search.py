@@ -41,7 +41,15 @@ def best_of_all_pairs(queries, corpus):
     return -np.sort(-fastsim.cdist(queries, corpus, workers=1))[:, :K]
 
 
-@pytest.mark.parametrize("who", ["exact", "index", "scoring every pair"])
+RANKINGS = {
+    "exact": {"method": "exact"},
+    "exact, the best only": {"method": "exact", "k": 1},
+    "exact, with a cutoff of 3.5": {"method": "exact", "score_cutoff": 3.5},
+    "index": {"method": "index"},
+}
+
+
+@pytest.mark.parametrize("who", [*RANKINGS, "scoring every pair"])
 def test_top_k(benchmark, who):
     texts = corpora.sentences(CORPUS + QUERIES)
     queries, corpus = texts[CORPUS:], texts[:CORPUS]
@@ -52,14 +60,14 @@ def test_top_k(benchmark, who):
         benchmark.extra_info.update(is_peer=True, pairs=len(few) * CORPUS)
         assert np.array_equal(best, fastsim.top_k(few, corpus, k=K, method="exact")[1])
         return
-    options = {"k": K, "method": who, "workers": 1}
+    options = {"k": K, "workers": 1} | RANKINGS[who]
     _, scores = benchmark.pedantic(fastsim.top_k, (queries, corpus), options, rounds=1)
     benchmark.extra_info["pairs"] = QUERIES * CORPUS
     if who == "index":
-        best = fastsim.top_k(queries[:200], corpus, k=K, method="exact")[1]
+        best = fastsim.top_k(queries[:100], corpus, k=K, method="exact")[1]
         benchmark.extra_info.update(
-            finds_the_best=f"{(scores[:200, 0] == best[:, 0]).mean():.1%}",
-            finds_of_the_ten=f"{(scores[:200] >= best[:, -1:]).mean():.1%}",
+            finds_the_best=f"{(scores[:100, 0] == best[:, 0]).mean():.1%}",
+            finds_of_the_ten=f"{(scores[:100] >= best[:, -1:]).mean():.1%}",
         )
 
 

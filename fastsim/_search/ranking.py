@@ -15,8 +15,6 @@ RANKS_AT_ONCE = 1 << 21
 # Among texts this close, as templated ones are, the vectors say little of which is best.
 CROWD_COSINE = 0.7
 WIDENED_UNTIL = 1000
-# The exact method first scores this many times k of the nearest, for a floor under the k-th best.
-FIRST_TIMES_K = 5
 
 
 def candidate_count(k: int, queries: DistinctRows, corpus: DistinctRows) -> int:
@@ -63,8 +61,7 @@ class Ranking:
         floors = np.full(len(ids), self.cutoff, np.float32)
         if run.has_ceiling and len(self.corpus) > max(TILE_COLUMNS, self.count):
             scan = Scan(self.right.vectors, run.workers, is_full=True)
-            first = min(FIRST_TIMES_K * self.k, self.count)
-            floors = self._raised(floors, self._rank_nearest(ids, scan, first))
+            floors = self._raised(floors, self._rank_nearest(ids, scan, self.count))
         ranks = np.empty((len(ids), 0), np.int64)
         size = max(TILE_COLUMNS * TILE_ROWS // len(ids) // WIDENING, TILE_COLUMNS, self.k)
         for start in range(0, len(self.corpus), size):
