@@ -25,9 +25,8 @@ class CarriedColumns:
         if added is None:
             added = self.table.take(pa.nulls(count, pa.int64()))
         try:
-            return CarriedColumns(
-                pa.concat_tables([self.table, added], promote_options="permissive")
-            )
+            tables = [_with_text_of(self.table, added), _with_text_of(added, self.table)]
+            return CarriedColumns(pa.concat_tables(tables, promote_options="permissive"))
         except pa.ArrowException as error:
             raise ValueError(
                 f"the new rows' columns don't fit those of the index: {error}"
@@ -65,3 +64,11 @@ class CarriedColumns:
         if len(table) != count:
             raise ModelFileError("damaged: its other columns do not fit its rows")
         return cls(table)
+
+
+def _with_text_of(table: "pa.Table", other: "pa.Table") -> "pa.Table":
+    """A column becomes text where the other's is, since an id is text in CSV and not in JSON."""
+    import pyarrow as pa
+
+    texts = {f.name: f.type for f in other.schema if f.type in (pa.string(), pa.large_string())}
+    return table.cast(pa.schema([(f.name, texts.get(f.name, f.type)) for f in table.schema]))

@@ -55,7 +55,7 @@ class ItemSearch:
     ) -> None:
         self._options, self._items, self._items_name = options, items, items_name
         statuses = np.array([column.statuses for column in items.columns])
-        self._item_rows = np.flatnonzero(items.spread((statuses <= BLANK).all(axis=0), False))
+        self._item_rows = np.flatnonzero(items.spread(statuses.max(axis=0) <= BLANK, False))
         ids = items.ids[self._item_rows]
         self._texts_needed = (statuses == READ).sum(axis=0)[ids]
         columns = [column.texts.take(ids) for column in items.columns]
@@ -101,7 +101,7 @@ class ItemSearch:
 
     def _write(self, batch: Batch, found: Contained, outputs: Outputs, *, skips: bool) -> None:
         best = _first_of_each(-found[2], found[1])
-        items, places, values = (column[best] for column in found)
+        items, places, values = found[0][best], found[1][best], found[2][best]
         self._count(found, (items, places, values))
         if outputs.wants_pairs:
             return self._write_pairs(outputs.main, batch, found, ("{}_a", "{}_b"))

@@ -271,6 +271,16 @@ def test_a_saved_index_changes_and_keeps_its_columns(run):
     assert column(found, "id", "\t") == ["", "008", "012"]
 
 
+@pytest.mark.parametrize(("first", "second"), [("a.csv", "b.jsonl"), ("b.jsonl", "a.csv")])
+def test_rows_of_another_format_can_be_added(run, first, second):
+    Path("a.csv").write_text("id,text\n007,Where is my parcel?\n")
+    Path("b.jsonl").write_text('{"id": 8, "text": "Please reset my password."}\n')
+    run("search", first, "--column", "text", "--keep-columns", "--save-index", "faq.fsi")
+    assert run("search", "faq.fsi", "--column", "text", "--add", second).status == 0
+    lines = run("search", "faq.fsi", "--query", "my parcel", "--keep-columns").out.splitlines()
+    assert [line.split("\t")[-1] for line in lines] == ["id", "007", "8"]
+
+
 def test_a_second_change_at_once_is_refused_and_a_search_is_not(run):
     fastsim.Index(["Where is my parcel?", "Reset my password."]).save("faq.fsi")
     with index_lock("faq.fsi"):
