@@ -4,6 +4,7 @@ import functools
 import json
 import os
 import platform
+import random
 import re
 import subprocess
 import sys
@@ -75,19 +76,19 @@ def models(plot):
             _quoted(name),
             f"{pearsons[name]:.3f}".lstrip("0"),
             _about(short[name]),
+            times(short[name] / short["RapidFuzz"]),
             times(short[name] / short["WordLlama"]),
-            times(short[name] / short["MiniLM"]),
             _about(long[name]),
-            times(long[name] / long["WordLlama"]),
+            times(long[name] / long["RapidFuzz"]),
             f"{processes.in_new_process(processes.peak_of_scoring, name, *batch):.0f}",
         ]
 
     names = [*OURS, *PEERS]
-    short, long = rates(names, rounds=15), rates(names, (50, 100), rounds=3)
+    short, long = (rates(names, words, rounds=2, in_bulk=True) for words in (None, (50, 100)))
     pearsons = {name: pearson(name) for name in names}
     draw(plot, short, pearsons)
-    header = ["", "STS 2016", "Sentences: pairs a second", "against WordLlama", "against MiniLM"]
-    header += ["50-100 words: pairs a second", "against WordLlama", "Peak MB"]
+    header = ["", "STS 2016", "Sentences: pairs a second", "against RapidFuzz", "against WordLlama"]
+    header += ["50-100 words: pairs a second", "against RapidFuzz", "Peak MB"]
     return _table(header, map(row, names))
 
 
@@ -149,7 +150,9 @@ def batches():
             f"{mb:.1f}",
         ]
 
-    left, right = fresh_pairs(1_000_000)
+    # Every row gets the same mix of texts. The first pairs of the workload are its cheapest.
+    pairs = random.Random(0).sample(list(zip(*fresh_pairs(1_000_000), strict=True)), 1_000_000)
+    left, right = map(list, zip(*pairs, strict=True))
     header = ["Pairs a call", "Milliseconds a call", "Pairs a second", "MB"]
     return _table(header, [row(10**power) for power in range(7)])
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import csv
+import re
 from dataclasses import dataclass
 
 import fastsim
@@ -11,6 +12,8 @@ from fastsim.cli._options import Flags, flag
 
 # Terms may hold commas and semicolons, but hardly tabs.
 _DELIMITERS = "\t;,"
+_NO_TERMS = re.compile(r"# |sep=.$")  # a comment, or Excel's name for the delimiter
+_OPEN_QUOTE = re.compile(r'(^|[\t;,])"[^"]*$')
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -39,6 +42,10 @@ def read_synonyms(path: str) -> list[list[str]]:
 
 def _terms(line: str) -> list[str] | None:
     """A spreadsheet pads short rows with empty cells, and saves a blank row as delimiters."""
+    if _NO_TERMS.match(line):
+        return None
+    if _OPEN_QUOTE.search(line):
+        raise ValueError("a quote never closes; a term must fit on its line")
     try:
         rows = [next(csv.reader([line], delimiter=d, skipinitialspace=True)) for d in _DELIMITERS]
     except csv.Error as error:

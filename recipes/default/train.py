@@ -34,7 +34,6 @@ class Settings:
     batch_size: int = 384
     rate: float = 2e-3
     traits_rate: float = 1e-4
-    rounded_error: float = 1.0  # smaller errors cost their square, and larger ones their size
     # A label with bounds is sure of the bounds, and only guesses at the score.
     guess_loss: float = 0.35
     bounds_loss: float = 1.5
@@ -47,8 +46,7 @@ def loss_of(raw: Tensor, logits: Tensor, labels: Tensor, settings: Settings) -> 
     score, low, high, conflict = labels.T
     # Scores are clipped to 0..5, so passing an end that the label lies at costs nothing.
     clipped = ((raw > 5) & (score > 4.97)) | ((raw < 0) & (score < 0.05))
-    error = functional.smooth_l1_loss(raw, score, reduction="none", beta=settings.rounded_error)
-    error = error * (1 + settings.rounded_error) * ~clipped
+    error = functional.smooth_l1_loss(raw, score, reduction="none") * 2 * ~clipped
     is_guess = (low > 0) | (high < 5)
     outside = functional.smooth_l1_loss(
         (low - raw).relu() + (raw - high).relu(), torch.zeros_like(raw), reduction="none", beta=0.3

@@ -21,7 +21,7 @@ def files(run):
     [
         b"2FA,two-factor authentication",
         b'\xef\xbb\xbf2FA, "two-factor authentication",,\r\n,,,\r\n',
-        b"2FA;two-factor authentication\n\nPTO;leave, paid\n",
+        b"sep=;\n# Our terms\n2FA;two-factor authentication\n\nPTO;leave, paid\n",
         "2FA\ttwo-factor authentication\r\n".encode("utf-16"),
     ],
 )
@@ -44,5 +44,6 @@ def test_faults_are_named(run):
         "terms.txt"
         in run("score", "pairs.jsonl", "--synonyms", "terms.txt", "-o", "terms.txt").error
     )
-    Path("terms.txt").write_text("a,b\nalone\n")
-    assert "terms.txt, line 2" in run("score", "pairs.jsonl", "--synonyms", "terms.txt").error
+    for content in ("a,b\nalone\n", 'a,b\nc,"on two\nlines",d\n'):
+        Path("terms.txt").write_text(content)
+        assert "terms.txt, line 2" in run("score", "pairs.jsonl", "--synonyms", "terms.txt").error
