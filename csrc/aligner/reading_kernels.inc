@@ -13,14 +13,20 @@ FASTSIM_TARGET inline float length_of(const float* vector, size_t dimensions) {
 }
 
 FASTSIM_TARGET inline void sum_vectors(const Reading& reading, size_t dimensions, float* out) {
-    for (size_t d = 0; d < dimensions; d += 4 * kLanes) {
-        Floats sums[4] = {};
-        for (size_t i = 0; i < reading.size; ++i) {
-            const float weight = reading.words[i].topic_share;
-            for (size_t v = 0; v < 4; ++v)
-                sums[v] += load_int8(reading.vectors[i] + d + v * kLanes) * weight;
+    constexpr size_t kBlock = 64;  // words, which stay in cache from one pass to the next
+    std::fill_n(out, dimensions, 0.0f);
+    for (size_t first = 0; first < reading.size; first += kBlock) {
+        const size_t last = std::min(first + kBlock, reading.size);
+        for (size_t d = 0; d < dimensions; d += 4 * kLanes) {
+            Floats sums[4];
+            for (size_t v = 0; v < 4; ++v) sums[v] = load(out + d + v * kLanes);
+            for (size_t i = first; i < last; ++i) {
+                const float weight = reading.words[i].topic_share;
+                for (size_t v = 0; v < 4; ++v)
+                    sums[v] += load_int8(reading.vectors[i] + d + v * kLanes) * weight;
+            }
+            for (size_t v = 0; v < 4; ++v) store(out + d + v * kLanes, sums[v]);
         }
-        for (size_t v = 0; v < 4; ++v) store(out + d + v * kLanes, sums[v]);
     }
 }
 

@@ -11,6 +11,8 @@ namespace {
 constexpr size_t kNearPassages = 64, kRareTerms = 3, kPassagesOfTerm = 8;
 // What the passage after the last partner is preferred by, which decides between near copies.
 constexpr float kOrderBonus = 0.01f;
+// If that passage has this cosine, no other is tried.
+constexpr float kPlainlyNext = 0.93f;
 // From this cosine, the texts agree at that place.
 constexpr float kAgreement = 0.7f;
 // Outside these cosines, no other cut is looked for near the partner.
@@ -129,6 +131,8 @@ class PartnerSearch {
             top = preference;
             best = {other_.passages[candidate], candidate, cosine, false};
         };
+        offer(expected_);
+        if (best.cosine >= kPlainlyNext) return best;
         const size_t count = other_.passages.size(), near = std::min(count, kNearPassages);
         const size_t first =
             std::min(std::max<size_t>(expected_, near / 2) - near / 2, count - near);

@@ -15,7 +15,7 @@ from recipes.paths import data_dir
 
 Measure: TypeAlias = Callable[[Sequence[str], Sequence[str]], Any]
 
-THRESHOLDS = (0.1, 0.15, 0.2, 0.25, 0.3, 0.5, 0.7)
+THRESHOLDS = (0.15, 0.5)
 MEASURES: dict[str, Measure] = {
     "coverage": fastsim.coverage,
     "ROUGE-1 recall": lambda part, whole: rouge(whole, part, variant="rouge1", measure="recall"),

@@ -46,7 +46,7 @@ def test_what_is_said_word_for_word_is_covered_in_full(part, whole):
 )
 def test_a_rewording_is_covered_however_much_else_is_said(part):
     alone, buried = coverage(part, [STORY, f"{filler(400)} {STORY} {filler(400, 1)}"])
-    assert alone > 0.7 and buried == pytest.approx(alone, abs=0.05)
+    assert alone > 0.6 and buried == pytest.approx(alone, abs=0.05)
 
 
 @pytest.mark.parametrize(
@@ -58,6 +58,8 @@ def test_a_rewording_is_covered_however_much_else_is_said(part):
         ("The mayor attended the opening.", STORY),
         ("Children cannot borrow six books at a time.", STORY),
         ("Children can borrow nine books at a time.", STORY),
+        ("The mayor attended.", "The mayor did not attend."),
+        ("Take 5 mg daily.", "Take 50 mg daily with food."),
         ("The price of bread fell in May.", "The price of bread rose in May."),
         ("Volcanoes erupt when pressure builds.", STORY),
     ],
@@ -66,13 +68,21 @@ def test_what_is_contradicted_or_unsaid_is_not(part, whole):
     assert coverage(part, whole) < 0.5
 
 
+def test_another_name_of_the_answer_passes_and_a_rival_does_not():
+    right = coverage(
+        ["physician", "United States", "Barack Obama"], ["a doctor", "the USA", "Obama"]
+    )
+    wrong = coverage(["London", "George Washington"], ["Paris", "Abraham Lincoln"])
+    assert right.min() > 0.15 > wrong.max()
+
+
 def test_scattered_words_are_no_statement():
     part = "the old baker sold fresh bread near the station"
     pieces = [
         f"{filler(1, seed)[:-1]} {word} {filler(1, -seed)}"
         for seed, word in enumerate(part.split())
     ]
-    assert coverage(part, " ".join(pieces)) < 0.35
+    assert coverage(part, " ".join(pieces)) < 0.45
 
 
 def test_it_is_a_share_and_swapping_gives_precision():

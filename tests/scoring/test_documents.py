@@ -65,7 +65,7 @@ def test_scores_fall_from_the_same_text_to_the_same_topic_to_none(model):
 def test_no_score_jumps_where_the_method_changes(model, edit):
     left, right = joined(TOWN).split(), joined([edit(TOWN[0]), *TOWN[1:]]).split()
     extra = len(right) - len(left)
-    sizes = range(195, 306, 2)
+    sizes = range(200, 306, 2)  # the first is aligned as a whole, and the last by passages
     scores = model.score(
         [joined(left[:size]) for size in sizes], [joined(right[: size + extra]) for size in sizes]
     )
