@@ -75,7 +75,7 @@ def duplicate_groups(
     workers: int | None = None,
     on_error: OnError = "raise",
 ) -> NDArray[np.int64]:
-    """For each row, the earlier kept row that it matches best, or its own position if none.
+    """For each row, the earliest kept row that it matches, or its own position if it is kept.
 
     A row joins a group only if it matches the kept row itself, never through a chain. A row with
     no text is kept. What a match is, and the options, are as for `near_duplicates`.

@@ -4,6 +4,7 @@ Rows are taken in order, a block at a time, and compared only with the *kept* ro
 So no chain forms, and a thousand near-copies cost a few comparisons each.
 """
 
+import itertools
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -13,7 +14,6 @@ from fastsim._search.arrays import TOP_SCORE, Ids, Matches, Scores, joined_match
 from fastsim._search.matching import TILE_ROWS, Matcher
 from fastsim._search.nearby import Nearby
 from fastsim._search.neighbours import InvertedFile, Scan
-from fastsim._search.ranks import NO_MATCH, pack, unpack
 from fastsim._search.vectors import Nearest
 
 # A row whose farthest neighbour is this close is one of a crowd that vectors can't tell apart.
@@ -28,7 +28,7 @@ class Duplicates(NamedTuple):
 
 
 class Grouping:
-    """`leaders[id]` is the earlier kept id that an id matches best, or the id itself."""
+    """`leaders[id]` is the kept id that an id matches, or the id itself."""
 
     #: The share of the work that is done, from the share of the rows.
     work: Callable[[float], float] = staticmethod(lambda share: share**2)
@@ -37,14 +37,14 @@ class Grouping:
         self.matcher, self.rows = matcher, matcher.left
         self.block_size = TILE_ROWS
         self.leaders = np.arange(len(self.rows))
-        self.ranks = np.full(len(self.rows), NO_MATCH)
+        self.scores = np.full(len(self.rows), TOP_SCORE, np.float32)
 
     def run(self) -> Duplicates:
         for block in self.matcher.run.steps(len(self.rows), self.block_size, self.work):
             self.match_block(block)
         rows = self.rows.spread(self.rows.first_rows[self.leaders], -1)
         rows[rows == np.arange(len(rows))] = -1
-        scores = self.rows.spread(np.nan_to_num(unpack(self.ranks)[1], nan=TOP_SCORE), np.nan)
+        scores = self.rows.spread(self.scores, np.nan)
         scores[rows < 0] = np.nan
         return Duplicates(rows, scores)
 
@@ -54,24 +54,24 @@ class Grouping:
     def unmatched(self, ids: Ids) -> Ids:
         return ids[self.leaders[ids] == ids]
 
-    def join(self, earlier: Ids, later: Ids, scores: Scores) -> None:
+    def join_earliest(self, earlier: Ids, later: Ids, scores: Scores) -> None:
         """Precondition: the earlier ids are kept."""
-        np.minimum.at(self.ranks, later, pack(scores, earlier))
-        self.leaders[later] = unpack(self.ranks[later])[0]
+        np.minimum.at(self.leaders, later, earlier)
+        is_chosen = self.leaders[later] == earlier
+        self.scores[later[is_chosen]] = scores[is_chosen]
 
     def settle(self, matches: Matches) -> None:
         """For matches whose earlier id may itself be dropped by one of them."""
-        earlier, later, scores = matches
-        order = np.argsort(later, kind="stable")
-        for places in np.split(order, np.flatnonzero(np.diff(later[order])) + 1):
-            of_kept = places[self.leaders[earlier[places]] == earlier[places]]
-            if len(of_kept):
-                self.join(earlier[of_kept], later[of_kept], scores[of_kept])
-            elif len(places):
-                self.try_leaders(earlier[places], later[places[0]])
+        order = np.lexsort(matches[:2])
+        in_order = zip(*(column[order].tolist() for column in matches), strict=True)
+        for later, pairs in itertools.groupby(in_order, lambda match: match[1]):
+            self.settle_one(later, [(earlier, score) for earlier, _, score in pairs])
 
-    def try_leaders(self, dropped: Ids, later: int) -> None:
-        """For an id that matches only dropped ones."""
+    def settle_one(self, later: int, matched: list[tuple[int, float]]) -> None:
+        for earlier, score in matched:
+            if self.leaders[earlier] == earlier:
+                self.leaders[later], self.scores[later] = earlier, score
+                return
 
 
 class ExactGrouping(Grouping):
@@ -81,22 +81,19 @@ class ExactGrouping(Grouping):
 
     def match_block(self, block: Ids) -> None:
         for earlier, later in self.matcher.all_candidates(self.kept, block):
-            self.join(*self.matcher.matches(earlier, later))
+            is_open = self.leaders[later] == later
+            self.join_earliest(*self.matcher.matches(earlier[is_open], later[is_open]))
         ids = self.unmatched(block)
         for earlier, later in self.matcher.all_candidates(ids, ids):
             self.match_within(earlier[earlier < later], later[earlier < later])
-        kept = self.unmatched(block)
-        # A dropped row may match a kept row of its own block better.
-        for earlier, later in self.matcher.all_candidates(kept, np.setdiff1d(block, kept)):
-            self.join(*self.matcher.matches(earlier[earlier < later], later[earlier < later]))
-        self.kept = np.concatenate([self.kept, kept])
+        self.kept = np.concatenate([self.kept, self.unmatched(block)])
 
     def match_within(self, earlier: Ids, later: Ids) -> None:
         """A crowd of near-copies joins its first row before its other pairs are scored."""
         is_first = np.zeros(len(later), bool)
         is_first[np.unique(later, return_index=True)[1]] = True
         is_first &= ~np.isin(earlier, later)
-        self.join(*self.matcher.matches(earlier[is_first], later[is_first]))
+        self.join_earliest(*self.matcher.matches(earlier[is_first], later[is_first]))
         is_open = ~is_first & (self.leaders[earlier] == earlier) & (self.leaders[later] == later)
         self.settle(self.matcher.matches(earlier[is_open], later[is_open]))
 
@@ -136,7 +133,7 @@ class IndexedGrouping(Grouping):
 
         found = nearby.matches(find, block, self.score, one_is_enough=True, reach=self.reach)
         for later, earlier, scores in found:
-            self.join(earlier, later, scores)
+            self.join_earliest(earlier, later, scores)
 
     def matches_within(self, ids: Ids) -> Matches:
         """Only pairs that would have been scored, had the block been in the index."""
@@ -156,7 +153,9 @@ class IndexedGrouping(Grouping):
     def score(self, later: Ids, earlier: Ids) -> Scores:
         return self.matcher.scores(earlier, later)
 
-    def try_leaders(self, dropped: Ids, later: int) -> None:
-        """Among near-copies, a row's nearest may all be dropped, and hide the kept ones."""
-        leaders = np.unique(self.leaders[dropped])
-        self.join(*self.matcher.matches(leaders, np.full(len(leaders), later)))
+    def settle_one(self, later: int, matched: list[tuple[int, float]]) -> None:
+        """Among near-copies, a row's nearest may all be dropped. Then it tries their leaders."""
+        super().settle_one(later, matched)
+        if self.leaders[later] == later:
+            leaders = np.unique(self.leaders[[earlier for earlier, _ in matched]])
+            self.join_earliest(*self.matcher.matches(leaders, np.full(len(leaders), later)))

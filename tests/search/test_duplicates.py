@@ -15,15 +15,11 @@ def true_pairs(scores, is_allowed=True, threshold=4.0):
     return listed((i, j, scores[i, j]))
 
 
-def true_groups(texts, scores, threshold=4.0):
+def true_groups(scores, threshold=4.0):
     groups = []
-    for row, text in enumerate(texts):
-        if text and text.strip() and text in texts[:row]:
-            groups.append(groups[texts.index(text)])
-            continue
+    for row in range(len(scores)):
         kept = (earlier for earlier, group in enumerate(groups) if group == earlier)
-        matched = [earlier for earlier in kept if scores[earlier, row] >= threshold]
-        groups.append(max(matched, key=scores[:, row].__getitem__, default=row))
+        groups.append(next((earlier for earlier in kept if scores[earlier, row] >= threshold), row))
     return groups
 
 
@@ -55,7 +51,7 @@ def test_one_match_for_each_row(model, texts, all_scores, method, small_blocks):
 
 def test_exact_groups_equal_taking_the_rows_one_by_one(model, texts, all_scores, small_blocks):
     groups = fastsim.duplicate_groups(texts, model=model, method="exact")
-    assert groups.tolist() == true_groups(texts, all_scores)
+    assert groups.tolist() == true_groups(all_scores)
 
 
 def test_groups_drop_a_row_only_for_a_kept_match(model, texts, all_scores, method, small_blocks):
@@ -63,7 +59,7 @@ def test_groups_drop_a_row_only_for_a_kept_match(model, texts, all_scores, metho
     dropped = np.flatnonzero(groups != np.arange(len(texts)))
     assert (groups[dropped] < dropped).all() and (groups[groups] == groups).all()
     assert (all_scores[groups[dropped], dropped] >= 4).all()
-    assert (groups == true_groups(texts, all_scores)).mean() > 0.97
+    assert (groups == true_groups(all_scores)).mean() > 0.97
 
 
 def test_no_row_is_dropped_through_a_chain(method):
@@ -73,15 +69,6 @@ def test_no_row_is_dropped_through_a_chain(method):
     threshold = float(min(scores[0, 1], scores[1, 2]))
     assert scores[0, 2] < threshold
     assert fastsim.duplicate_groups(chain, threshold=threshold, method=method).tolist() == [0, 0, 2]
-
-
-def test_a_row_joins_the_kept_row_that_it_matches_best(method):
-    words = "red green blue yellow apples pears plums figs lie on the old oak table".split()
-    rows = [" ".join(words[start : start + 10]) for start in (0, 4, 3)]
-    scores = fastsim.cdist(rows, rows)
-    threshold = float(scores[0, 2])
-    assert scores[0, 1] < threshold < scores[1, 2]
-    assert fastsim.duplicate_groups(rows, threshold=threshold, method=method).tolist() == [0, 1, 1]
 
 
 def test_the_number_of_threads_changes_nothing(texts, method, small_blocks):
