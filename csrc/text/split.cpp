@@ -105,7 +105,7 @@ bool Text::split_plain_ascii(size_t first, size_t last, size_t max_tokens) {
         Token* out = tokens_.data() + count;
         uint64_t ends = ~after_space & ~(word & (word << 1 | word_before)) & (in_text << 1 | 1);
         for (; ends; ends &= ends - 1) {
-            const size_t end = base + __builtin_ctzll(ends);
+            const size_t end = base + trailing_zeros(ends);
             const uint32_t flags = kAsciiFlags.of[static_cast<uint8_t>(normal[begin])];
             if (inner_apostrophes) {
                 out = write_word(out, lower, begin, end, flags);

@@ -1,4 +1,4 @@
-"""A model's file is its checkpoint: it loads into PyTorch, and the network is written back to one."""
+"""A model's file is its checkpoint: it loads into PyTorch, and the network is written back."""
 
 from collections.abc import Mapping
 from typing import Any

@@ -1,7 +1,8 @@
 """The word lists of word_sets.toml."""
 
-import tomllib
 from pathlib import Path
+
+import tomllib
 
 WORD_SETS = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
 

@@ -14,7 +14,13 @@ ROOT = Path(__file__).parents[2]
 TOLERANCE = 0.005
 SUBSETS = ["answer-answer", "headlines", "plagiarism", "postediting", "question-question"]
 # A row's or a column's label, and the key that `correlations` has for it.
-MEASURES = {"STS 2016": "Mean", "Accuracy": "Mean", "mean Pearson": "Mean", "2016 mean": "Mean", "All": "All"}
+MEASURES = {
+    "STS 2016": "Mean",
+    "Accuracy": "Mean",
+    "mean Pearson": "Mean",
+    "2016 mean": "Mean",
+    "All": "All",
+}
 MEASURES |= {prefix + subset: subset for subset in SUBSETS for prefix in ("", "2016 ")}
 
 

@@ -25,7 +25,9 @@ class Blend(NamedTuple):
     veto: float
     small_edit: float | None = None
 
-    def apply(self, score: Floats, conflict: Floats, same_words: Floats, cosine: Floats, coverage: Floats) -> Floats:
+    def apply(
+        self, score: Floats, conflict: Floats, same_words: Floats, cosine: Floats, coverage: Floats
+    ) -> Floats:
         """`conflict` is the aligner's largest logit. The result is not clipped."""
         move = np.interp(cosine, KNOTS, self.levels) - score
         probability = (1 + np.tanh(conflict / 2)) / 2

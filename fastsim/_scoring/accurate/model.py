@@ -210,6 +210,8 @@ def _checked_blend(entry: Any) -> Blend:
         raise ModelFileError(f"damaged: its encoder's entry is not valid ({error!r})") from None
     if sha256 != SHA256:
         raise ModelFileError("it needs an encoder that this release lacks; upgrade fastsim")
-    if len(levels) != len(KNOTS) or not all(abs(v) < 100 for v in (*levels, *filter(None, blend[1:]))):
+    if len(levels) != len(KNOTS) or not all(
+        abs(v) < 100 for v in (*levels, *filter(None, blend[1:]))
+    ):
         raise ModelFileError("damaged: its blend is not valid")
     return blend

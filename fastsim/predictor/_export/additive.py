@@ -128,7 +128,7 @@ def export_additive(
     weights = np.zeros(width)
     if is_mars:
         terms = [tuple(map(inputs.hinge, term)) for term in regressor.terms_]
-        products = list(zip(coefficients, terms, strict=True))
+        products = list(zip(coefficients.tolist(), terms, strict=True))
         return Additive(intercept, weights, products=products).to_resource()
     if has_basis:
         splines = [inputs.spline(spline) for spline in _splines(transformers[-1], coefficients)]

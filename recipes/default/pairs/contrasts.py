@@ -102,7 +102,8 @@ HARMFUL = {
     "exchange": Contrast(changed(ROLE), 7, [
         (r"(<NNS?|NNP>+)((?:(?!{of|as|like|versus|vs})<IN|TO>)<DT|PRP\$>?)(<NNS?|NNP>+)(?!<NN.*>)",
          ["{2}{1}{0}"]),
-        (r"(<NNS?|NNP>+)((?!@BE)<VBD|VBZ|VBP|VBG><IN|TO>?<DT>?)(<NNS?|NNP>+)(?!<NN.*>)", ["{2}{1}{0}"]),
+        (r"(<NNS?|NNP>+)((?!@BE)<VBD|VBZ|VBP|VBG><IN|TO>?<DT>?)(<NNS?|NNP>+)(?!<NN.*>)",
+         ["{2}{1}{0}"]),
         (r"(<NNP>+)((?:(?!<NNP|CC|,>)@ANY){2,9})(<NNP>+)(?!<NNP>)", ["{2}{1}{0}"]),
         (r"(<CD>)((?:(?!<CD>)@ANY)*?<NNS?|IN|TO>(?:(?!<CD>)@ANY){0,6})(<CD>)", ["{2}{1}{0}"]),
         (r"(<JJ>)(<NNS?>(?:(?!<JJ>)@ANY){1,5})(<JJ>)(?=<NNS?>)", ["{2}{1}{0}"]),
@@ -158,7 +159,10 @@ HARMLESS = {
         (r"(?!^)(@BE)(<JJ>)(?!<NN.*|JJ>)", rewrites.negated_antonym),
     ]),
     "number_respelt": Contrast(harmless(4.95), 5, [(NUMBER, rewrites.respell_number)]),
-    "voice": Contrast(harmless(4.9), 4, [(TRANSITIVE, rewrites.passive), (PASSIVE, rewrites.active)]),
+    "voice": Contrast(harmless(4.9), 4, [
+        (TRANSITIVE, rewrites.passive),
+        (PASSIVE, rewrites.active),
+    ]),
     "converse": Contrast(harmless(4.8), 2, [
         (rf"^{ARGUMENT}(<VB.*>+){COMPARATIVE}{{than}}{ARGUMENT}", rewrites.converse_comparison),
         (r"({from}@NP)({to}@NP)", ["{1}{0}"]),
@@ -189,8 +193,10 @@ HARMLESS = {
         (rf"^{CLAUSE}(<,>?{{and}}){CLAUSE}@END", ["{2}{1}{0}"]),
     ]),
     "moved_adjunct": Contrast(harmless(4.9), 3, [
-        (r"({in|on|at|for|with|to|from}(?:@NP|<CD>))({in|on|at|during|by|from}(?:@NP|<CD>))@END", ["{1}{0}"]),
-        (r"^(@ANY{3,}?)({today|yesterday|tomorrow|now|tonight|please}|{last|next|this|every}<NN.*>)@END",
+        (r"({in|on|at|for|with|to|from}(?:@NP|<CD>))({in|on|at|during|by|from}(?:@NP|<CD>))@END",
+         ["{1}{0}"]),
+        (r"^(@ANY{3,}?)"
+         r"({today|yesterday|tomorrow|now|tonight|please}|{last|next|this|every}<NN.*>)@END",
          ["{1}, {0}", "{1}{0}"]),
         (r"(<VB.*>)({up|off|out|down|on})(<DT|PRP\$><NNS?>)@END", ["{0}{2}{1}"]),
         (r"(?<=\|DT )(<NN>)(<NNS?>)(?!<NN.*>|{of})", ["{1}of the {0}", "{1}for {0}"]),

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable
 from fastsim import Model
 from recipes.default.pairs import by_rule, ordinary
 from recipes.default.pairs.drifted import drifted_pairs
+from recipes.default.pairs.intents import intent_pairs
 from recipes.default.pairs.labels import Pair
 from recipes.default.pairs.substitutes import substitution_tables
 from recipes.paths import cache_dir
@@ -39,6 +40,7 @@ def training_pairs(start: Model) -> dict[str, list[Pair]]:
         "drifted": cached("drifted", lambda rng: drifted_pairs(gold, taught, rng)),
         "paws": cached("paws", lambda _: ordinary.paws_pairs()),
         "mild": cached("mild", lambda rng: by_rule.mildly_edited_pairs(arrays, tables(), rng)),
+        "intents": cached("intents", intent_pairs),
         "contrasts": contrasts,
         "words": words,
         "varied": cached("varied", lambda rng: by_rule.varied_pairs(real, contrasts, words, rng)),

@@ -1,4 +1,4 @@
-"""Pairs that differ in a value: a quantity, a price, a date, a time, a version, a code or a sign."""
+"""Pairs that differ in a value: a quantity, price, date, time, version, code or sign."""
 
 import calendar
 import datetime

@@ -145,9 +145,11 @@ class WordSwaps:
         for _ in range(60):
             word = self.rng.choice(self.common)
             other = typo(word, self.rng)
-            if other in dictionary_words() and other in self.real and lemma(other) != lemma(word):
-                if frozenset((lemma(word), lemma(other))) not in self.alike:
-                    return CONTENT, word, other, changed(score=2.5)
+            if other not in dictionary_words() or other not in self.real:
+                continue
+            lemmas = frozenset((lemma(word), lemma(other)))
+            if len(lemmas) == 2 and lemmas not in self.alike:
+                return CONTENT, word, other, changed(score=2.5)
         return CONTENT, word, word, RESPELT
 
     def names(self) -> Swap:
