@@ -29,7 +29,7 @@ struct LatinLetter {
 
 #include "text/folding_tables.inc"
 
-constexpr char32_t kNonJoiner = 0x200C, kJoiner = 0x200D, kFractionSlash = 0x2044;
+constexpr char32_t kEscape = 0x1B, kNonJoiner = 0x200C, kJoiner = 0x200D, kFractionSlash = 0x2044;
 
 const auto kFoldsInBasicPlane = [] {
     std::bitset<0x10000> folds;
@@ -51,7 +51,7 @@ Kind kind_of(char32_t code) {
     return folding ? static_cast<Kind>(folding->kind) : kPlain;
 }
 
-bool is_digit(char32_t code) { return code - U'0' < 10; }
+bool is_ascii_digit(char32_t code) { return code - U'0' < 10; }
 bool is_letter(char32_t code) { return (code | 32) - U'a' < 26; }
 
 // The characters that an entity stands for, and how many it takes up; 0 if there is none.
@@ -76,7 +76,7 @@ Decoded read_entity(size_t at, size_t size, CodeAt code_at) {
     size_t count = 0;
     for (; at + count < size && count < sizeof letters; ++count) {
         const char32_t code = code_at(at + count);
-        if (!is_letter(code) && !is_digit(code) && (count || code != U'#')) break;
+        if (!is_letter(code) && !is_ascii_digit(code) && (count || code != U'#')) break;
         letters[count] = static_cast<char>(code);
     }
     if (!count || at + count == size || code_at(at + count) != U';') return {};
@@ -107,6 +107,23 @@ void decode_entities(std::vector<Character>& text) {
         }
         text[kept++] = c;
         if (second) text[kept++] = {second, c.origin};
+    }
+    text.resize(kept);
+}
+
+// A terminal's colour codes, such as ESC [1;31m, which logs are full of.
+void drop_colour_codes(std::vector<Character>& text) {
+    size_t kept = 0;
+    for (size_t at = 0; at < text.size(); ++at) {
+        if (text[at].code == kEscape && text[at + 1].code == U'[') {
+            size_t end = at + 2;
+            while (is_ascii_digit(text[end].code) || text[end].code == U';') ++end;
+            if (text[end].code == U'm') {
+                at = end;
+                continue;
+            }
+        }
+        text[kept++] = text[at];
     }
     text.resize(kept);
 }
@@ -151,7 +168,7 @@ class Folder {
     // join the exponent before it.
     void write(Character c, Kind kind) {
         if (kind != last_kind_ || kind == kNumeral) {
-            const bool are_digits = is_digit(c.code) && is_digit(last());
+            const bool are_digits = is_ascii_digit(c.code) && is_ascii_digit(last());
             const bool ends_exponent = last_kind_ == kRaised && classify(c.code) == Class::letter;
             if (are_digits || ends_exponent) out_.push_back({U' ', c.origin});
             last_kind_ = kind;
@@ -204,7 +221,8 @@ const char* latin_in_ascii(char32_t code) {
 
 }  // namespace
 
-bool has_entity(std::string_view text) {
+bool has_escape(std::string_view text) {
+    if (text.find(static_cast<char>(kEscape)) != text.npos) return true;
     const auto code_at = [&](size_t i) { return char32_t{static_cast<uint8_t>(text[i])}; };
     for (size_t at = text.find('&'); at != text.npos; at = text.find('&', at + 1)) {
         if (read_entity(at + 1, text.size(), code_at).length) return true;
@@ -213,12 +231,14 @@ bool has_entity(std::string_view text) {
 }
 
 void fold(std::vector<Character>& text, std::vector<Character>& spare) {
-    bool has_ampersand = false, has_folding = false;
+    bool has_ampersand = false, has_folding = false, has_colour = false;
     for (Character c : text) {
         has_ampersand |= c.code == U'&';
+        has_colour |= c.code == kEscape;
         if (c.code >= 0x80)
             has_folding |= c.code == kNonJoiner || c.code == kJoiner || find_folding(c.code);
     }
+    if (has_colour) drop_colour_codes(text);
     if (has_ampersand) decode_entities(text);
     if (!has_ampersand && !has_folding) return;
     spare.clear();

@@ -9,10 +9,10 @@
 
 namespace fastsim::unicode {
 
-// Whether an HTML entity stands anywhere in the text.
-bool has_entity(std::string_view text);
+// Whether an HTML entity, or perhaps a terminal's colour code, stands anywhere in the text.
+bool has_escape(std::string_view text);
 
-// Replaces entities, then characters. `text` ends in a space, which stays. Origins keep rising,
+// Replaces escapes, then characters. `text` ends in a space, which stays. Origins keep rising,
 // and what one character or entity became shares its origin. `spare` is working memory.
 void fold(std::vector<Character>& text, std::vector<Character>& spare);
 

@@ -59,7 +59,7 @@ TextStatus Text::assign(std::string_view raw, TextLimits limits, Tokenizer token
     ascii_ = true;
     TextStatus status = TextStatus::ok;
     // Most text is in normal form already, and the fast splitter finds out as it goes.
-    const bool is_escaped = tokenizer >= Tokenizer::folding && unicode::has_entity(raw);
+    const bool is_escaped = tokenizer >= Tokenizer::folding && unicode::has_escape(raw);
     const auto split_plain = [&] { return split_plain_ascii(0, size_, limits.tokens); };
     if (is_escaped || !(split_plain() || (collapse_ascii_spaces() && split_plain()))) {
         status = normalize();

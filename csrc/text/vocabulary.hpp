@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "base/compiler.hpp"
 #include "base/span.hpp"
 #include "base/table.hpp"
 #include "text/hash.hpp"
@@ -36,7 +37,7 @@ class Vocabulary {
     }
     int32_t find(std::string_view word) const { return find(hash_word(word)); }
 
-    void prefetch(uint64_t hash) const { __builtin_prefetch(&slots_[hash & mask_]); }
+    void prefetch(uint64_t hash) const { prefetch_line(&slots_[hash & mask_]); }
 
   private:
     static constexpr uint64_t kIdMask = (1 << 24) - 1;

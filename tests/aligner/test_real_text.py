@@ -35,7 +35,7 @@ DIFFERENT = {
 }
 SAME = {
     "quality": "non-transferable|nontransferable; unreadable|not readable; cancelled|canceled",
-    "thing": "ｐａｒｋｉｎｇ|parking; the ﬁnal oﬀer|the final offer; **Lyon**|Lyon; "
+    "thing": "ｐａｒｋｉｎｇ|parking; the ﬁnal oﬀer|the final offer; **Lyon**|Lyon; \x1b[1;31mLyon\x1b[0m|Lyon; "
     "salt &amp; pepper|salt & pepper; in\u00adsur\u00adance|insurance; the café|the cafe; "
     "getUserName|get user name; the pacakge|the package; WH-1000XM4|WH1000XM4",
     "amount": "25k|25,000; 2 kg|2000 g; 90 minutes|1.5 hours; $3M|3 million dollars; "

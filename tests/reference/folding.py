@@ -58,7 +58,7 @@ def pieces(text):
 
 def normalize(text):
     out, last_kind = " ", PLAIN
-    for kind, written in pieces(decode_entities(text)):
+    for kind, written in pieces(decode_entities(re.sub(r"\x1b\[[0-9;]*m", "", text))):
         if not written or (
             written in ("\u200c", "\u200d") and not joiner_matters(written, out[-1])
         ):
