@@ -17,8 +17,9 @@ from recipes.default.pairs.labels import UNKNOWN
 # The part of each batch that each source of pairs gets.
 MIX = {
     "gold": 0.006,  # one pass; more are learnt by heart
-    "taught": 0.23,
-    "drifted": 0.32,
+    "taught": 0.21,
+    "drifted": 0.31,
+    "intents": 0.03,
     "mild": 0.04,
     "paws": 0.01,
     "contrasts": 0.09,
@@ -29,8 +30,8 @@ MIX = {
 
 @dataclass(frozen=True)
 class Settings:
-    # Six times as many steps did worse on the development sets.
-    steps: int = 4000
+    # Five times as many steps did worse on the development sets.
+    steps: int = 5000
     batch_size: int = 384
     rate: float = 2e-3
     traits_rate: float = 1e-4
