@@ -56,6 +56,13 @@ def test_a_conflict_inside_a_rewording_is_named():
     assert [conflict.kind for conflict in fastsim.explain(left, right).conflicts] == ["number"]
 
 
+@pytest.mark.parametrize("model", ["default", "fast"])
+def test_contributions_have_readable_names(model):
+    assert [
+        name for name in fastsim.explain(LEFT, RIGHT, model=model).contributions if "_" in name
+    ] == []
+
+
 def test_a_rewording_has_no_conflict():
     assert fastsim.explain(LEFT, RIGHT).conflicts == []
 
