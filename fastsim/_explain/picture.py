@@ -115,7 +115,7 @@ def _draw_alignment(explanation: Findings, shapes: list[str]) -> float:
 
 
 def _draw_passages(explanation: Findings, shapes: list[str]) -> float:
-    """Each text as a bar, with a band between matched passages; returns the width that they take."""
+    """Each text as a bar, with a band between matched passages; returns their width."""
     bar = 720
 
     def edges(side: str, passage: Word) -> tuple[float, float]:

@@ -72,8 +72,8 @@ def coverage_model(model: ModelLike) -> Model:
 def _said_less_contradicted() -> Resource:
     hidden = np.zeros(32, np.float32)
     arrays = {
-        "direct": np.float32([FULL_SCORE, -FULL_SCORE]),
-        "bias": np.float32(0),
+        "direct": np.array([FULL_SCORE, -FULL_SCORE], np.float32),
+        "bias": np.array(0, np.float32),
         "layer0/weights": np.stack([hidden, hidden]),
         "layer0/bias": hidden,
         "output": hidden,

@@ -65,7 +65,8 @@ class PartFinder:
         workers: int | None,
         on_error: OnError,
     ) -> None:
-        if not isinstance(threshold, numbers.Real) or not 0 < threshold <= 1:
+        is_number = isinstance(threshold, numbers.Real)
+        if not is_number or not 0 < threshold <= 1:
             raise ValueError(f"threshold is a coverage above 0 and up to 1, got {threshold!r}")
         self._threshold, self._model = np.float32(threshold), coverage_model(model)
         self._workers, self._lenient = resolve_workers(workers), is_lenient(on_error)

@@ -21,8 +21,8 @@ class Table:
 
     def __init__(self, files: Files, path: str, how: ReadOptions, columns: Sequence[str]) -> None:
         self.name = "stdin" if path == STDIN else path
-        is_table = how.format or how.delimiter or os.path.isdir(path)
-        is_table = is_table or columns or (format_of(path) and suffix_of(path) != ".txt")
+        is_told = how.format or how.delimiter or columns
+        is_table = is_told or os.path.isdir(path) or (format_of(path) and suffix_of(path) != ".txt")
         how = replace(
             how, text_count=len(columns) or 1, columns=tuple(columns) or None, parallel=not is_table
         )

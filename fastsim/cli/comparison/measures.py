@@ -31,7 +31,10 @@ class Measure:
 def _corpus(
     count: Callable[[MetricRun], Counts], value: Callable[[Counts], Counts], settings: str
 ) -> Measure:
-    return Measure(lambda *texts, workers: count(metric_run(*texts, workers)), value, settings)
+    def count_texts(outputs: Any, references: Any, workers: int | None) -> Counts:
+        return count(metric_run(outputs, references, workers))
+
+    return Measure(count_texts, value, settings)
 
 
 def _mean(score: Callable[..., Any], settings: str | None) -> Measure:
