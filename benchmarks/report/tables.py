@@ -30,7 +30,6 @@ from recipes.sts_data import load_year
 EXAMPLES = [name for name in ("default", "hybrid", "saarsheff-xgboost") if name in OURS]
 KERNELS = [
     "benchmarks/test_kernels.py",
-    "benchmarks/test_metrics.py::test_metric",
     "benchmarks/test_predictor.py",
 ]
 _wall_seconds = functools.partial(seconds_of, clock=time.perf_counter)
