@@ -17,7 +17,8 @@ def stub_functions(body=STUB.body, owner=""):
         if isinstance(node, ast.ClassDef):
             yield from stub_functions(node.body, node.name)
         elif isinstance(node, ast.FunctionDef):
-            yield owner, node.name, [a.arg for a in node.args.posonlyargs + node.args.args]
+            arguments = [*node.args.posonlyargs, *node.args.args, node.args.vararg]
+            yield owner, node.name, [a.arg for a in arguments if a]
 
 
 def cython_functions():

@@ -15,7 +15,9 @@ TracedWord::Source source_of(const Weights& weights, const Matches& own, const M
     const size_t y = own.partner_of(x);
     const Unit &unit = own.reading->units[x], &partner = other.reading->units[y];
     if (unit.identity == partner.identity) {
+        // A "not" that is part of a word of another language is respelt too.
         if ((unit.flags | partner.flags) & Unit::kRespelt &&
+            own.reading->words[x].marker != Marker::negation &&
             written(*own.reading, unit) != written(*other.reading, partner)) {
             return TracedWord::kSynonyms;
         }

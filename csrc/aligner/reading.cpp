@@ -3,6 +3,7 @@
 #include <cmath>
 #include <cstddef>
 
+#include "aligner/languages/segmenter.hpp"
 #include "simd/lanes.hpp"
 
 namespace fastsim::aligner {
@@ -15,7 +16,10 @@ alignas(64) constexpr int8_t kZeros[kMostDimensions] = {};
 
 }  // namespace
 
-const UnitSource& unit_source(Plan& plan) { return plan.resource<Weights>().segmenter; }
+const UnitSource& unit_source(Plan& plan) {
+    if (plan.option(MultilingualSegmenter::kOption, 0)) return *plan.layer<MultilingualSegmenter>();
+    return plan.resource<Weights>().segmenter;
+}
 
 UnitLayer::UnitLayer(Plan& plan)
     : weights_(plan.resource<Weights>()),

@@ -131,6 +131,8 @@ FASTSIM_TARGET inline void blend_vector(const Weights& weights, const Blend& ble
     }
 }
 
+#include "aligner/languages/offset_kernels.inc"
+
 using HalfState = baseline::Halves;
 
 // Eight bytes, each in the upper half of an int16.
@@ -201,8 +203,8 @@ FASTSIM_TARGET inline void read_words(const Weights& weights, Reading& reading) 
             uint16_t steps;
             std::memcpy(&steps, profile + offsetof(Profile, topic_weight) + 2 * which, 2);
             constexpr float kReach = 0.9f / kStateSteps;
-            return (steps + 1) * boosts[which] *
-                   (1 + kReach * word.weight_lanes[0][which]) * (1 + kReach * word.weight_lanes[1][which]);
+            return (steps + 1) * boosts[which] * (1 + kReach * word.weight_lanes[0][which]) *
+                   (1 + kReach * word.weight_lanes[1][which]);
         };
         topic_mass += word.topic_share = weight(0);
         mass += word.weight = weight(1);
@@ -215,7 +217,15 @@ FASTSIM_TARGET inline void read_words(const Weights& weights, Reading& reading) 
         const Blend& blend = reading.found->blend(unit);
         const Span<Part> parts = reading.found->parts(blend);
         if (blend.lemma != kAbsent) word.lemma = blend.lemma;
-        if (parts.size() == 1 && blend.noise == 0) {
+        if (blend.offset.signs) {
+            offset_vector(parts[0].vector, blend.offset, weights.vector_length, blended);
+            reading.vectors[i] = blended;
+            blended += weights.dimensions;
+            const float change = blend.offset.weight * (1.0f / Offset::kWholeWeight);
+            topic_mass += word.topic_share * (change - 1), mass += word.weight * (change - 1);
+            word.topic_share *= change, word.weight *= change;
+            word.importance = static_cast<uint16_t>(word.weight / (word.weight + 1) * kValueSteps);
+        } else if (parts.size() == 1 && blend.noise == 0) {
             reading.vectors[i] = parts[0].vector;
         } else {
             blend_vector(weights, blend, parts, blended);

@@ -4,6 +4,7 @@
 
 #include "aligner/markup.hpp"
 #include "base/ascii.hpp"
+#include "base/compiler.hpp"
 #include "values/numbers.hpp"
 
 namespace fastsim::aligner {
@@ -64,34 +65,48 @@ void Segmenter::prefetch(const Text& text) const {
     for (const Token& token : text.tokens()) records_.words.prefetch(token.hash);
 }
 
+FASTSIM_INLINE size_t Segmenter::add_next(const Text& text, size_t first, Units& out) const {
+    const Token& token = text.tokens()[first];
+    const int32_t record = records_.words.find(token.hash);
+    Roles roles = record < 0 ? Roles{} : roles_[record];
+    if (reads_values_) {
+        if (record < 0) {
+            lexicon_.prefetch_rare(token.hash);
+            roles.may_start_value = values::may_start_value(text, first);
+            roles.may_start_markup = text.lower(token) == "•";
+        }
+        roles.may_start_value |= is_glued(text, token);
+    } else if (token.is_number()) {
+        roles.role = Role::number;
+    }
+    if (roles.role != Role::plain || roles.may_start_value || roles.may_start_markup) {
+        const size_t next = add_special(text, first, roles, out);
+        if (next != first) return next;
+    }
+    if (record >= 0) {
+        out.add({token.hash, static_cast<uint32_t>(record), token.begin, token.end(),
+                 name_flag(token)});
+    } else {
+        add_unlisted(text, token, out);
+    }
+    return first + 1;
+}
+
+size_t Segmenter::add_token(const Text& text, size_t first, Units& out) const {
+    return add_next(text, first, out);
+}
+
+void Segmenter::add_fragment(const Text& text, uint32_t begin, uint32_t end, uint64_t hash,
+                             Units& out) const {
+    const Spelt word{text.lower().substr(begin, end - begin), hash, begin, end, 0};
+    if (add_listed(word, out)) return;
+    if (is_ascii_letter(word.spelling[0])) return add_by_ends(word, false, out);
+    add_noise(hash, is_digit(word.spelling[0]) ? kAnyCode : kAnyForeign, begin, end, 0, out);
+}
+
 void Segmenter::segment(const Text& text, Units& out) const {
     const Span<Token> tokens = text.tokens();
-    for (size_t i = 0; i < tokens.size();) {
-        const Token& token = tokens[i];
-        const int32_t record = records_.words.find(token.hash);
-        Roles roles = record < 0 ? Roles{} : roles_[record];
-        if (reads_values_) {
-            if (record < 0) {
-                lexicon_.prefetch_rare(token.hash);
-                roles.may_start_value = values::may_start_value(text, i);
-                roles.may_start_markup = text.lower(token) == "•";
-            }
-            roles.may_start_value |= is_glued(text, token);
-        } else if (token.is_number()) {
-            roles.role = Role::number;
-        }
-        if (roles.role != Role::plain || roles.may_start_value || roles.may_start_markup) {
-            const size_t next = add_special(text, i, roles, out);
-            if (std::exchange(i, next) != next) continue;
-        }
-        if (record >= 0) {
-            out.add({token.hash, static_cast<uint32_t>(record), token.begin, token.end(),
-                     name_flag(token)});
-        } else {
-            add_unlisted(text, token, out);
-        }
-        ++i;
-    }
+    for (size_t i = 0; i < tokens.size();) i = add_next(text, i, out);
     if (out.size() == 0) {
         for (const Token& mark : tokens)
             add_noise(mark.hash, kAnySymbol, mark.begin, mark.end(), name_flag(mark), out);
@@ -194,8 +209,7 @@ bool Segmenter::join_hyphenated(const Text& text, size_t hyphen, Units& out) con
     const Unit first_half = out.back();
     out.drop_last();
     if (add_listed(word, out)) return true;
-    if (lexicon_.prefix(text.lower(before)) != Prefix::none && add_prefixed(word, out))
-        return true;
+    if (lexicon_.prefix(text.lower(before)) != Prefix::none && add_prefixed(word, out)) return true;
     out.add(first_half);
     return false;
 }

@@ -17,6 +17,11 @@ class Segmenter final : public UnitSource {
 
     // Adds the unit of a value that values::read_value() found in `text`.
     void add_value(const Text& text, const values::Value& value, Units& out) const;
+    // Adds what starts at one token, and returns the token after that.
+    size_t add_token(const Text& text, size_t first, Units& out) const;
+    // Adds a part of a token, whose key in the word list would be `hash`.
+    void add_fragment(const Text& text, uint32_t begin, uint32_t end, uint64_t hash,
+                      Units& out) const;
 
   private:
     // Most tokens are `plain`, and take the short way through segment().
@@ -35,6 +40,7 @@ class Segmenter final : public UnitSource {
     };
 
     // These return the token after what they read, or `first` if no such thing starts there.
+    size_t add_next(const Text& text, size_t first, Units& out) const;
     size_t add_special(const Text& text, size_t first, Roles roles, Units& out) const;
     size_t add_by_role(const Text& text, size_t first, Role role, Units& out) const;
     size_t add_markup(const Text& text, size_t first, Units& out) const;

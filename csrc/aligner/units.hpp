@@ -3,6 +3,7 @@
 
 #include <vector>
 
+#include "aligner/languages/offset.hpp"
 #include "text/text.hpp"
 #include "values/values.hpp"
 
@@ -63,6 +64,7 @@ struct Blend {
     float noise;
     uint32_t lemma;  // kAbsent for that of the unit's record
     uint64_t seed;
+    Offset offset = {};  // moves a lone part
 };
 
 // Reused from text to text.
@@ -104,6 +106,10 @@ class Units {
         blends_.push_back({first_free_part_, end - first_free_part_, noise, lemma, seed});
         first_free_part_ = end;
     }
+    void offset_last(const Offset& offset, uint32_t lemma) {
+        blend_last(0, 0, lemma);
+        blends_.back().offset = offset;
+    }
     void set_last_value(const values::Value& value) {
         back().value = static_cast<uint32_t>(values_.size());
         values_.push_back(value);
@@ -117,6 +123,7 @@ class Units {
         const Blend& blend = source.blend(unit);
         for (const Part& part : source.parts(blend)) parts_.push_back(part);
         blend_last(blend.noise, blend.seed, blend.lemma);
+        blends_.back().offset = blend.offset;
     }
 
   private:

@@ -1,0 +1,100 @@
+#include "aligner/languages/identifier.hpp"
+
+#include "text/utf8.hpp"
+
+namespace fastsim::aligner {
+namespace {
+
+constexpr size_t kHalf = kMostLanguages / 2, kMostVoters = 128, kSampledBytes = 160;
+constexpr size_t kMostSamples = 64;
+// In votes. A word as common as "the" has 24, and half of that with a capital.
+constexpr int32_t kLeastLead = 7, kLeastEnglish = 14, kPlainLead = 20;
+
+Span<Token> first_tokens(const Text& text) {
+    return {text.tokens().data(), std::min(text.tokens().size(), kMostVoters)};
+}
+
+// The key of the word's first letter outside ASCII, or 0.
+uint64_t letter_key(std::string_view word) {
+    size_t begin = 0;
+    while (begin < word.size() && static_cast<uint8_t>(word[begin]) < 0x80) ++begin;
+    if (begin == word.size()) return 0;
+    size_t end = begin;
+    utf8::next(word, end);
+    return variant_key(hash_padded(word.substr(begin, end - begin)), Identifier::kLetterVariant);
+}
+
+std::string_view start_of(std::string_view text) {
+    size_t size = std::min(text.size(), kSampledBytes);
+    while (size > 0 && size < text.size() && utf8::is_continuation(text[size])) --size;
+    return text.substr(0, size);
+}
+
+}  // namespace
+
+Identifier::Identifier(const Arrays& arrays)
+    : votes_(arrays.matrix<uint8_t>("votes", Arrays::kAny, kHalf)),
+      keys_(arrays, votes_.rows),
+      habits_(arrays.get<uint8_t>("habits", kMostLanguages)) {}
+
+void Identifier::prefetch(const Text& text) const {
+    for (const Token& token : first_tokens(text)) keys_.prefetch(token.hash);
+}
+
+Identifier::Tally Identifier::tally(const Text& text) const {
+    int16_t sums[kMostLanguages] = {};
+    int32_t voters = 0;
+    for (const Token& token : first_tokens(text)) {
+        if (!token.is_word()) continue;
+        uint32_t row = keys_.find(token.hash);
+        if (row == KeyTable::kUnknown) {
+            const uint64_t letter = text.is_ascii() ? 0 : letter_key(text.lower(token));
+            if (!letter || (row = keys_.find(letter)) == KeyTable::kUnknown) continue;
+        }
+        // A name, as in "Los Angeles", says less about the text around it.
+        const int16_t weight = token.is_capitalized() && token.begin > 2 ? 1 : 2;
+        const uint8_t* votes = votes_.row(row);
+        for (size_t k = 0; k < kHalf; ++k) {
+            sums[k] += weight * (votes[k] & 15);
+            sums[kHalf + k] += weight * (votes[k] >> 4);
+        }
+        ++voters;
+    }
+    const int16_t* leader = std::max_element(sums + 1, sums + kUndecided);
+    return {static_cast<Language>(leader - sums), *leader - sums[kEnglish], sums[kEnglish], voters};
+}
+
+Language Identifier::identify(const Text& text) const {
+    const Tally found = tally(text);
+    if (found.lead >= kLeastLead) return found.leader;
+    return found.lead < 0 && found.english >= kLeastEnglish ? kEnglish : kUndecided;
+}
+
+bool Identifier::is_plainly_foreign(const Text& text) const {
+    const Tally found = tally(text);
+    if (found.voters >= 2 && found.lead >= kPlainLead) return true;
+    // Greek letters are symbols in English too, so one word tells only from Cyrillic on.
+    return found.english == 0 && static_cast<uint8_t>(text.lower()[0]) >= 0xD0 && found.lead > 0;
+}
+
+bool Identifier::is_much_foreign(Texts texts) const {
+    Text text;
+    size_t read = 0, foreign = 0;
+    const auto sample = [&](size_t most) {
+        const size_t count = std::min(texts.size(), most);
+        read = foreign = 0;
+        for (size_t k = 0; k < count; ++k) {
+            // Every other one is a text on, or alternating rows could all fall on one language.
+            const size_t at = k * texts.size() / count + (k % 2 && texts.size() >= 2 * count);
+            if (text.assign(start_of(texts[at])) != TextStatus::ok) continue;
+            foreign += is_plainly_foreign(text);
+            ++read;
+        }
+    };
+    sample(std::min(4 + texts.size() / 64, kMostSamples));
+    if (foreign == 0) return false;
+    sample(kMostSamples);
+    return 4 * foreign >= read;
+}
+
+}  // namespace fastsim::aligner

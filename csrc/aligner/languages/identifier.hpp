@@ -1,0 +1,55 @@
+// Tells a text's language by naive Bayes, over common words and over letters outside ASCII.
+#pragma once
+
+#include "aligner/languages/key_table.hpp"
+#include "base/parallel.hpp"
+#include "text/text.hpp"
+
+namespace fastsim::aligner {
+
+// A place in the resource's list of languages, which starts with English.
+using Language = uint8_t;
+constexpr Language kEnglish = 0, kUndecided = 31;
+constexpr size_t kMostLanguages = 32;
+
+class Identifier {
+  public:
+    static constexpr const char* kName = "languages";
+    static constexpr uint8_t kLetterVariant = 255;
+
+    enum Habit : uint8_t {
+        kDecimalComma = 1,
+        kCapitalNouns = 2,
+        kJoinedParticles = 4,  // "and", "the" and "in" are written as part of the next word
+        kCompounds = 8,
+        kLongEndings = 16,
+        kNegativePrefix = 32,  // "ne" before any verb
+        kNegationLast = 64     // "not" follows the word that it denies
+    };
+
+    explicit Identifier(const Arrays& arrays);
+
+    void prefetch(const Text& text) const;
+    Language identify(const Text& text) const;
+    bool has_habit(Language language, Habit habit) const { return habits_[language] & habit; }
+
+    // Whether at least a quarter of the texts are plainly not English. It reads the starts of a
+    // few, spread evenly, and of up to 64 if one of those is foreign.
+    bool is_much_foreign(Texts texts) const;
+
+  private:
+    struct Tally {
+        Language leader;  // of the languages other than English
+        int32_t lead;     // its votes less those of English
+        int32_t english, voters;
+    };
+
+    Tally tally(const Text& text) const;
+    bool is_plainly_foreign(const Text& text) const;
+
+    MatrixView<uint8_t> votes_;  // 4 bits a language: the logarithm of the key's frequency there
+    KeyTable keys_;
+    Span<uint8_t> habits_;
+};
+
+}  // namespace fastsim::aligner
