@@ -1,0 +1,49 @@
+"""Builds the multilingual model. docs/multilingual.md says what it needs.
+
+    python -m recipes.multilingual [glossary] [head] [report]
+
+With no step it runs all three. Run `head` again whenever the default model has changed.
+"""
+
+import argparse
+
+from recipes.paths import BUNDLED
+
+
+def make_glossary() -> None:
+    from recipes.multilingual import dictionaries, export, identifier, meanings, priors, words
+    from recipes.multilingual.refinement import refine
+    from recipes.multilingual.stages import stage
+
+    listed = stage("dictionaries", dictionaries.read_dictionaries)
+    chosen = stage("words", lambda: words.choose_words(listed))
+    languages = stage("identifier", identifier.build_identifier)
+    guessed = stage("priors", lambda: priors.build_priors(chosen, listed))
+    learned = stage("meanings", lambda: meanings.learn_meanings(chosen, guessed, languages))
+    refined = refine(chosen, learned, languages)
+    languages.save(BUNDLED / "languages.fsr")
+    export.build_glossary(chosen, refined).save(BUNDLED / "multilingual.fsr")
+
+
+def fit_head() -> None:
+    from recipes.multilingual import head
+
+    head.fit_head()
+
+
+def report() -> None:
+    from recipes.multilingual.report import print_report
+
+    print_report()
+
+
+STEPS = {"glossary": make_glossary, "head": fit_head, "report": report}
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("steps", nargs="*", metavar="STEP", help=", ".join(STEPS))
+    steps = parser.parse_args().steps or list(STEPS)
+    if unknown := [step for step in steps if step not in STEPS]:
+        parser.error(f"no step {unknown[0]!r}")
+    for step in steps:
+        STEPS[step]()
