@@ -3,7 +3,7 @@
 import importlib
 from typing import TYPE_CHECKING, Any
 
-from fastsim._errors import ModelFileError, TextError
+from fastsim._errors import LanguageWarning, ModelFileError, TextError
 from fastsim._scoring.api import cdist, embed, iter_scores, score, score_indexed
 from fastsim._scoring.catalog import load
 from fastsim._scoring.coverage import coverage
@@ -48,6 +48,7 @@ _LAZY = {
 __all__ = [
     "Explanation",
     "Index",
+    "LanguageWarning",
     "Model",
     "ModelFileError",
     "SimilarityRegressor",

@@ -31,6 +31,10 @@ class ResultTooLargeError(MemoryError, ValueError):
     """A result would not fit in memory, and no work was started."""
 
 
+class LanguageWarning(UserWarning):
+    """A model that reads only English was given text in another language."""
+
+
 def refusal(status: int, position: int, side: int, limit: int) -> TextError:
     """The error for the core's TextRefused."""
     return TextError(_REASONS[status].format(limit=limit), position, _SIDES[side])

@@ -9,8 +9,12 @@ from numpy.typing import NDArray
 Rows = NDArray[np.float32]
 
 _ORDERS = 32
-# The columns of `default` and `fast`, by what a reader would call them.
+# The columns of `default`, `fast` and `multilingual`, by what a reader would call them.
 _READABLE = {
+    r"(both|one)_english|same_language": "languages",
+    r"spelling_cosine": "spelling",
+    r"unknown_(low|high)": "unknown words",
+    r"one_negated": "negation conflict",
     r"topic_cosine|fast_topic": "topic",
     r"fast_(number|name)_gap_(low|high)": r"unmatched \1s",
     r"fast_(\w*gap|missing_weight)_(low|high)": "matched words",

@@ -19,6 +19,7 @@ MODELS = {
     "default": "a small neural word aligner, distilled from a transformer",
     "fast": "default's word matches without the network that judges them",
     "accurate": "default plus an ONNX sentence encoder (needs the 'accurate' extra)",
+    "multilingual": "default's aligner for English and 30 other languages, within and across",
     "macro": "NaCTeM 2016: 36 sentence-level features, random forest",
     "micro": "NaCTeM 2016: 49 word-alignment features, random forest",
     "hybrid": "NaCTeM 2016: Macro and Micro together",

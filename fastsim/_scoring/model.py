@@ -14,6 +14,7 @@ from fastsim._engine.references import best_of
 from fastsim._engine.runtime import check_fits, resolve_workers
 from fastsim._engine.texts import Texts, as_batch, is_single
 from fastsim._native import _core
+from fastsim._scoring.language_warning import language_watch
 from fastsim._scoring.model_file import pack_model
 from fastsim._scoring.rules import NO_RULES, ScoreRules
 from fastsim._scoring.synonyms import with_synonyms
@@ -39,6 +40,9 @@ class Model:
         #: The call that unpickles a bundled model, which travels as its name alone.
         self._reloader: tuple[Any, ...] | None = None
         self._engine = self._make_engine()
+        # A model that a user built from other resources may be for any language.
+        is_ours = _pipeline.has_aligner or self.name != "custom"
+        self._watch = language_watch(is_english=is_ours and not _pipeline.is_multilingual)
 
     def _make_engine(self) -> Any:
         return self._compile(self._regressor)
@@ -105,13 +109,17 @@ class Model:
         if type(left) is str and type(right) is str:
             if workers is not None:
                 resolve_workers(workers)
+            self._watch.pair(left, right)
             return self._engine.single(left, right, lenient, cutoff)
         options = resolve_workers(workers), lenient, cutoff
+        watched = self._watch.batches
         scores = best_of(
-            lambda first, second: self._engine.paired(first, second, *options),
+            lambda first, second: self._engine.paired(*watched(first, second), *options),
             left,
             right,
-            score_crossed=lambda first, second: self._engine.crossed(first, second, *options),
+            score_crossed=lambda first, second: self._engine.crossed(
+                *watched(first, second), *options
+            ),
         )
         return float(scores[0]) if is_single(left) and is_single(right) else scores
 
@@ -132,6 +140,7 @@ class Model:
             "use top_k or near_duplicates, or pass fewer queries at a time",
         )
         options = resolve_workers(workers), is_lenient(on_error), _cutoff(score_cutoff)
+        self._watch.batches(left, right)
         return self._engine.crossed(left, right, *options).reshape(len(left), len(right))
 
     def score_indexed(
@@ -150,6 +159,7 @@ class Model:
         if len(first) != len(second):
             raise ValueError(f"i has {len(first)} indices and j has {len(second)}")
         options = resolve_workers(workers), is_lenient(on_error), _cutoff(score_cutoff)
+        self._watch.batches(batch)
         return self._engine.indexed(batch, first, second, *options)
 
     def embed(
@@ -224,6 +234,7 @@ class Model:
         The cosine that the rules read is `float32(dot) * (scale_a * scale_b)`.
         """
         batch, threads = as_batch(texts), resolve_workers(workers)
+        self._watch.batches(batch)
         return self._vector_engine.text_vectors(batch, threads, is_lenient(on_error))
 
     def _radius(self, threshold: float) -> float | None:

@@ -26,7 +26,7 @@ from fastsim._training.importances import Importance, ImportanceTable, plot, sha
 from fastsim._training.learners import LearningTask, fit_learner, make_correctors, make_learner
 from fastsim._training.uncompiled import UncompiledModel
 from fastsim.features._base import PairEstimator
-from fastsim.features._selection import Resources, Selection, by_kind, select
+from fastsim.features._selection import Resources, Selection, adapted_model, by_kind, select
 from fastsim.predictor import CompiledPredictor
 from fastsim.predictor._export import NotCompilableError, export
 
@@ -40,7 +40,7 @@ class SimilarityRegressor(RegressorMixin, PairEstimator):
     ----------
     features : a name, a transformer from `fastsim.features`, or a list of them
         "macro", "micro", "hybrid", "saarsheff", or single groups such as "ngram" and "beer".
-        "default" adapts the default model: the regressor then learns only its errors.
+        "default" or "multilingual" adapts that model: the regressor then learns only its errors.
     regressor : a name, or any scikit-learn regressor
         "random_forest", "linear", "tree", "mars", "gam", "boosted" or "xgboost". "auto" is a
         random forest; or, to adapt "default", extremely randomised trees and a linear model.
@@ -162,10 +162,9 @@ class SimilarityRegressor(RegressorMixin, PairEstimator):
         if not (isinstance(least, Real) and 0 <= float(least) < np.inf):
             raise ValueError(f"min_variance must be a number of 0 or more, got {least!r}")
         task = LearningTask(pairs, self.random_state, resolve_workers(self.workers))
-        if not pipeline.has_judge:
+        if not (adapted := adapted_model(pipeline.groups)):
             return make_learner(self.regressor, task)
-        default = load("default")
-        base = CompiledPredictor(default._regressor, len(default._pipeline.columns))
+        base = CompiledPredictor(adapted._regressor, len(adapted._pipeline.columns))
         return Adaptation(base, make_correctors(self.regressor, task), self.random_state)
 
     def _fit_rows(

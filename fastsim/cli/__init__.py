@@ -11,6 +11,7 @@ import os
 import signal
 import sys
 import threading
+import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
@@ -44,7 +45,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     """Runs one command and returns its exit status."""
     _replace_closed_streams()
     try:
-        with _unwinding_on_sigterm():
+        with _unwinding_on_sigterm(), warnings.catch_warnings():
+            warnings.showwarning = _show_warning
             status = _run(list(sys.argv[1:] if argv is None else argv))
             sys.stdout.flush()
             return status
@@ -78,6 +80,10 @@ def _run(argv: list[str]) -> int:
     parser.parse_args(argv)
     parser.print_help(sys.stderr)
     return 2
+
+
+def _show_warning(message: object, *_: object, **__: object) -> None:
+    say(f"warning: {message}")
 
 
 def _replace_closed_streams() -> None:

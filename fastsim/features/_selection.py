@@ -9,6 +9,7 @@ from typing import Any, TypeAlias
 from fastsim._engine.pipeline import JUDGE_GROUP, NativeFunction, Pipeline
 from fastsim._native import _core
 from fastsim._scoring.catalog import load
+from fastsim._scoring.model import Model
 from fastsim._storage import PathLike, Resource
 
 #: Resources, or paths of saved ones: one, a list, or a dict by kind.
@@ -45,12 +46,12 @@ class Selection:
         )
 
     def pipeline(self) -> Pipeline:
-        """With `default` among the groups, that model's columns come first and as it has them."""
+        """With a model to adapt among the groups, its columns come first and as it has them."""
         if not self.groups:
             raise ValueError("no feature group is selected")
         whole = self
-        if JUDGE_GROUP in self.groups:
-            base = load("default")._pipeline
+        if adapted := adapted_model(self.groups):
+            base = adapted._pipeline
             whole = Selection(base.groups, base.options, base.resources) | self
         options = {name: value for name, value in whole.options.items() if value}
         pipeline = Pipeline(whole.groups, options, whole.resources, whole.functions)
@@ -60,6 +61,11 @@ class Selection:
                 f"they read {', '.join(pipeline.resources) or 'none'}"
             )
         return pipeline
+
+
+def adapted_model(groups: tuple[str, ...]) -> Model | None:
+    """The bundled model that training on these groups starts from. Each is named as its group."""
+    return next((load(name) for name in ("multilingual", JUDGE_GROUP) if name in groups), None)
 
 
 def select(features: Any) -> Selection:

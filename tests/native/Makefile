@@ -1,6 +1,6 @@
 # Builds the core without Python, in one VARIANT, and tests it. The top Makefile calls this:
 #   make -f tests/native/Makefile VARIANT=address|thread|arm test
-#   make -f tests/native/Makefile fuzz-tokenizer|fuzz-pairs|fuzz-texts|fuzz-coverage|fuzz-arrays|fuzz-values
+#   make -f tests/native/Makefile fuzz-NAME, for each fuzz_NAME.cpp
 VARIANT ?= address
 HERE := tests/native
 ROOT := build/native
@@ -24,6 +24,7 @@ FUZZ_FLAGS.tokenizer := -dict=$(CURDIR)/$(HERE)/text.dict -max_len=1024 -len_con
 FUZZ_FLAGS.pairs := -dict=$(CURDIR)/$(HERE)/text.dict -max_len=1024 -len_control=10
 FUZZ_FLAGS.texts := -dict=$(CURDIR)/$(HERE)/values.dict -max_len=512 -len_control=0
 FUZZ_FLAGS.coverage := -dict=$(CURDIR)/$(HERE)/text.dict -max_len=2048 -len_control=0
+FUZZ_FLAGS.languages := -dict=$(CURDIR)/$(HERE)/languages.dict -max_len=256 -len_control=0
 FUZZ_FLAGS.values := -dict=$(CURDIR)/$(HERE)/values.dict -max_len=96 -len_control=0
 FUZZ_FLAGS.arrays := -max_len=64 -len_control=0
 
@@ -37,6 +38,7 @@ test: $(OUT)/kernels_test $(OUT)/models_test
 # Under AddressSanitizer, the fuzz targets also make a short seeded run.
 ifeq ($(VARIANT),address)
 test: seeded-tokenizer seeded-pairs seeded-texts seeded-coverage seeded-arrays seeded-values
+test: seeded-languages
 endif
 
 seeded-%: $(OUT)/fuzz_%

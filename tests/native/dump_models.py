@@ -14,6 +14,7 @@ from fastsim._scoring.catalog import MODELS
 from fastsim._scoring.coverage import coverage_model
 from tests.format1 import INDEX, small_model
 from tests.format2.make_model import MODEL as FORMAT_2_MODEL
+from tests.languages.samples import scrambled, with_noise
 from tests.random_texts import random_pairs
 
 PAIRS = 400
@@ -30,6 +31,8 @@ def strings(name, values):
 def dump(model, path):
     pipeline = model._pipeline
     left, right = random_pairs(random.Random(0), PAIRS)
+    if pipeline.is_multilingual:
+        left[::2], right[::3] = scrambled(len(left[::2]), 1), scrambled(len(right[::3]), 2)
     arrays = {
         **model._container().arrays,
         **strings("kind", [model._regressor.kind]),
@@ -56,6 +59,7 @@ if __name__ == "__main__":
     dump(fastsim.Index.load(INDEX).model, folder / "small-with-options.dump")
     dump(fastsim.load(FORMAT_2_MODEL), folder / "small-format2.dump")
     dump(coverage_model("default"), folder / "coverage.dump")
+    dump(with_noise("entries", "habits"), folder / "multilingual-noise.dump")
     # The native part of `accurate` is `default`.
     for name in MODELS.keys() - {"accurate"}:
         dump(fastsim.load(name), folder / f"{name}.dump")

@@ -12,7 +12,7 @@ def zeroed(scores, cutoff):
 
 
 @pytest.mark.parametrize("cutoff", [0, 2.5, 4, 5])
-@pytest.mark.parametrize("name", ["default", "fast"])
+@pytest.mark.parametrize("name", ["default", "fast", "multilingual"])
 def test_a_matrix_equals_the_full_one_with_low_scores_zeroed(texts, name, cutoff, simd):
     few = [None, *texts[:31], " ", "a\udc80"]
     many = [*texts[20:], ""]

@@ -36,7 +36,7 @@ def test_scores_lie_in_range_and_equal_texts_give_5(model):
     assert (model.score(LEFT, LEFT) == 5).all()
 
 
-@pytest.mark.parametrize("name", ["default", "fast"])
+@pytest.mark.parametrize("name", ["default", "fast", "multilingual"])
 def test_our_own_models_are_symmetric(name):
     score = fastsim.load(name).score
     np.testing.assert_array_equal(score(LEFT, RIGHT), score(RIGHT, LEFT))

@@ -1,0 +1,83 @@
+import warnings
+
+import pytest
+
+import fastsim
+from fastsim.cli import main
+
+GERMAN = [f"Der Zug nach Halle fährt heute erst um {hour} Uhr ab." for hour in range(20)]
+ENGLISH = [f"The train to Leeds leaves at {hour} today." for hour in range(20)]
+
+
+def warnings_of(call):
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always")
+        call()
+    return [warning for warning in caught if warning.category is fastsim.LanguageWarning]
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda: fastsim.score(GERMAN, GERMAN[::-1]),
+        lambda: fastsim.score(ENGLISH, GERMAN),
+        lambda: fastsim.score(GERMAN[0], GERMAN[1]),
+        lambda: fastsim.score(GERMAN, ENGLISH, model="fast"),
+        lambda: fastsim.cdist(GERMAN, ENGLISH),
+        lambda: fastsim.embed(GERMAN),
+        lambda: fastsim.top_k(GERMAN, GERMAN, k=2),
+        lambda: fastsim.duplicate_groups(GERMAN),
+    ],
+)
+def test_each_call_warns_once_at_the_users_line_and_names_the_model(call):
+    for _ in range(2):
+        (warning,) = warnings_of(call)
+        assert warning.filename == __file__ and '"multilingual"' in str(warning.message)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Il treno per Roma non parte oggi.",
+        "Kereta itu tidak berangkat hari ini.",
+        "Поезд сегодня не отправляется.",
+        "電車は今日は出発しません。",
+        "รถไฟไม่ออกวันนี้",
+        "القطار لا يغادر اليوم",
+    ],
+)
+def test_other_languages_are_noticed_in_half_of_the_rows(text):
+    texts = [ENGLISH[0], text] * 128
+    assert warnings_of(lambda: fastsim.score(texts, texts))
+
+
+@pytest.mark.parametrize(
+    "texts",
+    [
+        ENGLISH,
+        ENGLISH * 5 + GERMAN[:2],
+        GERMAN[:1] + ENGLISH,
+        ["Sony KDL-40V4100 40in LCD HDTV", "for i in range(n): x[i] += 1", "qzxv 0x7f", "👍🏽"],
+        [
+            "Flights from Los Angeles to Rio de Janeiro",
+            "Ludwig van Beethoven",
+            "A café au lait, please",
+        ],
+        ["α = 0.05", "μ and σ are unknown", None, ""],
+    ],
+)
+def test_english_names_and_codes_bring_no_warning(texts):
+    assert not warnings_of(lambda: fastsim.score(texts, texts, on_error="nan"))
+
+
+def test_the_multilingual_model_never_warns():
+    assert not warnings_of(lambda: fastsim.score(GERMAN, ENGLISH, model="multilingual"))
+
+
+@pytest.mark.filterwarnings("always::fastsim.LanguageWarning")
+def test_a_command_warns_on_one_line(tmp_path, capsys):
+    path = tmp_path / "pairs.tsv"
+    path.write_text("a\tb\n" + f"{GERMAN[0]}\t{GERMAN[1]}\n" * 30_000, "utf-8")
+    assert main(["score", str(path), "-o", str(tmp_path / "scores.tsv")]) == 0
+    (line,) = [line for line in capsys.readouterr().err.splitlines() if "warning" in line]
+    assert line.startswith("fastsim: warning: ") and "--model multilingual" in line
