@@ -30,8 +30,9 @@ FLAGS = [
     "-ffp-contract=off",
     *(STRICT if os.environ.get("FASTSIM_WERROR") else []),
 ]
-# The generated bindings are long, and no inner loop lives in them.
-BINDING_FLAGS = ["-O1", "-fwrapv"]
+# The generated bindings are long, and no inner loop lives in them. They leave at zero the fields
+# that a new Python adds to its type objects.
+BINDING_FLAGS = ["-O1", "-fwrapv", "-Wno-missing-field-initializers"]
 
 
 def files(pattern: str) -> list[str]:

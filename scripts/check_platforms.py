@@ -1,8 +1,8 @@
-"""Asks pip's resolver whether every dependency has a wheel on each platform that we name."""
+"""Asks uv's resolver whether every dependency has a wheel on each platform that we name."""
 
+import os
 import subprocess
 import sys
-import tempfile
 from typing import NamedTuple
 
 from requirements import NEWEST_PYTHON, OLDEST_PYTHON, requirements
@@ -18,11 +18,10 @@ class Platform(NamedTuple):
         system = "macOS " if self.system == "darwin" else "Linux with glibc 2."
         return f"{system}{self.version} on {self.machine}, Python {self.python}"
 
-    def wheel_tags(self) -> list[str]:
-        if self.system == "darwin":  # pip adds the older versions itself
-            return [f"macosx_{self.version}_0_{self.machine}"]
-        versions = ["2014", *(f"_2_{minor}" for minor in range(17, self.version + 1))]
-        return [f"manylinux{version}_{self.machine}" for version in versions]
+    def triple(self) -> str:
+        machine = self.machine.replace("arm64", "aarch64")
+        system = "apple-darwin" if self.system == "darwin" else f"manylinux_2_{self.version}"
+        return f"{machine}-{system}"
 
 
 # The corners of the table in docs/development.md.
@@ -41,19 +40,17 @@ PLATFORMS = [
 
 
 def resolves(platform: Platform) -> bool:
-    # pip would read the markers for this machine.
-    there = {
-        "sys_platform": platform.system,
-        "platform_machine": platform.machine,
-        "python_version": platform.python,
-    }
-    wanted = [r for r in requirements() if not r.marker or r.marker.evaluate(there)]
-    with tempfile.TemporaryDirectory() as unused:
-        command = [sys.executable, "-m", "pip", "install", "-qq", "--dry-run"]
-        command += ["--disable-pip-version-check", "--only-binary=:all:", f"--target={unused}"]
-        command += [f"--python-version={platform.python}"]
-        command += [f"--platform={tag}" for tag in platform.wheel_tags()]
-        return subprocess.call([*command, *(f"{r.name}{r.specifier}" for r in wanted)]) == 0
+    # Not pip, which reads the markers of dependencies for this machine.
+    command = [sys.executable, "-m", "uv", "pip", "compile", "--quiet", "--only-binary=:all:", "-"]
+    command += [f"--python-version={platform.python}", f"--python-platform={platform.triple()}"]
+    done = subprocess.run(
+        command,
+        input="\n".join(map(str, requirements())),
+        text=True,
+        stdout=subprocess.DEVNULL,
+        env=os.environ | {"MACOSX_DEPLOYMENT_TARGET": f"{platform.version}.0"},
+    )
+    return done.returncode == 0
 
 
 if __name__ == "__main__":

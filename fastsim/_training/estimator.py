@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+from sklearn import config_context
 from sklearn.base import RegressorMixin
 from sklearn.feature_selection import VarianceThreshold
 from sklearn.metrics import r2_score
@@ -192,7 +193,9 @@ class SimilarityRegressor(RegressorMixin, PairEstimator):
         matrix = np.ascontiguousarray(matrix[:, support])
         fit_learner(learner, matrix, target, weights)
 
-        self.model_ = _to_model(pipeline, whole, gold_range)
+        # With routing, scikit-learn 1.4 can't predict through a pipeline that ends in RidgeCV.
+        with config_context(enable_metadata_routing=False):
+            self.model_ = _to_model(pipeline, whole, gold_range)
         self.regressor_, self.gold_range_, self.support_ = learner, gold_range, support
         self.feature_names_ = np.array(pipeline.columns, object)
         sample = np.random.default_rng(0).permutation(len(rows))[:_SAMPLE_ROWS]
