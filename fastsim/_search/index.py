@@ -45,6 +45,9 @@ class Index:
     `fork`, and pickles. A search or a save sees it before a change or after, never between.
     """
 
+    # The name of the column that the command made it from.
+    _column: str | None = None
+
     def __init__(
         self,
         texts: Texts,
@@ -126,7 +129,8 @@ class Index:
         """Write one file, whole or not at all, with the texts, their vectors and the model."""
         model = self._model._container()
         arrays = self._state.to_arrays() | {f"model/{name}": a for name, a in model.arrays.items()}
-        write_container(path, Container("index", {"version": VERSION, "model": model.meta}, arrays))
+        meta = {"version": VERSION, "model": model.meta, "column": self._column}
+        write_container(path, Container("index", meta, arrays))
 
     @classmethod
     def load(cls, path: PathLike, *, word_measure: Any = None) -> "Index":
@@ -140,9 +144,11 @@ class Index:
             if meta.get("version") not in READABLE_VERSIONS:
                 raise ModelFileError("it is damaged, or needs a newer fastsim")
             model = Container("model", meta.get("model", {}), section(arrays, "model/"))
-            return _from_arrays(model_from_container(model, functions), arrays)
+            index = _from_arrays(model_from_container(model, functions), arrays)
         except ModelFileError as error:
             raise ModelFileError(f"{os.fspath(path)}: {error}") from None
+        index._column = column if isinstance(column := meta.get("column"), str) else None
+        return index
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _from_arrays, (self._model, self._state.to_arrays())

@@ -8,7 +8,7 @@ from __future__ import annotations
 import argparse
 import os
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -158,6 +158,7 @@ def run(options: Options) -> None:
             if options.save_index:
                 index = fastsim.Index([], model=model)
                 index._add_rows(*corpus)
+                index._column = file.reader.text_name
         if index is not None:
             corpus = _update_index(options, files, run, index)
         if not (options.query or options.queries):
@@ -229,7 +230,8 @@ def _remove(options: Options, index: fastsim.Index) -> list[str]:
 
 def _add(options: Options, files: Files, run: SearchRun, index: fastsim.Index, path: str) -> str:
     wanted = options.wanted if index._state.carried is None else "columns"
-    file = InputTexts(files, run, wanted, [path]).read()
+    how = replace(options.read_options(), preferred_column=index._column)
+    file = InputTexts(files, run, wanted, [path], how).read()
     rows = index._add_rows(file.rows.scorable(), file.other_columns) + 1
     return f"added {path} as rows {rows[0]} to {rows[-1]}" if len(rows) else f"{path} has no rows"
 

@@ -79,6 +79,15 @@ def test_columns_give_the_figures_of_files(compare):
         assert values(compare(arguments)) == expected, arguments
 
 
+def test_a_row_may_have_a_list_of_references_or_just_one(compare):
+    both = [list(pair) for pair in zip(REFERENCES, OTHERS, strict=True)]
+    for name, first in (("lists", REFERENCES[:1]), ("mixed", REFERENCES[0])):
+        table = pd.DataFrame({"new": NEW, "ref": [first, *both[1:]]})
+        table.to_json(f"{name}.jsonl", orient="records", lines=True)
+    expected = values(compare("lists.jsonl --system new -r ref"))
+    assert values(compare("mixed.jsonl --system new -r ref")) == expected
+
+
 def test_files_as_windows_saves_them(compare):
     expected = values(compare("new.txt -r ref.txt"))
     Path("new.txt").write_bytes("\r\n".join([*NEW, "", ""]).encode("utf-16"))

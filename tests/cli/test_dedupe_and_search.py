@@ -281,6 +281,22 @@ def test_rows_of_another_format_can_be_added(run, first, second):
     assert [line.split("\t")[-1] for line in lines] == ["id", "007", "8"]
 
 
+def test_rows_are_added_from_the_column_that_the_index_was_made_of(run):
+    Path("faq.csv").write_text("title,text\nWhere is my parcel?,It is on its way to you.\n")
+    Path("new.csv").write_text("text,title\nUse the link that we sent.,How do I log in?\n")
+    Path("more.txt").write_text("Can I pay by card?\n")
+    run("search", "faq.csv", "--column", "1", "--save-index", "faq.fsi")
+    for added in ("more.txt", "new.csv"):
+        assert run("search", "faq.fsi", "--add", added).status == 0
+    index = fastsim.Index.load("faq.fsi")
+    assert [index[1], index[2]] == ["Can I pay by card?", "How do I log in?"]
+
+
+def test_a_column_name_may_hold_a_comma(run):
+    Path("a.tsv").write_text("id\tlast,first\n1\tDoe, Jane\n2\tDoe, Jane\n")
+    assert column(run("dedupe", "a.tsv", "--columns", "last,first"), "id", "\t") == ["1"]
+
+
 def test_a_second_change_at_once_is_refused_and_a_search_is_not(run):
     fastsim.Index(["Where is my parcel?", "Reset my password."]).save("faq.fsi")
     with index_lock("faq.fsi"):

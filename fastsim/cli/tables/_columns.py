@@ -146,7 +146,12 @@ def choose_columns(head: Head, options: ReadOptions) -> Choice:
     taken = [column.at for column in (gold, group) if column]
     free = [at for at in range(len(head.names)) if at not in taken]
     if options.columns:
-        texts = tuple(map(head.find, options.columns))
+        # Where any number of columns will do, "a,b" may be the name of one.
+        joined = ",".join(options.columns)
+        is_one_name = options.columns_flag == "--column" and joined in head.names
+        texts = tuple(map(head.find, [joined] if is_one_name else options.columns))
+    elif options.preferred_column and options.preferred_column in head.names + head.paths():
+        texts = (head.find(options.preferred_column),)
     else:
         texts = tuple(map(Column, _find_texts(head, profiles, free, options)))
     if options.needs_gold and gold is None:

@@ -27,6 +27,7 @@ from fastsim.cli.tables._source import Source
 
 _TYPED_ROWS = 2000
 _MAX_DEPTH = 20
+_TEXT_LIST = pa.list_(_arrays.TEXT)
 
 
 def parse_object(line: str) -> dict[str, Any] | str:
@@ -60,6 +61,9 @@ class JsonSource(Source):
         keys = list(dict.fromkeys(key for value in objects for key in value))
         check_width(stream.name, len(keys))
         self._types = {key: _type_of([value.get(key) for value in objects]) for key in keys}
+        self._keys_with_lists = {
+            key for row in objects for key, value in row.items() if _is_text_list(value)
+        }
         rows = [[json_as_text(row.get(key)) or "" for key in keys] for row in objects[:HEAD_ROWS]]
         self.head = Head(stream.name, keys, True, rows, pa.schema(self._types))
 
@@ -69,6 +73,7 @@ class JsonSource(Source):
         has_texts = all(names[column.at] in self._types for column in choice.texts)
         if has_texts and isinstance(earlier, JsonSource):
             self._types, self.head = earlier._types, replace(self.head, names=names)
+            self._keys_with_lists = earlier._keys_with_lists
 
     def _without_blank_rows(self, records: Records) -> Records:
         texts = pc.ascii_trim_whitespace(records.texts)
@@ -82,16 +87,18 @@ class JsonSource(Source):
 
     def batches(self, choice: Choice) -> Iterator[Batch]:
         names = self.head.names
-        lists = [
-            at
-            for at, _ in choice.last_texts(self._options.list_columns)
-            if _arrays.is_text_list(self._types.get(names[at], _arrays.TEXT))
+        list_keys = [
+            names[at]
+            for at, path in choice.last_texts(self._options.list_columns)
+            if not path and names[at] in self._keys_with_lists
         ]
-        text_keys = [names[at] for at, path in choice.texts if not path and at not in lists]
+        keys = [names[at] for at, path in choice.texts if not path]
+        text_keys = [key for key in keys if key not in list_keys]
         types = (
             dict.fromkeys(names, _arrays.TEXT)
             | self._types
             | dict.fromkeys(text_keys, _arrays.TEXT)
+            | dict.fromkeys(list_keys, _TEXT_LIST)
         )
         if choice.gold and types[names[choice.gold.at]] == pa.int64():
             types[names[choice.gold.at]] = pa.float64()
@@ -100,12 +107,17 @@ class JsonSource(Source):
         for run in self._runs:
             table = None if run.bad else _parse_at_once(run.texts, schema)
             if table is None:
-                yield self._parse_one_by_one(run, schema, text_keys, needed)
+                yield self._parse_one_by_one(run, schema, text_keys, list_keys, needed)
             else:
                 yield self.new_batch(table, run.lines, form="jsonl", verbatim=run.texts)
 
     def _parse_one_by_one(
-        self, run: Records, schema: pa.Schema, text_keys: list[str], needed: list[str]
+        self,
+        run: Records,
+        schema: pa.Schema,
+        text_keys: list[str],
+        list_keys: list[str],
+        needed: list[str],
     ) -> Batch:
         """For runs that hold a bad line, a new key, or a value of another type."""
         types = dict(zip(schema.names, schema.types, strict=True))
@@ -116,6 +128,7 @@ class JsonSource(Source):
             if isinstance(row, str):
                 bad.setdefault(at, BadRow(row, line))
                 row, repairs[at] = {}, json.dumps({"unreadable": line}, ensure_ascii=False)
+            row |= {key: [row[key]] for key in list_keys if isinstance(row.get(key), str)}
             for key, value in row.items():
                 if key in types and _fits(value, types[key]):
                     continue
@@ -153,6 +166,10 @@ def _parse_at_once(lines: pa.Array, schema: pa.Schema) -> pa.Table | None:
     except pa.ArrowException:
         return None
     return table if len(table) == len(lines) else None
+
+
+def _is_text_list(value: Any) -> bool:
+    return isinstance(value, list) and _fits(value, _TEXT_LIST)
 
 
 def _type_of(values: Sequence[Any], depth: int = 0) -> pa.DataType:

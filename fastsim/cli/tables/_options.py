@@ -28,6 +28,8 @@ class ReadOptions:
     needs_gold: bool = False
     columns: tuple[str, ...] | None = None
     columns_flag: str = "--columns"
+    #: The one text, if `columns` is not given and the file has a column of this name.
+    preferred_column: str | None = None
     gold: str | None = None
     group: str | None = None
     header: bool | None = None

@@ -63,6 +63,12 @@ class Reader:
         self.dialect = self._source.dialect
         self.names = self._head.names
 
+    @property
+    def text_name(self) -> str | None:
+        """What the header calls the first text."""
+        at, path = self._choice.texts[0]
+        return ".".join([self.names[at], *path]) if self._head.has_header else None
+
     def _open_first(self, *, are_named_files: bool) -> Source:
         options = self.options
         has_sides = options.text_count > 1 and len(self.paths) > 1 and self._sizes.max() > 1
