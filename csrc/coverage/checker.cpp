@@ -50,6 +50,7 @@ void Checker::check_claim(const Document& whole, bool by_vector, CheckedClaim& w
     clip(work.contradicted);
     for (size_t x = 0; x < claim.size; ++x)
         work.said[x] = std::max(work.said[x], work.word_measures[x * kWordMeasures + kIsCopied]);
+    if (work.clash.displaced != aligner::kAbsent) work.said[work.clash.displaced] = 0;
 }
 
 Shares Checker::check(const Document& part, const Document& whole, CheckedClaim& work,

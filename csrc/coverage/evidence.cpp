@@ -14,6 +14,15 @@ constexpr uint32_t kMostMargin = 4, kNearby = 64;          // units
 
 alignas(64) constexpr int8_t kZeros[aligner::kMostDimensions] = {};
 
+// As in "it is false that".
+bool denies_a_clause(const Reading& text, size_t unit) {
+    constexpr std::string_view kDenials[] = {"false", "untrue", "incorrect", "myth",
+                                             "deny",  "denies", "denied"};
+    return unit + 1 < text.size && text.units[unit + 1].spelling(text.lower) == "that" &&
+           std::count(std::begin(kDenials), std::end(kDenials),
+                      text.units[unit].spelling(text.lower));
+}
+
 // The stretch, with a negation that reaches into it or that ends its clause.
 Stretch with_negation(const Reading& text, Stretch stretch, Stretch within) {
     const uint32_t first = stretch.first, last = stretch.last;
@@ -72,7 +81,7 @@ bool ends_clause(const Reading& text, size_t unit) {
 }
 
 bool negates(const Reading& text, size_t unit) {
-    if (text.words[unit].marker != Marker::negation) return false;
+    if (text.words[unit].marker != Marker::negation) return denies_a_clause(text, unit);
     return unit + 1 == text.size || text.units[unit + 1].spelling(text.lower) != "only";
 }
 
@@ -150,6 +159,10 @@ Stretch EvidenceFinder::take(const Reading& claim, size_t passage, Stretch withi
     if (!is_main) return stretch;
     stretch.first -= std::min({anchors.first, kMostMargin, stretch.first - within.first});
     stretch.last += std::min({size - anchors.last, kMostMargin, within.last - stretch.last});
+    // A last value that was matched further back may have a rival in its place.
+    const bool ends_in_value = claim.units[size - 1].flags & aligner::Unit::kNumber;
+    if (ends_in_value && anchors.last == size && matches[size - 1].unit + 1 < stretch.last)
+        stretch.last = std::min(stretch.last + 1, within.last);
     return stretch;
 }
 

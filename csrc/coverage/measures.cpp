@@ -2,6 +2,8 @@
 
 #include <cstdlib>
 
+#include "aligner/relations.hpp"
+
 namespace fastsim::coverage {
 namespace {
 
@@ -52,6 +54,7 @@ class Measurer {
         std::fill_n(claim_, kClaimMeasures, 0.0f);
         measure_shares();
         for (uint32_t x = 0; x < own_.size(); ++x) {
+            note_displaced_value(x);
             measure_word(x, words + x * kWordMeasures);
             note_rival(x);
             note_replacement(x);
@@ -59,6 +62,7 @@ class Measurer {
         note_negations();
         note_detectors(own_, claim_ + kOwnDetectors);
         note_detectors(other_, claim_ + kEvidenceDetectors);
+        clash_.displaced = static_cast<uint32_t>(displaced_);
         return clash_;
     }
 
@@ -127,8 +131,8 @@ class Measurer {
 
     void measure_word(size_t x, float* out) const {
         const size_t y = own_.partner_of(x);
-        const Relation kind = relation(x);
-        out[kSimilarity] = own_.best[x];
+        const Relation kind = x == displaced_ ? Relation::other_amount : relation(x);
+        out[kSimilarity] = x == displaced_ ? similarity_of_values(kind, 0) : own_.best[x];
         out[kIsSame] = kind == Relation::same;
         out[kIsForm] =
             kind == Relation::inflection || kind == Relation::spelling || kind == Relation::joined;
@@ -176,6 +180,22 @@ class Measurer {
         const size_t y = own_.partner_of(neighbour) - way;
         if (y >= other_.size() || !is_in_main(y) || !is_in_main(y + way)) return kAbsent;
         return other_.best[y] < kEqual ? y : kAbsent;
+    }
+
+    // A value that the whole has only in another clause, while a rival stands in its place.
+    void note_displaced_value(size_t x) {
+        if (!is_value(own_, x)) return;
+        const size_t partner = own_.partner_of(x);
+        for (const size_t y : {in_place_of(x, -1), in_place_of(x, 1)}) {
+            if (y == kAbsent || !is_value(other_, y)) continue;
+            bool is_elsewhere = !is_in_main(partner);
+            for (size_t k = std::min(y, partner); k < std::max(y, partner); ++k)
+                is_elsewhere |= is_stop(*other_.reading, k);
+            if (!is_elsewhere) continue;
+            claim_[kOtherValue] = claim_[kReplacedValue] = 1;
+            displaced_ = x;
+            suspect("number", x, y, 1);
+        }
     }
 
     void note_replacement(size_t x) {
@@ -226,6 +246,7 @@ class Measurer {
     const Excerpt& evidence_;
     float* claim_;
     float gist_, density_ = 0, nearby_share_ = 0, run_share_ = 0;
+    size_t displaced_ = kAbsent;
     Clash clash_;
 };
 

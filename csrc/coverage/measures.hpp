@@ -60,6 +60,8 @@ struct Clash {
     const char* kind = "";
     uint32_t word = aligner::kAbsent, evidence_word = aligner::kAbsent;
     float strength = 0;
+    // A value of the claim that the whole has only in another clause, and so does not say.
+    uint32_t displaced = aligner::kAbsent;
 };
 
 // Precondition: `work` has compared the claim with `evidence`. Writes kWordMeasures for each word.

@@ -73,6 +73,11 @@ class PartFinder:
         self._parts = as_batch(parts, "parts")
         plan = self._model._pipeline.plan
         self._index = _core.PartIndex(plan, self._parts, self._workers, self._lenient)
+        self._own_texts, self._is_framed = self._parts, np.zeros(len(self._parts), np.bool_)
+        if len(phrases := _core.common_phrases(self._parts)):
+            self._own_texts, _, self._is_framed = _core.own_texts(
+                self._parts, phrases, self._workers
+            )
 
     @property
     def engine(self) -> _core.Engine:
@@ -84,21 +89,29 @@ class PartFinder:
         found = self._index.find(texts, self._workers, self._lenient)
         i, j = found["part"].astype(np.int64), found["text"].astype(np.int64)
         values, is_reworded = np.ones(len(found), np.float32), found["is_copy"] == 0
-        values[is_reworded] = self._coverage(i[is_reworded], texts, j[is_reworded])
+        values[is_reworded] = self._coverage(self._parts, i[is_reworded], texts, j[is_reworded])
+        # A prompt that many parts share must not make up for the rest of a part.
+        again = is_reworded & self._is_framed[i] & (values >= self._threshold)
+        own = self._coverage(self._own_texts, i[again], texts, j[again])
+        values[again] = np.fmin(values[again], own)
         is_kept = values >= self._threshold
         return i[is_kept], j[is_kept], values[is_kept]
 
     def _coverage(
-        self, i: NDArray[np.int64], texts: _core.TextBatch, j: NDArray[np.int64]
+        self,
+        all_parts: _core.TextBatch,
+        i: NDArray[np.int64],
+        texts: _core.TextBatch,
+        j: NDArray[np.int64],
     ) -> NDArray[np.float32]:
         scores, workers = np.empty(len(i), np.float32), self._workers
         _, starts, counts = np.unique(j, return_index=True, return_counts=True)
         is_many = counts >= _MANY_PARTS
         for start, end in zip(starts[is_many], (starts + counts)[is_many], strict=True):
-            parts, text = self._parts.take(i[start:end]), texts.take(j[start : start + 1])
+            parts, text = all_parts.take(i[start:end]), texts.take(j[start : start + 1])
             scores[start:end] = self._model.cdist(parts, text, workers=workers)[:, 0]
         rest = ~np.repeat(is_many, counts)
-        parts = self._parts.take(i[rest])
+        parts = all_parts.take(i[rest])
         scores[rest] = self._model.score(parts, texts.take(j[rest]), workers=workers)
         return scores / np.float32(FULL_SCORE)
 

@@ -131,3 +131,16 @@ def test_explain_shows_what_is_missing_and_what_is_contradicted():
     )
     assert "missing: " in found.to_text() and "coverage" in found.to_html()
     assert math.isnan(fastsim.explain("", STORY, coverage=True).score)
+
+
+@pytest.mark.parametrize(
+    ("part", "whole"),
+    [
+        ("We refund within 50 days.", "We refund within 5 days. Shipping takes 50 days."),
+        ("The room costs $80.", "The suite is $80 more. The room costs $120."),
+        ("The bridge is closed.", "It is false that the bridge is closed."),
+        ("The firm paid a bribe.", "Its lawyer denied that the firm paid a bribe."),
+    ],
+)
+def test_words_that_stand_in_the_whole_may_still_be_contradicted(part, whole):
+    assert fastsim.coverage(part, whole) < 0.7

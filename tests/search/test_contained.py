@@ -62,6 +62,19 @@ def test_a_prompt_that_all_parts_share_is_no_match():
     assert pairs(parts, [f"{prompt} name a river.", AROUND.format(parts[7])]) == [(7, 1)]
 
 
+def test_a_shared_prompt_does_not_make_up_for_another_question():
+    prompt = (
+        "You are a careful tutor. Read the question below, work through it step by step, check "
+        "each step twice, and give the final result on a line of its own, with no other remarks."
+    )
+    parts = [f"{prompt} Add item{n} to thing{n}." for n in range(20)]
+    parts += [f"{prompt} Who was the first king of the old island of Malta?"]
+    other = f"{prompt} Who was the first coach of the old football team in Leeds?"
+    reworded = f"{prompt} Who was the very first king of the old island of Malta?"
+    assert fastsim.coverage(parts[20], other) > 0.7
+    assert pairs(parts, [other, reworded]) == [(20, 1)]
+
+
 def test_a_stream_is_read_in_batches(monkeypatch):
     monkeypatch.setattr(contained, "_TEXTS_AT_ONCE", 2)
     parts = [QUESTION.replace("keep", word) for word in ("keep", "have", "own", "retain")]
