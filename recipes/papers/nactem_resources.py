@@ -19,7 +19,12 @@ from recipes.paths import cache_dir
 from recipes.topics import TERMS, documents
 from recipes.word_regression import training_alignments
 
-SYSTEMS = ("macro", "micro", "hybrid")
+# With the resources, of those made here, that each reads.
+SYSTEMS = {
+    "macro": {"dense", "topics"},
+    "micro": {"dense", "word_regression"},
+    "hybrid": {"dense", "topics", "word_regression"},
+}
 TOPIC_SOURCES = ("wordnet", "framenet", "masc")
 
 
@@ -50,11 +55,11 @@ def longer_topics(counts: list[int], iterations: int) -> Resource:
 
 
 def row(resources: dict[str, Resource]) -> list[str]:
-    return [
-        figure(correlations(fit(*MODELS[name], year, resources=resources), year)["Mean"])
-        for year in CORRELATIONS
-        for name in SYSTEMS
-    ]
+    def mean(name: str, year: int) -> float:
+        read = {role: resources[role] for role in SYSTEMS[name] & resources.keys()}
+        return correlations(fit(*MODELS[name], year, resources=read), year)["Mean"]
+
+    return [figure(mean(name, year)) for year in CORRELATIONS for name in SYSTEMS]
 
 
 def main() -> None:

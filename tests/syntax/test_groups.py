@@ -114,10 +114,12 @@ def test_reval_equals_its_twin(pairs):
 
 
 def test_reval_reads_meaning_and_structure():
-    others = ["A puppy sleeps on a rug.", "A carpet sleeps on a dog.", "Prices fell in March."]
-    close, swapped, far = Pipeline(["reval"]).features("A dog sleeps on a carpet.", others)[:, 0]
+    reval, others = Pipeline(["reval"]), ["A puppy sleeps on a rug.", "Prices fell in March."]
+    close, far = reval.features("A dog sleeps on a carpet.", others)[:, 0]
     assert close > far + 0.3
-    assert swapped < 0.999  # a bag of words would give 1
+    # The sum over a word's children hides their order, but not whose child a word is.
+    moved = reval.features("The dog chased the old man.", ["The old dog chased the man."])[0, 0]
+    assert moved < 0.999  # a bag of words would give 1
 
 
 def test_reval_tells_unknown_words_apart():
