@@ -55,6 +55,7 @@ def test_other_languages_are_noticed_in_half_of_the_rows(text):
     "texts",
     [
         ENGLISH,
+        ["Ann pays $10. Bob pays $20. Carl pays $20."],
         ENGLISH * 5 + GERMAN[:2],
         GERMAN[:1] + ENGLISH,
         ["Sony KDL-40V4100 40in LCD HDTV", "for i in range(n): x[i] += 1", "qzxv 0x7f", "👍🏽"],

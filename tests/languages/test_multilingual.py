@@ -124,7 +124,7 @@ def test_search_and_duplicates_work_across_languages(model):
     choices = [SENTENCES["en"][1], "Il gatto dorme sul divano.", SENTENCES["ru"][0]]
     assert (fastsim.top_k(CARS, choices, k=1, model=model)[0] == 2).all()
     texts = [SENTENCES[language][k] for language in ("en", "es", "fr") for k in (0, 1)]
-    groups = fastsim.duplicate_groups(texts, threshold=3.3, model=model)
+    groups = fastsim.duplicate_groups(texts, threshold=3, model=model)
     assert len(set(groups[::2])) == len(set(groups[1::2])) == 1 and groups[0] != groups[1]
 
 

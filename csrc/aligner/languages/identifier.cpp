@@ -1,5 +1,7 @@
 #include "aligner/languages/identifier.hpp"
 
+#include <bitset>
+
 #include "text/utf8.hpp"
 
 namespace fastsim::aligner {
@@ -41,15 +43,20 @@ void Identifier::prefetch(const Text& text) const {
     for (const Token& token : first_tokens(text)) keys_.prefetch(token.hash);
 }
 
-Identifier::Tally Identifier::tally(const Text& text) const {
+Identifier::Tally Identifier::tally(const Text& text, bool once_a_word) const {
     int16_t sums[kMostLanguages] = {};
     int32_t voters = 0;
+    std::bitset<512> has_voted;
     for (const Token& token : first_tokens(text)) {
         if (!token.is_word()) continue;
         uint32_t row = keys_.find(token.hash);
         if (row == KeyTable::kUnknown) {
             const uint64_t letter = text.is_ascii() ? 0 : letter_key(text.lower(token));
             if (!letter || (row = keys_.find(letter)) == KeyTable::kUnknown) continue;
+        }
+        if (once_a_word) {
+            if (has_voted[row % has_voted.size()]) continue;
+            has_voted.set(row % has_voted.size());
         }
         // A name, as in "Los Angeles", says less about the text around it.
         const int16_t weight = token.is_capitalized() && token.begin > 2 ? 1 : 2;
@@ -71,7 +78,8 @@ Language Identifier::identify(const Text& text) const {
 }
 
 bool Identifier::is_plainly_foreign(const Text& text) const {
-    const Tally found = tally(text);
+    // Else a word that English shares, such as "pays", would add up by being repeated.
+    const Tally found = tally(text, true);
     if (found.voters >= 2 && found.lead >= kPlainLead) return true;
     // Greek letters are symbols in English too, so one word tells only from Cyrillic on.
     return found.english == 0 && static_cast<uint8_t>(text.lower()[0]) >= 0xD0 && found.lead > 0;

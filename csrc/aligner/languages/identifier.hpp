@@ -44,7 +44,7 @@ class Identifier {
         int32_t english, voters;
     };
 
-    Tally tally(const Text& text) const;
+    Tally tally(const Text& text, bool once_a_word = false) const;
     bool is_plainly_foreign(const Text& text) const;
 
     MatrixView<uint8_t> votes_;  // 4 bits a language: the logarithm of the key's frequency there
