@@ -37,7 +37,8 @@ DIMENSIONS = {
     ),
     "mass": (
         "kg",
-        "nanogram microgram milligram gram kilogram metric_ton ounce pound stone ton carat",
+        "picogram nanogram microgram milligram gram kilogram metric_ton "
+        "ounce pound stone ton carat",
     ),
     "temperature": ("K", "degree_Celsius degree_Fahrenheit kelvin"),
     "degrees": ("degree", "degree radian"),
@@ -58,10 +59,10 @@ DIMENSIONS = {
         "pascal hectopascal kilopascal megapascal bar millibar atmosphere psi mmHg",
     ),
     "frequency": ("Hz", "hertz kilohertz megahertz gigahertz"),
-    "volts": ("V", "volt millivolt kilovolt"),
+    "volts": ("V", "volt millivolt kilovolt megavolt"),
     "current": ("A", "ampere milliampere microampere"),
     "battery": ("ampere_hour", "ampere_hour milliampere_hour"),
-    "resistance": ("ohm", "ohm kiloohm megaohm"),
+    "resistance": ("ohm", "ohm kiloohm megaohm milliohm"),
     "capacity": ("F", "microfarad nanofarad picofarad"),
     "force": ("N", "newton kilonewton"),
     "concentration": ("mol", "mole millimole micromole nanomole"),
@@ -83,6 +84,8 @@ UNCONVERTED = {
     "points": "percentage point, percentage points",
     "noise": "dB, decibel, decibels",
     "frames": "fps, frames per second",
+    "torque": "Nm, newton metres, newton meters",
+    "molarity": "mM, millimolar",
     "beats": "bpm, beats per minute",
 }
 # Spellings in common use that neither source has.

@@ -73,8 +73,10 @@ FASTSIM_TARGET inline Totals choose_judged(Matches& side, const Matches other) {
         bool settled = false;
         if constexpr (kWithRelations) {
             const auto neighbours = load<uint32_t>(own.packed + own.stride + x);
+            const bool is_pivot = load<uint32_t>(own.packed + 5 * own.stride + x) & 0xFFFF;
             const bool between_equals = (static_cast<int16_t>(neighbours) > kEqualSteps) &
-                                        (static_cast<int16_t>(neighbours >> 16) > kEqualSteps);
+                                        (static_cast<int16_t>(neighbours >> 16) > kEqualSteps) &
+                                        !is_pivot;
             const bool in_place = (own.crossed[x] == 0) & (words[x].governor == theirs[y].governor);
             settled = same & (other.partner_of(y) == x) & (between_equals | in_place);
             const Kind kind = units[x].kind;

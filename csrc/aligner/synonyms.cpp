@@ -7,6 +7,7 @@ namespace {
 constexpr uint32_t kEverydayRecords = 3000;
 
 bool is_in_capitals(std::string_view word) {
+    if (!word.empty() && word.back() == 's') word.remove_suffix(1);  // "SKUs"
     return word.size() > 1 &&
            std::none_of(word.begin(), word.end(), [](char c) { return c >= 'a' && c <= 'z'; });
 }

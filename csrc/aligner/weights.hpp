@@ -66,7 +66,8 @@ struct Weights : Records {
     float boosts[kKinds][2][2];
 
     // The judge sees how each word relates to its partner, and passes over settled words: those
-    // that meet themselves between equal neighbours, or in order and under the same marker.
+    // that meet themselves between equal neighbours with no swap around them, or in order and under
+    // the same marker.
     const bool judges_relations;
     size_t measures;
     size_t hidden_units;  // the rest of the layer's width is padding

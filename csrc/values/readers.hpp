@@ -18,6 +18,7 @@ bool read_digit_groups(Cursor at, Value& out);  // phone and account numbers
 bool read_code(Cursor at, Value& out);          // letters with digits
 bool read_address(Cursor at, Value& out);       // e-mail, web, file
 bool read_letter(Cursor at, Value& out);        // "C#", "A+", the "D" of "vitamin D"
+bool read_dash(Cursor at, Value& out);          // "-rf", the sign of "x = -count"
 bool read_symbol(Cursor at, Value& out);        // operators, emoticons
 
 // Ends a value before `at`. False if that is inside a token.

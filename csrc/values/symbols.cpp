@@ -1,4 +1,4 @@
-// Operators, emoticons, and letters that name something: "C#", "A+", "vitamin D".
+// Operators, emoticons, and letters that name something: "C#", "A+", "vitamin D", "-rf".
 #include "values/readers.hpp"
 
 namespace fastsim::values {
@@ -41,6 +41,7 @@ constexpr Symbol kSymbols[] = {
     {"+=", "add"},
     {"-=", "subtract"},
     {"*=", "multiply"},
+    {"**", "power"},
     {"+/-", "approximately", "±"},
     {"±", "approximately"},
     {":)", "smile", {}, true},
@@ -135,6 +136,22 @@ bool read_letter(Cursor at, Value& out) {
     return finish(c, Kind::code, name, out);
 }
 
+bool read_dash(Cursor at, Value& out) {
+    const Cursor name = at.next(), rest = name.next();
+    if (at.token() == 0 || !is_one_of(at.before(), " ([=*/") || !is_lower(at.after())) return false;
+    out.spelling = {};
+    // A command's option, whose case matters. A longer run may be a word after a dash or a bullet.
+    const bool has_vowel = name.lower().find_first_of("aeiouy") != std::string_view::npos;
+    if ((name.size() == 1 || (name.size() <= 3 && !has_vowel)) && name.cased() != "I" &&
+        !rest.touches('\'')) {
+        out.like[0] = "option";
+        return finish(rest, Kind::code, hash_mix(hash_word(name.cased()), kCodeSeed), out);
+    }
+    if (!among(at.earlier(), {"=", "(", "[", "*", "/", "+", "return"})) return false;
+    out.like[0] = "negative";
+    return finish(name, Kind::symbol, hash_mix(hash_word("-"), kSymbolSeed), out);
+}
+
 bool read_symbol(Cursor at, Value& out) {
     const std::string_view rest = at.text().lower().substr(at.begin());
     if (at.before() == rest[0]) return false;
@@ -150,6 +167,8 @@ bool read_symbol(Cursor at, Value& out) {
             return false;  // a rule, such as "====="
         }
         if (spelling == "<-" && is_digit(after)) continue;
+        // Anywhere else it marks bold text.
+        if (spelling == "**" && !(at.touches() ? is_digit(after) : after == ' ')) continue;
         if ((at.is('<') || at.is('>')) && is_markup(at)) return false;
         const size_t end = at.begin() + spelling.size();
         while (at.begin() < end) at.advance();

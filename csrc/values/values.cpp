@@ -72,6 +72,7 @@ void read_at_figure(const Cursor& start, Options options, Longest& read) {
 
 void read_at_trigger(const Cursor& start, const Word& word, Options options, Longest& read) {
     if (word.flags & Word::kSymbol) read.offer(read_symbol);
+    if (start.is('-')) read.offer(read_dash);
     if (start.is('(') || start.is('+')) read.offer(read_digit_groups);
     if (start.lower()[0] == 'v') read.offer(read_version);
     const bool letter = start.size() == 1 && start.is_letters() && !start.is('a');
@@ -90,7 +91,10 @@ bool is_plain_prose(const Text& text, size_t index) {
     const char after = byte_after(text, token);
     if (!token.is_word()) {
         if (word == "." || word == "(") return !is_digit(after) && (word == "(" || after != 'n');
-        if (word == "-") return after == ' ' || is_lower(after);
+        if (word == "-") {
+            const bool is_hyphen = index > 0 && !is_one_of(text.lower()[token.begin - 1], " ([=*/");
+            return after == ' ' || (is_hyphen && is_lower(after));
+        }
         return after == ' ' && (word == "!" || word == ":" || word == ";");
     }
     if (after == '.') {

@@ -38,7 +38,8 @@ def checked_terms(group: Iterable[str]) -> list[str]:
             raise ValueError(f"the synonym {term[:40]!r}... has over {limits}")
     if len(terms) < 2:
         raise ValueError(f"a group of synonyms needs two terms or more, got {terms!r}")
-    return [" ".join(term.split()) for term in terms]
+    plurals = [f"{term}s" for term in terms if term.isupper() and term.isalnum() and len(term) > 1]
+    return [" ".join(term.split()) for term in terms + plurals]
 
 
 def _listed(values: Iterable, name: str) -> list:

@@ -17,21 +17,22 @@ from recipes.default.pairs.labels import UNKNOWN
 # The part of each batch that each source of pairs gets.
 MIX = {
     "gold": 0.006,  # one pass; more are learnt by heart
-    "taught": 0.21,
-    "drifted": 0.31,
+    "taught": 0.2,
+    "drifted": 0.3,
+    "structures": 0.055,
     "intents": 0.03,
     "mild": 0.04,
     "paws": 0.01,
     "contrasts": 0.09,
-    "words": 0.164,
-    "varied": 0.14,
+    "words": 0.144,
+    "varied": 0.125,
 }
 
 
 @dataclass(frozen=True)
 class Settings:
-    # Five times as many steps did worse on the development sets.
-    steps: int = 5000
+    # Four times as many steps did worse on the development sets.
+    steps: int = 6000
     batch_size: int = 384
     rate: float = 2e-3
     traits_rate: float = 1e-4

@@ -31,11 +31,18 @@ DIFFERENT = {
     "Book a flight to Lisbon.|Book a flight from Lisbon.; "
     "Replace butter with oil.|Replace oil with butter.; "
     "Noise causes headaches.|Headaches cause noise.; Convert PDF to Word|Convert Word to PDF; "
-    "The auditor called the clerk.|The auditor was called by the clerk.",
+    "The auditor called the clerk.|The auditor was called by the clerk.; "
+    "Mary lives in Rome and John lives in Oslo.|Mary lives in Oslo and John lives in Rome.; "
+    "Fever: yes. Cough: no. Rash: no.|Fever: yes. Cough: no. Rash: yes.; "
+    "Reduce the dose by 10 mg.|Reduce the dose to 10 mg.; She almost won.|She won.; "
+    "Use a 5 mΩ resistor.|Use a 5 MΩ resistor.; Tighten to 10 Nm.|Tighten to 10 nm.; "
+    "x = -y|x = y; return -total|return total; y = x ** 2|y = x * 2; ls -r|ls -R; "
+    "Reverse the list [3, 1, 2]|Reverse the list [1, 2, 3]",
 }
 SAME = {
     "quality": "non-transferable|nontransferable; unreadable|not readable; cancelled|canceled",
-    "thing": "ｐａｒｋｉｎｇ|parking; the ﬁnal oﬀer|the final offer; **Lyon**|Lyon; \x1b[1;31mLyon\x1b[0m|Lyon; "
+    "thing": "ｐａｒｋｉｎｇ|parking; the ﬁnal oﬀer|the final offer; **Lyon**|Lyon; "
+    "\x1b[1;31mLyon\x1b[0m|Lyon; "
     "salt &amp; pepper|salt & pepper; in\u00adsur\u00adance|insurance; the café|the cafe; "
     "getUserName|get user name; the pacakge|the package; WH-1000XM4|WH1000XM4",
     "amount": "25k|25,000; 2 kg|2000 g; 90 minutes|1.5 hours; $3M|3 million dollars; "
@@ -44,7 +51,8 @@ SAME = {
     "whole": "The cat chased the mouse.|The mouse was chased by the cat.; "
     "We sell tea, coffee and juice.|We sell juice, tea and coffee.; "
     "On Friday we visit the museum.|We visit the museum on Friday.; "
-    "Fly from Rome to Oslo.|Fly to Oslo from Rome.",
+    "Fly from Rome to Oslo.|Fly to Oslo from Rome.; "
+    "Mary lives in Rome and John lives in Oslo.|John lives in Oslo and Mary lives in Rome.",
 }
 NOTICE = (
     "Our office opens at nine and closes at five. Visitors must sign in at the desk, and wear a "

@@ -212,8 +212,9 @@ def summary(own, other, arrays, relations):
         verdicts = judge_layer(hidden.clip(0, 32767), arrays, "output") / 2**21
         return [*plain, *own.share @ np.maximum(verdicts[:, :16], 0), *verdicts[:, 16:].max(0)]
 
+    between_equals = (measured[:, 2:4].min(1) > 0.95) & (measured[:, 16] < 1 / 1024)
     in_place = (measured[:, 10] == 0) & (own.governors[:-1] == other.governors[own.partner])
-    judged = ~(own.same & mutual(own, other) & ((measured[:, 2:4].min(1) > 0.95) | in_place))
+    judged = ~(own.same & mutual(own, other) & (between_equals | in_place))
     for i, relation in zip(np.flatnonzero(judged), relations, strict=True):
         hidden[i] += arrays["category_weights"][category_rows(own, other, i, relation)].sum(0)
     verdicts = judge_layer(hidden.clip(0), arrays, "output")[judged] / 2**21

@@ -25,7 +25,8 @@ def test_terms_of_a_group_mean_the_same(name):
 def test_any_case_and_inflection_counts_and_conflicts_still_do(taught):
     assert taught.score("My pto was approved.", "My Annual Leave was approved.") > 4.5
     assert taught.score("My PTO was approved.", "My annual leave was not approved.") < 4
-    model = taught.with_synonyms([["widget", "dashboard tile"]])
+    model = taught.with_synonyms([["widget", "dashboard tile"], ["SKU", "product code"]])
+    assert model.score("List the SKUs.", "List the product codes.") > 4.5
     assert model.score("Move the widgets left.", "Move the dashboard tiles left.") > 4.5
     assert model.score(SHORT, LONG) == taught.score(SHORT, LONG)
 
@@ -38,6 +39,7 @@ def test_texts_without_a_term_keep_their_scores(taught):
 def test_an_acronym_that_spells_a_common_word_needs_its_capitals():
     model = fastsim.load().with_synonyms([["IT", "information technology"]])
     assert model.score("Ask the IT desk.", "Ask the information technology desk.") > 4.5
+    assert model.score("Its desk is shut.", "The information technology desk is shut.") < 4
     assert model.score("I like it.", "I like information technology.") < 4
 
 

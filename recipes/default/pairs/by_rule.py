@@ -1,6 +1,7 @@
 """Every pair whose label follows from the rule that made it."""
 
 import random
+import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
@@ -12,6 +13,7 @@ from recipes.default.pairs.contrasts import HARMFUL, HARMLESS, contrast
 from recipes.default.pairs.labels import ANTONYM, NEGATION, RESPELT, VALUE, Label, Pair, harmless
 from recipes.default.pairs.mild_edits import mild_pairs
 from recipes.default.pairs.products import product_pairs
+from recipes.default.pairs.structures import structure_pairs
 from recipes.default.pairs.tagged import Sentence
 from recipes.default.pairs.value_edits import value_pair
 from recipes.default.pairs.word_edits import WordSwaps, restyled
@@ -85,6 +87,12 @@ def mildly_edited_pairs(
 ) -> Iterator[Pair]:
     sentences = (_tagged(text, tables, rng) for text in _carriers(rng))
     return mild_pairs(filter(None, sentences), WordSwaps(arrays, rng), rng)
+
+
+def restructured_pairs(arrays: Mapping[str, NDArray[Any]], rng: random.Random) -> Iterator[Pair]:
+    prose = " ".join(texts.sentences()["everyday"] + texts.paragraphs())
+    names = sorted(set(re.findall(r"(?<=[a-z,] )[A-Z][a-z]{2,}", prose)))
+    return structure_pairs(WordSwaps(arrays, rng).common, names, rng)
 
 
 def varied_pairs(

@@ -41,6 +41,7 @@ def training_pairs(start: Model) -> dict[str, list[Pair]]:
         "paws": cached("paws", lambda _: ordinary.paws_pairs()),
         "mild": cached("mild", lambda rng: by_rule.mildly_edited_pairs(arrays, tables(), rng)),
         "intents": cached("intents", intent_pairs),
+        "structures": cached("structures", lambda rng: by_rule.restructured_pairs(arrays, rng)),
         "contrasts": contrasts,
         "words": words,
         "varied": cached("varied", lambda rng: by_rule.varied_pairs(real, contrasts, words, rng)),
