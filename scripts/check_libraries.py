@@ -38,7 +38,12 @@ RUNS = {
     # The usual run has the newest Spark.
     "oldest": Run(OLDEST_PYTHON, ["test", "spark"], [], ["tests/integrations/test_spark.py"]),
     # These two have no wheel for a new Python until months after it.
-    "newest": Run(NEWEST_PYTHON, ["test"], ["gensim", "onnxruntime"], ["-k", "not accurate"]),
+    "newest": Run(
+        NEWEST_PYTHON,
+        ["test"],
+        ["gensim", "onnxruntime"],
+        ["-k", "not accurate and not with_an_encoder"],
+    ),
 }
 
 

@@ -19,7 +19,7 @@ from recipes.default.train import Settings, train
 from recipes.paths import BUNDLED, cache_dir
 
 # Each runs in a process of its own, which reads the new files.
-FOLLOWERS = ("fast", "accurate", "multilingual.head", "default.report")
+FOLLOWERS = ("fast", "accurate", "coverage", "multilingual.head", "default.report")
 
 
 def bundle(model: fastsim.Model) -> None:
