@@ -12,9 +12,6 @@ constexpr size_t kShortestEnd = 4, kLongestEnd = 16, kShortestStem = 3, kLongest
 constexpr size_t kLongestAcronym = 5;
 constexpr size_t kShortestMisspeltRare = 8;
 
-bool is_lower(char c) { return c >= 'a' && c <= 'z'; }
-bool is_upper(char c) { return c >= 'A' && c <= 'Z'; }
-
 // The stops, commas and quotes of other scripts. Any two texts in such a script share them.
 bool is_foreign_mark(std::string_view token) {
     constexpr std::string_view kMarks =

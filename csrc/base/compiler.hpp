@@ -21,9 +21,6 @@ namespace fastsim {
 // The position of the lowest set bit. `bits` must not be 0.
 FASTSIM_INLINE int trailing_zeros(uint64_t bits) { return __builtin_ctzll(bits); }
 
-// The number of zeros above the highest set bit. `bits` must not be 0.
-FASTSIM_INLINE int leading_zeros(uint64_t bits) { return __builtin_clzll(bits); }
-
 FASTSIM_INLINE int popcount(uint64_t bits) { return __builtin_popcountll(bits); }
 
 FASTSIM_INLINE uint32_t swap_bytes(uint32_t word) { return __builtin_bswap32(word); }

@@ -1,4 +1,5 @@
 // The parts of Text that find the tokens of a normalised text.
+#include "base/ascii.hpp"
 #include "simd/bytes.hpp"
 #include "text/text.hpp"
 #include "text/unusual_words.hpp"
@@ -10,9 +11,6 @@ namespace {
 using unicode::Class;
 
 constexpr size_t kBlock = 64;
-
-bool is_ascii_digit(char c) { return c >= '0' && c <= '9'; }
-bool is_ascii_letter(char c) { return (c | 32) >= 'a' && (c | 32) <= 'z'; }
 
 // The length of the Penn Treebank clitic that ends a lower-cased word, or 0.
 size_t clitic_size(std::string_view word) {
@@ -94,7 +92,7 @@ bool Text::split_plain_ascii(size_t first, size_t last, size_t max_tokens) {
 
         const char next = normal[base + kBlock];
         const uint64_t between_digits =
-            (is.digit << 1 | digit_before) & (is.digit >> 1 | uint64_t{is_ascii_digit(next)} << 63);
+            (is.digit << 1 | digit_before) & (is.digit >> 1 | uint64_t{is_digit(next)} << 63);
         const uint64_t between_letters = (is.letter << 1 | letter_before) &
                                          (is.letter >> 1 | uint64_t{is_ascii_letter(next)} << 63);
         const uint64_t joined = is.apostrophe & between_letters;

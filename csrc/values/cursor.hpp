@@ -10,9 +10,6 @@
 
 namespace fastsim::values {
 
-inline bool is_lower(char c) { return c >= 'a' && c <= 'z'; }
-inline bool is_upper(char c) { return c >= 'A' && c <= 'Z'; }
-inline bool is_one_of(char c, std::string_view set) { return set.find(c) != set.npos; }
 inline bool has_digit(std::string_view text) {
     return std::any_of(text.begin(), text.end(), is_digit);
 }

@@ -21,6 +21,9 @@ bool read_letter(Cursor at, Value& out);        // "C#", "A+", the "D" of "vitam
 bool read_dash(Cursor at, Value& out);          // "-rf", the sign of "x = -count"
 bool read_symbol(Cursor at, Value& out);        // operators, emoticons
 
+// What may stand before a dash that is no hyphen.
+constexpr std::string_view kBeforeDash = " ([=*/";
+
 // Ends a value before `at`. False if that is inside a token.
 inline bool finish(const Cursor& at, Kind kind, uint64_t identity, Value& out) {
     out.kind = kind, out.identity = identity, out.next_token = at.token();

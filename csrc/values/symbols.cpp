@@ -138,7 +138,8 @@ bool read_letter(Cursor at, Value& out) {
 
 bool read_dash(Cursor at, Value& out) {
     const Cursor name = at.next(), rest = name.next();
-    if (at.token() == 0 || !is_one_of(at.before(), " ([=*/") || !is_lower(at.after())) return false;
+    if (at.token() == 0 || !is_one_of(at.before(), kBeforeDash) || !is_lower(at.after()))
+        return false;
     out.spelling = {};
     // A command's option, whose case matters. A longer run may be a word after a dash or a bullet.
     const bool has_vowel = name.lower().find_first_of("aeiouy") != std::string_view::npos;

@@ -92,7 +92,8 @@ bool is_plain_prose(const Text& text, size_t index) {
     if (!token.is_word()) {
         if (word == "." || word == "(") return !is_digit(after) && (word == "(" || after != 'n');
         if (word == "-") {
-            const bool is_hyphen = index > 0 && !is_one_of(text.lower()[token.begin - 1], " ([=*/");
+            const bool is_hyphen =
+                index > 0 && !is_one_of(text.lower()[token.begin - 1], kBeforeDash);
             return after == ' ' || (is_hyphen && is_lower(after));
         }
         return after == ' ' && (word == "!" || word == ":" || word == ";");

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <string_view>
 
+#include "base/ascii.hpp"
+
 namespace fastsim::meteor {
 namespace {
 
@@ -42,8 +44,6 @@ constexpr Rule kStep4[] = {
 bool is_vowel(char c) {
     return c == 'a' || c == 'e' || c == 'i' || c == 'o' || c == 'u' || c == 'y';
 }
-bool is_one_of(char c, string_view letters) { return letters.find(c) != letters.npos; }
-
 // While it works, a "y" that is a consonant is written "Y".
 class Stemmer {
   public:

@@ -101,9 +101,11 @@ class Head:
     rows: Sequence[Sequence[str]]
     schema: Sequence[pa.Field] = ()
 
+    def name(self, column: Column) -> str:
+        return ".".join([self.names[column.at], *column.path])
+
     def label(self, column: Column) -> str:
-        name = ".".join([self.names[column.at], *column.path])
-        return repr(name) if self.has_header else f"column {column.at + 1}"
+        return repr(self.name(column)) if self.has_header else f"column {column.at + 1}"
 
     def paths(self) -> list[str]:
         nested = (field for field in self.schema if pa.types.is_nested(field.type))

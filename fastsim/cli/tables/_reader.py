@@ -66,8 +66,7 @@ class Reader:
     @property
     def text_name(self) -> str | None:
         """What the header calls the first text."""
-        at, path = self._choice.texts[0]
-        return ".".join([self.names[at], *path]) if self._head.has_header else None
+        return self._head.name(self._choice.texts[0]) if self._head.has_header else None
 
     def _open_first(self, *, are_named_files: bool) -> Source:
         options = self.options
