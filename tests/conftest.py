@@ -17,6 +17,12 @@ def pytest_configure():
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
 
+def pytest_make_parametrize_id(val, argname):
+    """Keeps bytes out of tests' names: an archive holds the time at which it was made, and
+    workers that collect different names refuse to run."""
+    return argname if isinstance(val, bytes) else None
+
+
 @pytest.fixture(scope="session")
 def data_dir():
     """The public data sets, which a lone clone doesn't have."""
