@@ -6,6 +6,7 @@
 #include "base/ascii.hpp"
 #include "base/compiler.hpp"
 #include "values/numbers.hpp"
+#include "values/weekdays.hpp"
 
 namespace fastsim::aligner {
 namespace {
@@ -47,6 +48,7 @@ Segmenter::Segmenter(const Arrays& arrays, const Records& records, const Lexicon
     of("-").role = Role::hyphen;
     if (reads_values_) {
         for (const char* mark : {"(", "["}) of(mark).role = Role::bracket;
+        for (const std::string_view day : values::kShortWeekdays) of(day).role = Role::weekday;
         for (const char* mark : kMarkupStarts) of(mark).may_start_markup = true;
         for (const std::string_view word : values::trigger_words()) of(word).may_start_value = true;
     } else {
@@ -149,6 +151,8 @@ size_t Segmenter::add_by_role(const Text& text, size_t first, Role role, Units& 
             return first + 1;
         case Role::silent:
             return first + 1;
+        case Role::weekday:
+            return add_weekday(text, first, out);
         case Role::accented:
             add_unlisted(text, token, out);
             return first + 1;

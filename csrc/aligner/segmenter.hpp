@@ -25,7 +25,17 @@ class Segmenter final : public UnitSource {
 
   private:
     // Most tokens are `plain`, and take the short way through segment().
-    enum class Role : uint8_t { plain, number, letter, hyphen, stop, silent, bracket, accented };
+    enum class Role : uint8_t {
+        plain,
+        number,
+        letter,
+        hyphen,
+        stop,
+        silent,
+        bracket,
+        accented,
+        weekday
+    };
     struct Roles {
         Role role : 4;
         bool may_start_value : 1, may_start_markup : 1;
@@ -46,6 +56,7 @@ class Segmenter final : public UnitSource {
     size_t add_markup(const Text& text, size_t first, Units& out) const;
     size_t add_bare_number(const Text& text, size_t first, Units& out) const;
     size_t add_acronym(const Text& text, size_t first, Units& out) const;
+    size_t add_weekday(const Text& text, size_t first, Units& out) const;
     size_t add_label(const Text& text, size_t first, Units& out) const;
 
     bool join_hyphenated(const Text& text, size_t hyphen, Units& out) const;

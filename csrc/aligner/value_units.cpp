@@ -5,6 +5,7 @@
 #include "aligner/segmenter.hpp"
 #include "base/ascii.hpp"
 #include "values/numbers.hpp"
+#include "values/weekdays.hpp"
 
 namespace fastsim::aligner {
 namespace {
@@ -141,6 +142,15 @@ void Segmenter::add_value(const Text& text, const values::Value& value, Units& o
     const bool has_core =
         value.kind == values::Kind::code && !value.like[0].empty() && value.spelling.core != 0;
     out.blend_last(1, has_core ? value.spelling.core : value.identity);
+}
+
+// "Mon" is "Monday".
+size_t Segmenter::add_weekday(const Text& text, size_t first, Units& out) const {
+    const Token& token = text.tokens()[first];
+    const std::string_view day = values::weekday_at(text, first);
+    const auto flags = static_cast<uint16_t>(name_flag(token) | Unit::kRespelt);
+    const Spelt word{text.lower(token), hash_word(day), token.begin, token.end(), flags};
+    return first + (!day.empty() && add_listed(word, out));
 }
 
 // A lone letter is a code: "vitamin D" is not "vitamin K".

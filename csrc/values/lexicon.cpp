@@ -27,6 +27,12 @@ constexpr NumberWord kOrdinals[] = {
     {"seventieth", 70},  {"eightieth", 80},  {"ninetieth", 90},  {"hundredth", 100},
     {"thousandth", 1e3}, {"millionth", 1e6}};
 
+// A single letter is a label, whatever it stands for.
+constexpr NumberWord kRomans[] = {{"ii", 2},   {"iii", 3}, {"iv", 4},   {"vi", 6},    {"vii", 7},
+                                  {"viii", 8}, {"ix", 9},  {"xi", 11},  {"xii", 12},  {"xiii", 13},
+                                  {"xiv", 14}, {"xv", 15}, {"xvi", 16}, {"xvii", 17}, {"xviii", 18},
+                                  {"xix", 19}, {"xx", 20}};
+
 constexpr NumberWord kMoreScales[] = {{"lakh", 1e5},   {"lakhs", 1e5}, {"crore", 1e7},
                                       {"crores", 1e7}, {"mn", 1e6},    {"mln", 1e6},
                                       {"bn", 1e9},     {"bln", 1e9},   {"trn", 1e12}};
@@ -71,6 +77,7 @@ class Lexicon {
             start(word, value >= 100 || word == "dozen" ? Role::scale : Role::cardinal, value);
         }
         for (const auto& [word, value] : kOrdinals) start(word, Role::ordinal, value);
+        for (const auto& [word, value] : kRomans) start(word, Role::roman, value);
         for (const auto& [word, value] : kMoreScales) define(word, Role::scale, value);
         for (const auto& [word, value] : kZones) define(word, Role::zone, value * 60);
         for (int month = 1; month <= 12; ++month) {

@@ -31,7 +31,7 @@ struct UnitName {
 inline bool is_currency(uint32_t dimension) { return (dimension & 255) >= kUsd; }
 
 struct Word {
-    enum class Role : uint8_t { none, cardinal, scale, ordinal, month, zone };
+    enum class Role : uint8_t { none, cardinal, scale, ordinal, roman, month, zone };
     enum Flag : uint8_t {
         kTrigger = 1,
         kContinues = 2,  // a longer name of a unit starts so

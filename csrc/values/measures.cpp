@@ -235,16 +235,17 @@ void add_smaller_units(Cursor& at, Amount& amount, Options options) {
     }
 }
 
-// "$40", "USD 40", "$3bn", "$40 CAD", "$-5".
+// "$40", "USD 40", "$3bn", "$40 CAD", "$-5", "$(5)".
 std::optional<Amount> read_price(Cursor& at, Options options) {
     Cursor c = at;
     auto unit = read_name(c);
     if (!unit || !(unit->flags & kGoesBefore)) return std::nullopt;
     if (at.is("rs") && !c.skip('.') && c.touches() && at.cased() != "Rs") return std::nullopt;
-    const bool minus = !at.is_letters() && c.skip_joining('-');
+    const bool bracketed = !at.is_letters() && c.skip_joining('(');
+    const bool minus = bracketed || (!at.is_letters() && c.skip_joining('-'));
     if (!c.is_figure() && !c.is('.')) return std::nullopt;
     auto number = read_numeral(c, options, true);
-    if (!number || number->ordinal) return std::nullopt;
+    if (!number || number->ordinal || (bracketed && !c.skip(')'))) return std::nullopt;
     if (minus) number->value = -number->value;
     Cursor name = c;
     const auto again = read_name(name);
@@ -411,6 +412,53 @@ bool read_measure(Cursor at, Options options, Value& out) {
         borrow_from_upper_end(start, at, options, *amount);
     }
     return finish_amount(at, *amount, out);
+}
+
+bool read_accountants_minus(Cursor at, Options options, Value& out) {
+    // After a noun the brackets are an aside: "the fee ($20)".
+    if (!among(at.earlier(), {"", "is", "are", "was", "were", "of", "to", "from", ":", "=", "|"}))
+        return false;
+    const bool is_grouped = at.advance().lower().find(',') != std::string_view::npos;
+    auto amount = read_amount(at, options);
+    if (!amount || amount->number.in_words || amount->number.ordinal || !at.skip(')')) return false;
+    const uint32_t dimension = amount->unit.dimension;
+    if (!is_currency(dimension) && at.earlier(2) != "%" && !(dimension == kBare && is_grouped))
+        return false;
+    amount->number.value = -amount->number.value, amount->rest = -amount->rest;
+    return finish_amount(at, *amount, out);
+}
+
+bool read_continental(Cursor at, Value& out) {
+    Cursor figure = at.is_figure() ? at : at.next();
+    if (!figure.is_figure()) return false;
+    const auto is_group = [](const Cursor& c) {
+        return c.is_figure() && !c.touches() && std::min(c.lower().find(','), c.size()) == 3;
+    };
+    const bool is_spaced = figure.size() <= 3 && is_group(figure.next());
+    for (int groups = 0; is_spaced && groups < 4 && is_group(figure.next()); ++groups)
+        figure.advance();
+    const size_t comma = figure.lower().rfind(',');
+    const bool has_decimals = comma != std::string_view::npos && figure.size() - comma <= 3;
+    if (!(is_spaced || has_decimals) || !read_measure(at, {true}, out)) return false;
+    // "Pages 1,5" is a list, and "2 500 mg tablets" are two.
+    return out.kind == Kind::money || (has_decimals && out.kind == Kind::quantity) ||
+           figure.is("000");
+}
+
+bool read_roman(Cursor at, Value& out) {
+    const Word& word = look_up(at.hash());
+    if (word.role != Word::Role::roman || !is_upper(at.cased().back()) || at.touches() ||
+        at.token() == 0) {
+        return false;
+    }
+    // After any other word, "IV" is more often a drip.
+    const bool follows_name = at.text().tokens()[at.token() - 1].is_capitalized() && !at.is("iv");
+    if (!follows_name &&
+        !among(at.earlier(), {"act", "article", "book", "chapter", "class", "grade", "level",
+                              "part", "phase", "section", "stage", "table", "type", "volume"})) {
+        return false;
+    }
+    return finish_amount(at.next(), {{word.value}, {}}, out);
 }
 
 bool read_bare_number(const Text& text, size_t token, Value& out) {

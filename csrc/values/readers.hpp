@@ -9,6 +9,10 @@ namespace fastsim::values {
 
 // A reader that succeeds has filled `out`, which it was given empty, but for `begin` and `end`.
 bool read_measure(Cursor at, Options options, Value& out);  // number, ordinal, quantity, money
+// "1,5 kg", "€1.234,50" and "10 000" in English, where they can't be read another way.
+bool read_continental(Cursor at, Value& out);
+bool read_accountants_minus(Cursor at, Options options, Value& out);  // "was ($1,200)"
+bool read_roman(Cursor at, Value& out);                               // the "II" of "Part II"
 // The short way for "3 dogs": a whole number before a word that no value has.
 bool read_bare_number(const Text& text, size_t token, Value& out);
 bool read_size(Cursor at, Options options, Value& out);  // "1920 x 1080"

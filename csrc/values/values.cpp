@@ -58,6 +58,7 @@ void read_at_figure(const Cursor& start, Options options, Longest& read) {
     const std::string_view figure = start.lower();
     const Cursor second = start.next();
     if (figure.size() <= 10) read.offer(read_moment);
+    if (!options.decimal_comma) read.offer(read_continental);
     // A lone run of ten digits is more often an account than an amount.
     if (figure.size() >= 7 || second.is_figure() || second.is('-') || second.is('(')) {
         read.offer(read_digit_groups);
@@ -74,6 +75,10 @@ void read_at_trigger(const Cursor& start, const Word& word, Options options, Lon
     if (word.flags & Word::kSymbol) read.offer(read_symbol);
     if (start.is('-')) read.offer(read_dash);
     if (start.is('(') || start.is('+')) read.offer(read_digit_groups);
+    if (start.is('(')) read.offer(read_accountants_minus, options);
+    if (word.role == Word::Role::roman) read.offer(read_roman);
+    if (!options.decimal_comma && (word.flags & Word::kCurrency || start.is('-')))
+        read.offer(read_continental);
     if (start.lower()[0] == 'v') read.offer(read_version);
     const bool letter = start.size() == 1 && start.is_letters() && !start.is('a');
     if (start.is_letters() && (start.size() > 2 || start.next().is("quarter"))) {
@@ -90,7 +95,8 @@ bool is_plain_prose(const Text& text, size_t index) {
     const std::string_view word = text.normal(token);
     const char after = byte_after(text, token);
     if (!token.is_word()) {
-        if (word == "." || word == "(") return !is_digit(after) && (word == "(" || after != 'n');
+        if (word == ".") return !is_digit(after) && after != 'n';
+        if (word == "(") return is_ascii_letter(after) || after == ' ';
         if (word == "-") {
             const bool is_hyphen =
                 index > 0 && !is_one_of(text.lower()[token.begin - 1], kBeforeDash);

@@ -37,6 +37,7 @@ DIFFERENT = {
     "Reduce the dose by 10 mg.|Reduce the dose to 10 mg.; She almost won.|She won.; "
     "Use a 5 mΩ resistor.|Use a 5 MΩ resistor.; Tighten to 10 Nm.|Tighten to 10 nm.; "
     "x = -y|x = y; return -total|return total; y = x ** 2|y = x * 2; ls -r|ls -R; "
+    "Net income was ($1,200).|Net income was $1,200.; Shut on Sat.|Shut on Sun.; "
     "Reverse the list [3, 1, 2]|Reverse the list [1, 2, 3]",
 }
 SAME = {
@@ -46,11 +47,13 @@ SAME = {
     "salt &amp; pepper|salt & pepper; in\u00adsur\u00adance|insurance; the café|the cafe; "
     "getUserName|get user name; the pacakge|the package; WH-1000XM4|WH1000XM4",
     "amount": "25k|25,000; 2 kg|2000 g; 90 minutes|1.5 hours; $3M|3 million dollars; "
-    "30%|30 percent; 1/2 cup|0.5 cups",
-    "moment": "17:30|5:30 pm; 2026-03-15|March 15, 2026; noon|12:00",
+    "30%|30 percent; 1/2 cup|0.5 cups; 1,5 kg|1.5 kg; 30 000|30,000",
+    "moment": "17:30|5:30 pm; 2026-03-15|March 15, 2026; noon|12:00; Tue|Tuesday; "
+    "Mon, 5 Jan 2026|Monday, 5 January 2026",
     "whole": "The cat chased the mouse.|The mouse was chased by the cat.; "
     "We sell tea, coffee and juice.|We sell juice, tea and coffee.; "
     "On Friday we visit the museum.|We visit the museum on Friday.; "
+    "Open Mon to Sat.|Open Monday to Saturday.; Read Part III.|Read Part 3.; "
     "Fly from Rome to Oslo.|Fly to Oslo from Rome.; "
     "Mary lives in Rome and John lives in Oslo.|John lives in Oslo and Mary lives in Rome.",
 }

@@ -8,7 +8,7 @@ from fastsim._native._core import read_values
 
 # Each line is one meaning, and no two lines share one.
 MEANINGS = """
-10k | 10,000 | ten thousand | 10K | 1e4 | 10^4 | 10'000 | 1 × 10⁴ | １００００
+10k | 10,000 | ten thousand | 10K | 1e4 | 10^4 | 10'000 | 1 × 10⁴ | １００００ | 10 000
 1.5M | 1.5 million | 1,500,000 | one and a half million | one million five hundred thousand
 1/2 | 0.5 | one half | ½ | .5 | 0.50 | 2/4
 1 1/2 | 1½ | 1.5 | one and a half | one point five | 1 and 1/2 | 1-1/2
@@ -19,7 +19,7 @@ MEANINGS = """
 1st | first
 21st | twenty-first
 1 kg | 1000 g | one kilogram | 1kg | 1,000 grams | a kilogram | 1 KG | 1-kilo
-2.50 kg | 2.5 kg | two and a half kilos
+2.50 kg | 2.5 kg | two and a half kilos | 2,5 kg | 2,50kg
 50 mg | 50mg | 0.05 g | fifty milligrams
 50 mcg | 50 ug | 50 µg | 50μg | 0.05 mg
 50 ml | 50 mL | 50cc | 5 cl | 50 cm³ | 50 cubic centimetres
@@ -45,7 +45,8 @@ half an hour | 30 minutes | 1/2 hour | 30-minute
 $40 | 40 dollars | USD 40 | US$40 | 40 USD | $40.00 | forty dollars | 40$ | $40 USD | USD40
 £40 | GBP 40 | 40 pounds sterling
 C$40 | $40 CAD | 40 Canadian dollars
--$40 | $-40
+-$40 | $-40 | $(40) | ($40)
+€1,234.50 | €1.234,50 | 1 234,50 € | 1234,5 euros
 $3.10 | $3.1 | 3 dollars and 10 cents | 310 cents
 $3bn | $3 billion | 3 billion dollars | $3B | $3,000m | $3 billion dollars
 15:00 | 3 pm | 3pm | 3 p.m. | 3:00 PM | 15:00:00 | three pm | 3 o'clock in the afternoon
@@ -171,6 +172,9 @@ def test_relations(relation):
         ("From 1990-1995 they won 3-1", ["1990", "1995", "3", "1"]),
         ("A third man left in the first half", ["third", "first"]),
         ("Vitamin D, written in C.", ["D", "C"]),
+        ("Take 2 500 mg tablets", ["2", "500 mg"]),
+        ("The fee ($20) is (3) below", ["$20", "3"]),
+        ("Give IV fluids, and open it in vi", []),
     ],
 )
 def test_prose_is_left_alone(text, spellings):
@@ -189,6 +193,8 @@ def test_prose_is_left_alone(text, spellings):
         ("it costs 40 pounds", "£40"),
         ("it weighs 40 pounds", "40 lb"),
         ("the mean is 2.10", "2.1"),
+        ("income was (1,200), a change of (3.5%)", "-1200, -3.5%"),
+        ("World War II, chapter IV", "2, 4"),
     ],
 )
 def test_values_take_their_meaning_from_what_is_near(text, spelled_out):
