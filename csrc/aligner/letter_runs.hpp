@@ -14,6 +14,7 @@ class LetterRuns {
     struct Bounds {
         size_t longest_start, longest_end;  // of the words that it may start and end with
         bool may_be_typo;                   // whether one slip could have made all of them
+        bool may_be_word;                   // whether it has none
     };
 
     void add(const Vocabulary& words) {
@@ -32,7 +33,7 @@ class LetterRuns {
             last = std::max(last, at & unknown);
         });
         // Two swapped letters are in five runs.
-        return {first + 2, size - last, last <= first + 4};
+        return {first + 2, size - last, last <= first + 4, first == size};
     }
 
   private:

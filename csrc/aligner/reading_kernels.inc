@@ -2,12 +2,13 @@
 
 // Sums in sixteen chains whatever the width, so that every path rounds alike.
 FASTSIM_TARGET inline float length_of(const float* vector, size_t dimensions) {
-    float sums[16];
-    for (size_t lane = 0; lane < 16; lane += kLanes) {
-        Floats sum{};
-        for (size_t d = lane; d < dimensions; d += 16) sum += load(vector + d) * load(vector + d);
-        store(sums + lane, sum);
+    Floats chains[16 / kLanes] = {};
+    for (size_t d = 0; d < dimensions; d += 16) {
+        for (size_t v = 0; v < 16 / kLanes; ++v)
+            chains[v] += load(vector + d + v * kLanes) * load(vector + d + v * kLanes);
     }
+    float sums[16];
+    std::memcpy(sums, chains, sizeof sums);
     for (size_t k = 0; k < 4; ++k) sums[k] = (sums[k] + sums[k + 4]) + (sums[k + 8] + sums[k + 12]);
     return std::sqrt((sums[0] + sums[2]) + (sums[1] + sums[3])) + 1e-6f;
 }
@@ -110,17 +111,23 @@ FASTSIM_TARGET inline void blend_vector(const Weights& weights, const Blend& ble
     const size_t dimensions = weights.dimensions;
     const float noise =
         blend.noise * weights.vector_length / std::sqrt(static_cast<float>(dimensions));
-    Ints lane_bit;
+    using Bits = uint32_t FASTSIM_VECTOR(4 * kLanes);
+    Bits lane_bit;
     for (size_t lane = 0; lane < kLanes; ++lane) lane_bit[lane] = 1 << lane;
+    constexpr size_t kVectors = 64 / kLanes;
     float sum[kMostDimensions];
     for (size_t block = 0; block < dimensions; block += 64) {
+        Floats totals[kVectors] = {};
+        for (const Part& part : parts) {
+            for (size_t v = 0; v < kVectors; ++v)
+                totals[v] += load_int8(part.vector + block + v * kLanes) * part.share;
+        }
         const uint64_t signs = hash_mix(blend.seed, block);
-        for (size_t d = block; d < block + 64; d += kLanes) {
-            const Ints set = lane_bit & static_cast<int32_t>(signs >> (d - block) & 0xFFFF);
-            const Floats own = set != 0 ? Floats{} + noise : Floats{} - noise;
-            Floats total{};
-            for (const Part& part : parts) total += load_int8(part.vector + d) * part.share;
-            store(sum + d, total + own);
+#pragma GCC unroll 16
+        for (size_t v = 0; v < kVectors; ++v) {
+            const Bits half = Bits{} + static_cast<uint32_t>(signs >> v * kLanes / 32 * 32);
+            const Floats own = (half & lane_bit << v * kLanes % 32) == 0 ? Floats{} - noise : Floats{} + noise;
+            store(sum + block + v * kLanes, totals[v] + own);
         }
     }
     const float scale = weights.vector_length / length_of(sum, dimensions);
@@ -143,6 +150,17 @@ FASTSIM_TARGET FASTSIM_INLINE HalfState raised(const int8_t* at) {
 #else
     using Bytes = uint8_t FASTSIM_VECTOR(8);
     return FASTSIM_CONVERT(load<Bytes>(at), HalfState) << 8;
+#endif
+}
+
+template <class Value>
+FASTSIM_TARGET FASTSIM_INLINE baseline::Floats four_floats(const void* at) {
+#if FASTSIM_LANES > 4
+    const __m128i values = _mm_loadl_epi64(static_cast<const __m128i*>(at));
+    return _mm_cvtepi32_ps(std::is_signed_v<Value> ? _mm_cvtepi16_epi32(values) : _mm_cvtepu16_epi32(values));
+#else
+    typedef Value Values FASTSIM_VECTOR(8);
+    return FASTSIM_CONVERT(load<Values>(at), Floats);
 #endif
 }
 
@@ -171,46 +189,61 @@ FASTSIM_TARGET inline void run_state(const Weights& weights, Reading& reading) {
     }
 }
 
-FASTSIM_TARGET inline void read_words(const Weights& weights, Reading& reading) {
-    run_state(weights, reading);
-    int8_t* blended = reading.blended.data();
-    float mass = 0, topic_mass = 0;
-    uint32_t all_flags = 0;
+// Gives each word its traits, lemma and markers, and its two weights before they are scaled.
+FASTSIM_TARGET inline void read_profiles(const Weights& weights, Reading& reading) {
+    using Four = baseline::Floats;
+    Word* const words = reading.words.data();
+    const Unit* const units = reading.units;
+    const int8_t* const* const records = reading.vectors.data();
     Marker governor = Marker::edge;
-    for (size_t i = 0; i < reading.size; ++i) {
-        const Unit& unit = reading.units[i];
-        Word& word = reading.words[i];
-        const int8_t* profile = reading.vectors[i] + weights.dimensions;
+    Marker* marker_before = &words->next_marker;
+    for (size_t i = 0, size = reading.size, offset = weights.dimensions; i < size; ++i) {
+        Word& word = words[i];
+        const int8_t* profile = records[i] + offset;
+        const uint32_t flags = units[i].flags, next_flags = units[std::min(i + 1, size - 1)].flags;
+        const Kind kind = units[i].kind;
         using Traits = uint8_t FASTSIM_VECTOR(kTraits);
         store(word.context, (load<Traits>(profile) ^ 0x80) >> 1);
         word.signature = load<uint64_t>(profile + offsetof(Profile, signature));
 
-        const bool is_name = unit.flags & Unit::kName;
         const auto lemma_and_marker = load<uint32_t>(profile + offsetof(Profile, lemma_and_marker));
         word.lemma = lemma_and_marker & kLemmaMask;
         // Selects rather than branches, which would be mispredicted.
         Marker marker = static_cast<Marker>(lemma_and_marker >> 24 & (kMarkers - 1));
-        marker = is_name ? Marker::name : marker;
-        word.marker = marker = unit.flags & Unit::kNumber ? Marker::value : marker;
+        marker = flags & Unit::kName ? Marker::name : marker;
+        *marker_before = word.marker = marker = flags & Unit::kNumber ? Marker::value : marker;
+        marker_before = &word.next_marker;
         word.governor = governor;
-        const bool passes_on = (marker == Marker::determiner) | (unit.kind == Kind::markup) |
-                               (is_name & (reading.units[i + (i + 1 < reading.size)].flags >> 1));
+        const bool passes_on = (marker == Marker::determiner) | (kind == Kind::markup) |
+                               ((flags & next_flags & Unit::kName) != 0);
         governor = passes_on ? governor : marker;
-        all_flags |= unit.flags;
 
-        const float* boosts = weights.boosts[static_cast<size_t>(unit.kind)][is_name];
-        const auto weight = [&](size_t which) {
-            uint16_t steps;
-            std::memcpy(&steps, profile + offsetof(Profile, topic_weight) + 2 * which, 2);
-            constexpr float kReach = 0.9f / kStateSteps;
-            return (steps + 1) * boosts[which] * (1 + kReach * word.weight_lanes[0][which]) *
-                   (1 + kReach * word.weight_lanes[1][which]);
-        };
-        topic_mass += word.topic_share = weight(0);
-        mass += word.weight = weight(1);
-        word.importance = static_cast<uint16_t>(word.weight / (word.weight + 1) * kValueSteps);
+        // The first two lanes hold the two weights.
+        constexpr float kReach = 0.9f / kStateSteps;
+        const Four reach = 1 + kReach * four_floats<int16_t>(word.weight_lanes);
+        const Four steps = four_floats<uint16_t>(profile + offsetof(Profile, topic_weight)) + 1;
+        const float* boosts = weights.boosts[static_cast<size_t>(kind)][flags >> 1 & 1];
+        const Four both = steps * load<Four>(boosts) * reach * Four{reach[2], reach[3], reach[2], reach[3]};
+        word.topic_share = both[0], word.weight = both[1];
+    }
+    *marker_before = Marker::edge;
+}
 
+FASTSIM_TARGET inline void read_words(const Weights& weights, Reading& reading) {
+    run_state(weights, reading);
+    read_profiles(weights, reading);
+    Word* const words = reading.words.data();
+    const Unit* const units = reading.units;
+    const size_t size = reading.size;
+    int8_t* blended = reading.blended.data();
+    float mass = 0, topic_mass = 0;
+    uint32_t all_flags = 0;
+    for (size_t i = 0; i < size; ++i) {
+        const Unit& unit = units[i];
+        Word& word = words[i];
+        topic_mass += word.topic_share, mass += word.weight;
         if (unit.blend == kAbsent && !(unit.flags & Unit::kMayBeTypo)) continue;
+        all_flags |= unit.flags;
         word.signature =
             unit.flags & Unit::kNumber ? 0 : spelling_signature(unit.spelling(reading.lower));
         if (unit.blend == kAbsent) continue;
@@ -224,7 +257,6 @@ FASTSIM_TARGET inline void read_words(const Weights& weights, Reading& reading) 
             const float change = blend.offset.weight * (1.0f / Offset::kWholeWeight);
             topic_mass += word.topic_share * (change - 1), mass += word.weight * (change - 1);
             word.topic_share *= change, word.weight *= change;
-            word.importance = static_cast<uint16_t>(word.weight / (word.weight + 1) * kValueSteps);
         } else if (parts.size() == 1 && blend.noise == 0) {
             reading.vectors[i] = parts[0].vector;
         } else {
@@ -237,11 +269,10 @@ FASTSIM_TARGET inline void read_words(const Weights& weights, Reading& reading) 
     const float to_unit_length =
         weights.vector_length / sum_text_vector(reading, weights.dimensions, topic_mass);
     const float to_share = 1 / mass;
-    for (size_t i = 0; i < reading.size; ++i) {
-        reading.words[i].topic_share *= to_unit_length;
-        reading.words[i].share = reading.words[i].weight * to_share;
-        reading.words[i].next_marker = reading.words[i + (i + 1 < reading.size)].marker;
+    for (Word* word = words; word < words + size; ++word) {
+        word->topic_share *= to_unit_length;
+        word->share = word->weight * to_share;
+        word->importance = static_cast<uint16_t>(word->weight / (word->weight + 1) * kValueSteps);
     }
-    reading.words[reading.size - 1].next_marker = Marker::edge;
     reading.mass = mass;
 }

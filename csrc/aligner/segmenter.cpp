@@ -1,5 +1,6 @@
 #include "aligner/segmenter.hpp"
 
+#include <array>
 #include <utility>
 
 #include "aligner/markup.hpp"
@@ -16,11 +17,15 @@ constexpr size_t kLongestJoined = 32;
 bool touch(const Token& a, const Token& b) { return a.end() == b.begin; }
 
 // Whether a mark joins the token to more, as in "C#" or "setup.py". The text is padded with spaces.
-bool is_glued(const Text& text, const Token& token) {
-    const char* after = text.lower().data() + token.end();
-    if (after[0] == ' ') return false;
-    if (after[0] == '#' || after[0] == '+' || after[0] == '-') return true;
-    return after[1] != ' ' && std::string_view("_/.@:").find(after[0]) != std::string_view::npos;
+FASTSIM_INLINE bool is_glued(const char* lower, const Token& token) {
+    static constexpr auto kGlue = [] {
+        std::array<uint8_t, 256> glue{};
+        for (const char mark : {'_', '/', '.', '@', ':'}) glue[mark] = 1;  // unless a space follows
+        for (const char mark : {'#', '+', '-'}) glue[mark] = 2;
+        return glue;
+    }();
+    const char* after = lower + token.end();
+    return kGlue[static_cast<uint8_t>(after[0])] > (after[1] == ' ');
 }
 
 }  // namespace
@@ -77,11 +82,11 @@ FASTSIM_INLINE size_t Segmenter::add_next(const Text& text, size_t first, Units&
             roles.may_start_value = values::may_start_value(text, first);
             roles.may_start_markup = text.lower(token) == "•";
         }
-        roles.may_start_value |= is_glued(text, token);
+        roles.may_start_value |= is_glued(text.lower().data(), token);
     } else if (token.is_number()) {
         roles.role = Role::number;
     }
-    if (roles.role != Role::plain || roles.may_start_value || roles.may_start_markup) {
+    if (!roles.is_plain()) {
         const size_t next = add_special(text, first, roles, out);
         if (next != first) return next;
     }
@@ -94,6 +99,24 @@ FASTSIM_INLINE size_t Segmenter::add_next(const Text& text, size_t first, Units&
     return first + 1;
 }
 
+// What add_next() does for most tokens, in a loop that calls nothing.
+FASTSIM_INLINE size_t Segmenter::add_plain_words(const Text& text, size_t first, Units& out) const {
+    const Span<Token> tokens = text.tokens();
+    const char* lower = text.lower().data();
+    const Roles* roles = roles_.data();
+    Unit* const units = out.make_room(tokens.size() - first);
+    size_t count = 0;
+    for (const Token& token : tokens.slice(first, tokens.size())) {
+        const int32_t record = records_.words.find(token.hash);
+        if (record < 0 || !roles[record].is_plain() || token.is_number() || is_glued(lower, token))
+            break;
+        units[count++] = {token.hash, static_cast<uint32_t>(record), token.begin, token.end(),
+                          name_flag(token)};
+    }
+    out.take_room(count);
+    return first + count;
+}
+
 size_t Segmenter::add_token(const Text& text, size_t first, Units& out) const {
     return add_next(text, first, out);
 }
@@ -102,13 +125,14 @@ void Segmenter::add_fragment(const Text& text, uint32_t begin, uint32_t end, uin
                              Units& out) const {
     const Spelt word{text.lower().substr(begin, end - begin), hash, begin, end, 0};
     if (add_listed(word, out)) return;
-    if (is_ascii_letter(word.spelling[0])) return add_by_ends(word, false, out);
+    if (is_ascii_letter(word.spelling[0])) return add_by_ends(word, out);
     add_noise(hash, is_digit(word.spelling[0]) ? kAnyCode : kAnyForeign, begin, end, 0, out);
 }
 
 void Segmenter::segment(const Text& text, Units& out) const {
     const Span<Token> tokens = text.tokens();
-    for (size_t i = 0; i < tokens.size();) i = add_next(text, i, out);
+    for (size_t i = 0; (i = add_plain_words(text, i, out)) < tokens.size();)
+        i = add_next(text, i, out);
     if (out.size() == 0) {
         for (const Token& mark : tokens)
             add_noise(mark.hash, kAnySymbol, mark.begin, mark.end(), name_flag(mark), out);
@@ -191,7 +215,7 @@ size_t Segmenter::add_acronym(const Text& text, size_t first, Units& out) const 
     const uint32_t begin = tokens[first].begin, last = tokens[end - 1].end();
     const Spelt word{text.lower().substr(begin, last - begin), hash_word({letters, count}), begin,
                      last, name_flag(tokens[first])};
-    if (!add_listed(word, out)) add_by_ends(word, false, out);
+    if (!add_listed(word, out)) add_by_ends(word, out);
     return end;
 }
 

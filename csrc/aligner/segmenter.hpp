@@ -39,6 +39,10 @@ class Segmenter final : public UnitSource {
     struct Roles {
         Role role : 4;
         bool may_start_value : 1, may_start_markup : 1;
+
+        bool is_plain() const {
+            return role == Role::plain && !may_start_value && !may_start_markup;
+        }
     };
 
     // A word that may not stand in the text as it is spelt here. `spelling` is padded as in a Text.
@@ -50,6 +54,7 @@ class Segmenter final : public UnitSource {
     };
 
     // These return the token after what they read, or `first` if no such thing starts there.
+    size_t add_plain_words(const Text& text, size_t first, Units& out) const;
     size_t add_next(const Text& text, size_t first, Units& out) const;
     size_t add_special(const Text& text, size_t first, Roles roles, Units& out) const;
     size_t add_by_role(const Text& text, size_t first, Role role, Units& out) const;
@@ -71,11 +76,16 @@ class Segmenter final : public UnitSource {
     bool add_camel_case(const Text& text, const Token& token, Units& out) const;
     bool add_prefixed(const Spelt& word, Units& out) const;
     bool add_misspelt_rare_word(const Spelt& word, Units& out) const;
-    void add_unknown(const Spelt& word, bool may_be_typo, Units& out) const;
-    void add_by_ends(const Spelt& word, bool may_split, Units& out) const;
+    void add_unknown(const Spelt& word, LetterRuns::Bounds bounds, bool may_be_typo,
+                     Units& out) const;
+    void add_by_ends(const Spelt& word, LetterRuns::Bounds bounds, bool may_split,
+                     Units& out) const;
+    void add_by_ends(const Spelt& word, Units& out) const {
+        add_by_ends(word, lexicon_.letter_runs.bounds(word.spelling), false, out);
+    }
 
     static uint16_t name_flag(const Token& token) {
-        return token.is_capitalized() && token.begin > 1 ? Unit::kName : 0;
+        return (token.is_capitalized() & (token.begin > 1)) * Unit::kName;
     }
     static Spelt spelt(const Text& text, const Token& token) {
         return {text.lower(token), token.hash, token.begin, token.end(), name_flag(token)};

@@ -95,6 +95,12 @@ class Units {
         if (size_ == units_.size()) units_.resize(2 * size_ + 16);
         units_[size_++] = unit;
     }
+    // To add many at once: write up to `count` units there, then say how many they were.
+    Unit* make_room(size_t count) {
+        if (size_ + count > units_.size()) units_.resize(2 * size_ + count);
+        return end();
+    }
+    void take_room(size_t count) { size_ += count; }
     // The unit's blend and value stay until clear().
     void drop_last() { --size_; }
 

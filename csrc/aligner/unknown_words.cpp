@@ -48,10 +48,11 @@ void Segmenter::add_unlisted(const Text& text, const Token& token, Units& out) c
         word.hash = hash_padded(word.spelling);
     }
     if (!has(is_lower)) return add_generic(kAnyForeign);
-    if (!lexicon_.is_present) return add_by_ends(word, false, out);
-    if (add_listed(word, out) || add_camel_case(text, token, out)) return;
+    if (!lexicon_.is_present) return add_by_ends(word, out);
+    const LetterRuns::Bounds bounds = lexicon_.letter_runs.bounds(word.spelling);
+    if ((bounds.may_be_word && add_listed(word, out)) || add_camel_case(text, token, out)) return;
     const bool is_acronym = token.size <= kLongestAcronym && is_upper(text.normal(token).back());
-    add_unknown(word, !is_acronym, out);
+    add_unknown(word, bounds, !is_acronym, out);
 }
 
 bool Segmenter::add_listed(const Spelt& word, Units& out) const {
@@ -69,7 +70,8 @@ bool Segmenter::add_listed(const Spelt& word, Units& out) const {
 
 bool Segmenter::add_camel_case(const Text& text, const Token& token, Units& out) const {
     const std::string_view normal = text.normal(token);
-    if (normal.size() > kLongestWord) return false;
+    if (normal.size() > kLongestWord || normal.substr(1) == text.lower(token).substr(1))
+        return false;
     uint32_t cuts[kLongestWord + 1] = {0}, count = 0;
     for (uint32_t at = 1; at < normal.size(); ++at) {
         if (starts_hump(normal, at)) cuts[++count] = at;
@@ -83,7 +85,7 @@ bool Segmenter::add_camel_case(const Text& text, const Token& token, Units& out)
         const std::string_view part = text.lower(token).substr(cuts[k], cuts[k + 1] - cuts[k]);
         const Spelt word{part, hash_padded(part), token.begin + cuts[k], token.begin + cuts[k + 1],
                          0};
-        if (!add_listed(word, out)) add_by_ends(word, false, out);
+        if (!add_listed(word, out)) add_by_ends(word, out);
     }
     return true;
 }
@@ -135,14 +137,15 @@ bool Segmenter::add_misspelt_rare_word(const Spelt& word, Units& out) const {
     return false;
 }
 
-void Segmenter::add_unknown(const Spelt& word, bool may_be_typo, Units& out) const {
-    const bool is_near_word = may_be_typo && lexicon_.letter_runs.bounds(word.spelling).may_be_typo;
+void Segmenter::add_unknown(const Spelt& word, LetterRuns::Bounds bounds, bool may_be_typo,
+                            Units& out) const {
+    const bool is_near_word = may_be_typo && bounds.may_be_typo;
     const auto typo =
         is_near_word ? lexicon_.typos.correct(word.spelling) : TypoIndex::Correction{};
     if (typo.slip > Slip::doubled && add_prefixed(word, out)) return;
     if (typo.slip == Slip::none) {
         if (is_near_word && add_misspelt_rare_word(word, out)) return;
-        add_by_ends(word, word.spelling.size() == word.end - word.begin, out);
+        add_by_ends(word, bounds, word.spelling.size() == word.end - word.begin, out);
         if (!may_be_typo) out.back().flags &= ~Unit::kMayBeTypo;
         return;
     }
@@ -151,12 +154,12 @@ void Segmenter::add_unknown(const Spelt& word, bool may_be_typo, Units& out) con
 }
 
 // Its vector is that of the known words that it starts and ends with, and noise for the rest.
-void Segmenter::add_by_ends(const Spelt& word, bool may_split, Units& out) const {
+void Segmenter::add_by_ends(const Spelt& word, LetterRuns::Bounds bounds, bool may_split,
+                            Units& out) const {
     const std::string_view whole = word.spelling;
     const auto part = [&](size_t size, bool suffix) {
         return std::string_view(whole.data() + (suffix ? whole.size() - size : 0), size);
     };
-    const LetterRuns::Bounds bounds = lexicon_.letter_runs.bounds(whole);
     size_t longest[] = {bounds.longest_start, bounds.longest_end};
     for (const bool suffix : {false, true}) {
         longest[suffix] = std::min({longest[suffix], whole.size() - 1, kLongestEnd});

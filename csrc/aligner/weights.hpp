@@ -63,7 +63,8 @@ struct Weights : Records {
     Synonyms::Lists synonyms;
     int16_t start[kState];
     // What a step of a word's two weights is worth: by its kind, and by whether it is a name.
-    float boosts[kKinds][2][2];
+    // Padded to a vector.
+    float boosts[kKinds][2][4] = {};
 
     // The judge sees how each word relates to its partner, and passes over settled words: those
     // that meet themselves between equal neighbours with no swap around them, or in order and under
