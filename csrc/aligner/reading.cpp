@@ -24,9 +24,7 @@ const UnitSource& unit_source(Plan& plan) {
 UnitLayer::UnitLayer(Plan& plan)
     : weights_(plan.resource<Weights>()),
       source_(unit_source(plan)),
-      synonyms_(weights_.synonyms, weights_, source_, plan.tokenizer()) {
-    plan.layer<PrefetchLayer>();
-}
+      synonyms_(weights_.synonyms, weights_, source_, plan.tokenizer()) {}
 
 void UnitLayer::analyse(const Document& text, Units& spare, Units& units) const {
     units.clear();

@@ -26,19 +26,7 @@ struct Word {
 // The plan's way from text to units.
 const UnitSource& unit_source(Plan& plan);
 
-// Reading waits mostly on memory, so it has three layers: each starts to load what the next needs.
-class PrefetchLayer {
-  public:
-    struct Data {};
-
-    explicit PrefetchLayer(Plan& plan) : source_(unit_source(plan)) {}
-
-    void analyse(const Document& text, Data&) const { source_.prefetch(text); }
-
-  private:
-    const UnitSource& source_;
-};
-
+// Reading waits mostly on memory, so it has two layers: the first starts to load the records.
 class UnitLayer {
   public:
     using Data = Units;
@@ -46,6 +34,7 @@ class UnitLayer {
 
     explicit UnitLayer(Plan& plan);
 
+    void prefetch(const Text& text) const { source_.prefetch(text); }
     void analyse(const Document& text, Units& spare, Units& units) const;
 
   private:

@@ -68,9 +68,7 @@ Segmenter::Segmenter(const Arrays& arrays, const Records& records, const Lexicon
     }
 }
 
-void Segmenter::prefetch(const Text& text) const {
-    for (const Token& token : text.tokens()) records_.words.prefetch(token.hash);
-}
+void Segmenter::prefetch(const Text& text) const { records_.words.prefetch_all(text.tokens()); }
 
 FASTSIM_INLINE size_t Segmenter::add_next(const Text& text, size_t first, Units& out) const {
     const Token& token = text.tokens()[first];

@@ -47,8 +47,16 @@ Plan::Scratch Plan::make_scratch() const {
     return scratch;
 }
 
+inline void Plan::split(std::string_view raw, Document& document, TextLimits limits) const {
+    document.status_ = document.assign(raw, limits, tokenizer_);
+    if (document.status_ != TextStatus::ok) return;
+    for (const LayerEntry& layer : layers_) {
+        if (layer.prefetch) layer.prefetch(layer.self.get(), document);
+    }
+}
+
 inline void Plan::run_layer(size_t layer, Document& document, Scratch& scratch) const {
-    if (document.status_ != TextStatus::ok || layer >= layers_.size()) return;
+    if (document.status_ != TextStatus::ok) return;
     const LayerEntry& entry = layers_[layer];
     if (layer == document.layers_.size()) document.layers_.push_back(entry.make_data());
     entry.analyse(entry.self.get(), document, scratch.layers[layer].get(),
@@ -57,18 +65,16 @@ inline void Plan::run_layer(size_t layer, Document& document, Scratch& scratch) 
 
 TextStatus Plan::analyse(std::string_view raw, Document& document, Scratch& scratch,
                          TextLimits limits) const {
-    document.status_ = document.assign(raw, limits, tokenizer_);
+    split(raw, document, limits);
     for (size_t layer = 0; layer < layers_.size(); ++layer) run_layer(layer, document, scratch);
     return document.status_;
 }
 
 void Plan::analyse(std::string_view left, std::string_view right, Document& a, Document& b,
                    Scratch& scratch, TextLimits limits) const {
-    a.status_ = a.assign(left, limits, tokenizer_);
-    run_layer(0, a, scratch);
-    b.status_ = b.assign(right, limits, tokenizer_);
-    run_layer(0, b, scratch);
-    for (size_t layer = 1; layer < layers_.size(); ++layer) {
+    split(left, a, limits);
+    split(right, b, limits);
+    for (size_t layer = 0; layer < layers_.size(); ++layer) {
         run_layer(layer, a, scratch);
         run_layer(layer, b, scratch);
     }

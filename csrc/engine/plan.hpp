@@ -3,6 +3,7 @@
 // A resource:  static constexpr const char* kName;  explicit T(const Arrays&);
 // A layer:     explicit L(Plan&);  struct Data;  void analyse(const Document&, Data&) const;
 //              or, with a struct Scratch, analyse(const Document&, Scratch&, Data&) const.
+//              It may have void prefetch(const Text&) const, which runs before any layer does.
 // A group:     explicit G(Plan&);  struct Scratch;  std::vector<std::string> columns() const;
 //              void compute(const Document& a, const Document& b, Scratch&, float* row) const;
 //
@@ -90,6 +91,7 @@ class Plan {
         Box (*make_data)();
         Box (*make_scratch)();
         void (*analyse)(const void* self, const Document&, void* scratch, void* data);
+        void (*prefetch)(const void* self, const Text&);  // may be null
     };
     struct GroupEntry {
         Box self;
@@ -106,11 +108,22 @@ class Plan {
     struct ScratchOf<L, std::void_t<typename L::Scratch>> {
         using Type = typename L::Scratch;
     };
+    template <class L>
+    static auto prefetcher(decltype(&L::prefetch)) {
+        return +[](const void* self, const Text& text) {
+            static_cast<const L*>(self)->prefetch(text);
+        };
+    }
+    template <class L>
+    static std::nullptr_t prefetcher(...) {
+        return nullptr;
+    }
     // Its address stands for the type.
     template <class T>
     static inline char type_tag;
 
     void use_tokenizer_of(const Arrays& resource);
+    void split(std::string_view raw, Document& document, TextLimits limits) const;
     void run_layer(size_t layer, Document& document, Scratch& scratch) const;
 
     ResourceSource source_;
@@ -160,7 +173,8 @@ Layer<L> Plan::layer() {
             }
         };
         slot = layers_.size();
-        layers_.push_back({std::move(self), &type_tag<L>, make_box<Data>, make_box<Work>, analyse});
+        layers_.push_back({std::move(self), &type_tag<L>, make_box<Data>, make_box<Work>, analyse,
+                           prefetcher<L>(nullptr)});
     }
     return {slot, static_cast<const L*>(layers_[slot].self.get())};
 }

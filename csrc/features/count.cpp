@@ -25,6 +25,7 @@ class CountLayer {
     explicit CountLayer(Plan& plan)
         : vectors_(plan.resource<CountVectors>()), words_(plan.layer<WordsLayer>()) {}
 
+    void prefetch(const Text& text) const { vectors_.terms().prefetch(text); }
     void analyse(const Document& text, Scratch& terms, Data& words) const {
         vectors_.terms().find_all(text.tokens(), terms);
         const std::vector<uint32_t>& positions = text[words_].positions;

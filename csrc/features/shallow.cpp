@@ -29,6 +29,9 @@ class SequenceLayer {
         }
     }
 
+    void prefetch(const Text& text) const {
+        for (const Token& token : text.tokens()) lemmatizer_.prefetch(token.hash);
+    }
     void analyse(const Document& document, Scratch& buffer, Data& data) const {
         const Span<Token> tokens = document.tokens();
         const std::vector<uint8_t>& tags = document[tags_].tags;

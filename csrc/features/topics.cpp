@@ -29,6 +29,7 @@ class TopicsLayer {
           stop_words_(plan.resource<StopWords>()),
           words_(plan.layer<WordsLayer>()) {}
 
+    void prefetch(const Text& text) const { models_.terms().prefetch(text); }
     void analyse(const Document& text, Scratch& terms, Data& data) const {
         data.rows.clear();
         data.unknown.clear();
@@ -61,24 +62,16 @@ int64_t unknown_dot(const TopicsLayer::Data& a, const TopicsLayer::Data& b) {
     return equal * kUnknownWeight * kUnknownWeight;
 }
 
-// Calls visit(topic, weight) for each word's slots in one model.
-template <class Visit>
-void for_each_slot(const TopicsLayer::Data& text, size_t model, Visit visit) {
-    for (const uint16_t* row : text.rows) {
-        for (size_t k = 0; k < TopicModels::kSlots; ++k) {
-            const uint64_t slot = row[model * TopicModels::kSlots + k];
-            visit(slot >> TopicModels::kWeightBits, slot & TopicModels::kMaxWeight);
-        }
-    }
-}
-
 class TopicsGroup {
   public:
-    // The two texts' weights of each topic; all zero between models.
+    // Each number below is two: the first text's in its lower half, and the second's in its upper.
+    struct Term {
+        const uint16_t* row;
+        uint64_t counts;
+    };
     struct Scratch {
-        struct {
-            uint32_t a, b;
-        } sums[TopicModels::kMaxTopics] = {};
+        std::vector<Term> terms;
+        uint64_t sums[TopicModels::kMaxTopics] = {};  // of each topic; all zero between models
     };
 
     explicit TopicsGroup(Plan& plan)
@@ -95,26 +88,56 @@ class TopicsGroup {
         const TopicsLayer::Data &left = a[layer_], &right = b[layer_];
         const int64_t unknown_ab = unknown_dot(left, right), unknown_aa = unknown_dot(left, left),
                       unknown_bb = unknown_dot(right, right);
-        auto* sums = scratch.sums;
+        const Span<Term> terms = merge(left, right, scratch.terms);
+        uint64_t* sums = scratch.sums;
         for (size_t model = 0; model < topic_counts_.size(); ++model) {
-            // Adding w to a sum s adds w (2 s + w) to its square.
-            int64_t ab = unknown_ab, aa = unknown_aa, bb = unknown_bb;
-            for_each_slot(left, model, [&](size_t topic, uint64_t weight) {
-                aa += weight * (2 * sums[topic].a + weight);
-                sums[topic].a += weight;
-            });
-            for_each_slot(right, model, [&](size_t topic, uint64_t weight) {
-                ab += weight * sums[topic].a;
-                bb += weight * (2 * sums[topic].b + weight);
-                sums[topic].b += weight;
-            });
-            for_each_slot(left, model, [&](size_t topic, uint64_t) { sums[topic] = {}; });
-            for_each_slot(right, model, [&](size_t topic, uint64_t) { sums[topic] = {}; });
-            row[model] = cosine_of(ab, aa, bb);
+            const size_t first = model * kSlots;
+            int64_t twice_ab = 2 * unknown_ab, aa = unknown_aa, bb = unknown_bb;
+            for (const Term& term : terms) {
+                // Adding w to a sum s adds w (s + (s + w)) to its square.
+                uint64_t dots = 0;
+                for (const uint16_t slot : Span(term.row + first, kSlots)) {
+                    uint64_t& sum = sums[topic_of(slot)];
+                    const uint64_t before = sum;
+                    sum += weight_of(slot) * term.counts;
+                    dots += weight_of(slot) * (before + sum);
+                }
+                aa += lower(term.counts) * lower(dots);
+                bb += upper(term.counts) * upper(dots);
+                twice_ab += lower(term.counts) * upper(dots) + upper(term.counts) * lower(dots);
+            }
+            for (const Term& term : terms) {
+                for (const uint16_t slot : Span(term.row + first, kSlots)) sums[topic_of(slot)] = 0;
+            }
+            row[model] = cosine_of(twice_ab / 2, aa, bb);
         }
     }
 
   private:
+    static constexpr size_t kSlots = TopicModels::kSlots;
+    static_assert(2 * kSlots * kSlots * TopicModels::kMaxWeight * TopicModels::kMaxWeight *
+                      TextLimits().tokens <=
+                  UINT32_MAX);
+
+    static size_t topic_of(uint16_t slot) { return slot >> TopicModels::kWeightBits; }
+    static uint64_t weight_of(uint16_t slot) { return slot & TopicModels::kMaxWeight; }
+    static uint64_t lower(uint64_t both) { return both & UINT32_MAX; }
+    static uint64_t upper(uint64_t both) { return both >> 32; }
+
+    static Span<Term> merge(const TopicsLayer::Data& a, const TopicsLayer::Data& b,
+                            std::vector<Term>& terms) {
+        terms.clear();
+        for (const size_t side : {0, 1}) {
+            for (const uint16_t* row : (side ? b : a).rows) {
+                auto term = std::find_if(terms.begin(), terms.end(),
+                                         [row](const Term& known) { return known.row == row; });
+                if (term == terms.end()) term = terms.insert(term, {row, 0});
+                term->counts += uint64_t{1} << 32 * side;
+            }
+        }
+        return terms;
+    }
+
     Span<uint16_t> topic_counts_;
     Layer<TopicsLayer> layer_;
 };

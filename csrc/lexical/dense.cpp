@@ -161,7 +161,6 @@ void DenseLayer::analyse(const Document& text, Scratch& scratch, Data& data) con
         data.scales[i] = vector.scale;
     };
 
-    for (const Token& token : tokens) vectors_.words().prefetch(token.hash);
     size_t missing = 0;
     for (size_t i = 0; i < tokens.size(); ++i) {
         const int32_t id = vectors_.words().find(tokens[i].hash);

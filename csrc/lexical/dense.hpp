@@ -79,6 +79,7 @@ class DenseLayer {
     explicit DenseLayer(Plan& plan) : vectors_(plan.resource<DenseVectors>()) {}
 
     size_t dim() const { return vectors_.dim(); }
+    void prefetch(const Text& text) const { vectors_.words().prefetch_all(text.tokens()); }
     void analyse(const Document& text, Scratch& scratch, Data& data) const;
 
   private:

@@ -28,6 +28,8 @@ class Lemmatizer {
     std::string_view lemma(std::string_view word, uint64_t hash, Inflection inflection,
                            std::string& buffer) const;
 
+    void prefetch(uint64_t hash) const { irregular_forms_.prefetch(hash); }
+
     // The token hash of lemma().
     uint64_t lemma_hash(std::string_view word, uint64_t hash, Inflection inflection,
                         std::string& buffer) const;

@@ -21,6 +21,7 @@ class Paraphrases {
     // Unknown words share one id, which scores 0 with everything.
     uint32_t id(uint64_t hash) const { return terms_.find(hash); }
 
+    void prefetch(const Text& text) const { terms_.prefetch(text); }
     // The id of every token; also starts to load what score() reads.
     void find_all(Span<Token> tokens, std::vector<uint32_t>& ids) const;
 
@@ -54,6 +55,7 @@ class ParaphraseLayer {
 
     explicit ParaphraseLayer(Plan& plan) : table_(plan.resource<Paraphrases>()) {}
 
+    void prefetch(const Text& text) const { table_.prefetch(text); }
     void analyse(const Document& text, Data& data) const {
         table_.find_all(text.tokens(), data.ids);
     }

@@ -39,7 +39,6 @@ class Probabilities {
         return unseen_cost_ + cost(first) + cost(second);
     }
 
-    void prefetch(uint64_t hash) const { words_.prefetch(hash); }
     void prefetch(uint32_t first, uint32_t second) const {
         prefetch_line(&bigrams_[slot_of(key_of(first, second))]);
     }

@@ -24,9 +24,9 @@ class Terms {
 
     uint32_t find(uint64_t hash) const { return terms_[words_.find(hash) + 1]; }
 
+    void prefetch(const Text& text) const { words_.prefetch_all(text.tokens()); }
     // The term of every token. No branch waits for a term, so the cache misses overlap.
     void find_all(Span<Token> tokens, std::vector<uint32_t>& terms) const {
-        for (const Token& token : tokens) words_.prefetch(token.hash);
         terms.resize(tokens.size());
         for (size_t i = 0; i < tokens.size(); ++i) terms[i] = find(tokens[i].hash);
     }

@@ -35,7 +35,6 @@ void ProfileLayer::analyse(const Document& text, Scratch& ids, Data& words) cons
     for (size_t i = 0; i < words.size(); ++i) {
         const Token& token = text.tokens()[positions[i]];
         const uint8_t tag = text[tags_].tags[positions[i]];
-        probabilities_.prefetch(token.hash);
         WordProfile& word = words[i];
         word.hash = token.hash;
         word.token = positions[i];

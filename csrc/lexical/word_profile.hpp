@@ -32,6 +32,7 @@ class ProfileLayer {
     using Scratch = std::vector<uint32_t>;
 
     explicit ProfileLayer(Plan& plan);
+    void prefetch(const Text& text) const { probabilities_.words().prefetch_all(text.tokens()); }
     void analyse(const Document& text, Scratch& ids, Data& words) const;
 
   private:

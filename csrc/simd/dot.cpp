@@ -70,10 +70,12 @@ void add_portable(const Product& p, size_t begin, size_t end) {
 
 #if defined(FASTSIM_X86)
 
+using Ints = int32_t FASTSIM_VECTOR(32);  // GCC would spill sums of __m256i
+
 // Each half holds, for each of four registers, the sum of that half.
-FASTSIM_TARGET_AVX2 FASTSIM_INLINE __m256i sum_halves(const __m256i* sums) {
-    return _mm256_hadd_epi32(_mm256_hadd_epi32(sums[0], sums[1]),
-                             _mm256_hadd_epi32(sums[2], sums[3]));
+FASTSIM_TARGET_AVX2 FASTSIM_INLINE __m256i sum_halves(const Ints* sums) {
+    return _mm256_hadd_epi32(_mm256_hadd_epi32(__m256i(sums[0]), __m256i(sums[1])),
+                             _mm256_hadd_epi32(__m256i(sums[2]), __m256i(sums[3])));
 }
 
 // The instruction multiplies unsigned by signed bytes, so a's sign moves to b.
@@ -85,7 +87,7 @@ FASTSIM_TARGET_AVX2 size_t set_avx2(const Product p, size_t dim) {
         const auto b = tile_side<kTileCols>(p.b, col, p.cols);
         for (size_t row = 0; row < p.rows; row += kRows) {
             const auto a = tile_side<kRows>(p.a, row, p.rows);
-            __m256i sums[kRows][kTileCols] = {};
+            Ints sums[kRows][kTileCols] = {};
             for (size_t k = 0; k < dim; k += 32) {
                 for (size_t r = 0; r < kRows; ++r) {
                     const __m256i left = load32(a[r] + k);
@@ -93,7 +95,7 @@ FASTSIM_TARGET_AVX2 size_t set_avx2(const Product p, size_t dim) {
                     for (size_t c = 0; c < kTileCols; ++c) {
                         const __m256i right = _mm256_sign_epi8(load32(b[c] + k), left);
                         const __m256i pairs = _mm256_maddubs_epi16(magnitude, right);
-                        sums[r][c] = _mm256_add_epi32(sums[r][c], _mm256_madd_epi16(pairs, ones));
+                        sums[r][c] += Ints(_mm256_madd_epi16(pairs, ones));
                     }
                 }
             }

@@ -67,9 +67,11 @@ FASTSIM_TARGET_AVX2 size_t best_avx2(const int8_t* weights, const Features& feat
 
 }  // namespace
 
-Classifier::Classifier(const Arrays& arrays) : weights_(arrays.get<int8_t>("weights")) {
-    check(weights_.size() > kMaxActions && weights_.size() <= UINT32_MAX,
+Classifier::Classifier(const Arrays& arrays) {
+    const Span<int8_t> weights = arrays.get<int8_t>("weights");
+    check(weights.size() > kMaxActions && weights.size() <= UINT32_MAX,
           "the number of weights is out of range");
+    weights_.assign(weights.begin(), weights.end());
 }
 
 template <size_t Vectors>

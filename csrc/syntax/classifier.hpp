@@ -3,6 +3,7 @@
 
 #include "base/arrays.hpp"
 #include "base/compiler.hpp"
+#include "base/table.hpp"
 #include "syntax/decoder.hpp"
 
 namespace fastsim::syntax {
@@ -22,27 +23,31 @@ class Classifier {
     // The same, but faster, for a task that labels words and always allows every action.
     template <typename Task>
     void label(Task task) const {
-        for (size_t i = 0; i < kWordsAhead; ++i) fetch_ahead(task);
-        decode_greedily(task, weights_.size(), [&](const Features& features, ActionSet) {
-            fetch_ahead(task);
-            return best_in_vectors<vectors_for(Task::kActions)>(features, Task::kActions);
-        });
+        const Features none(weights_.size());
+        Features ahead[kWordsAhead + 1] = {none, none, none, none};
+        for (size_t i = 0; i < kWordsAhead; ++i) fetch_ahead(task, ahead[i]);
+        for (size_t i = 0; !task.done(); ++i) {
+            fetch_ahead(task, ahead[(i + kWordsAhead) % std::size(ahead)]);
+            Features& features = ahead[i % std::size(ahead)];
+            task.describe_decisions(features);
+            task.apply(best_in_vectors<vectors_for(Task::kActions)>(features, Task::kActions));
+        }
     }
 
     // Scores are summed this many at a time.
     static constexpr size_t kLanes = 16;
 
   private:
-    static constexpr size_t kWordsAhead = 2;
+    static constexpr size_t kWordsAhead = 3;
 
     static constexpr size_t vectors_for(size_t actions) { return (actions + kLanes - 1) / kLanes; }
 
     // Other feature groups push the weights out of the cache between one text and the next.
     template <typename Task>
-    FASTSIM_INLINE void fetch_ahead(Task& task) const {
+    FASTSIM_INLINE void fetch_ahead(Task& task, Features& features) const {
         const auto* word = task.foresee();
         if (!word) return;
-        Features features(weights_.size());
+        features.clear();
         Task::describe_word(word, features);
 #pragma GCC unroll 16
         for (const uint32_t offset : features) {
@@ -55,7 +60,7 @@ class Classifier {
     template <size_t Vectors>
     size_t best_in_vectors(const Features& features, size_t actions) const;
 
-    Span<int8_t> weights_;
+    Table<int8_t> weights_;  // a copy, for the sake of huge pages
 };
 
 }  // namespace fastsim::syntax

@@ -12,6 +12,7 @@
 // One that labels words also lets their weights be fetched early:
 //   foresee()                      each word that needs a decision in turn, then null
 //   describe_word(word, features)  the first of its features, which no decision changes
+//   describe_decisions(features)   the rest of them
 #pragma once
 
 #include <algorithm>
@@ -47,6 +48,8 @@ class Features {
         ((hash = (hash ^ static_cast<uint32_t>(values)) * 0xD6E8FEB86659FD93), ...);
         offsets_[size_++] = static_cast<uint32_t>((hash >> 32) * offset_count_ >> 32);
     }
+
+    void clear() { size_ = 0; }
 
     const uint32_t* begin() const { return offsets_.data(); }
     const uint32_t* end() const { return offsets_.data() + size_; }

@@ -40,7 +40,7 @@ class TaskLayer {
         Classifier classifier;
     };
 
-    Classifier classifier_;
+    const Classifier& classifier_;
 };
 
 inline constexpr char kChunker[] = "chunker", kRecogniser[] = "recogniser", kParser[] = "parser";

@@ -98,8 +98,12 @@ class Chunking : public Segmenting<kChunkTypes.size()> {
     }
 
     FASTSIM_INLINE void describe(Features& features) const {
+        describe_word(first_ + next_, features);
+        describe_decisions(features);
+    }
+
+    FASTSIM_INLINE void describe_decisions(Features& features) const {
         const Word* word = first_ + next_;
-        describe_word(word, features);
         features.add(last_label_, word->tag);
         features.add(last_label_, word->form);
         features.add(last_label_, word[-1].tag, word->tag);
@@ -131,8 +135,12 @@ class Recognising : public Segmenting<kLearnedEntityTypes> {
     }
 
     FASTSIM_INLINE void describe(Features& features) const {
+        describe_word(first_ + next_, features);
+        describe_decisions(features);
+    }
+
+    FASTSIM_INLINE void describe_decisions(Features& features) const {
         const Word* word = first_ + next_;
-        describe_word(word, features);
         features.add(last_label_, word->form);
         features.add(last_label_, word->tag, word->shape);
         features.add(last_label_, word[-1].tag, word->tag, word[1].tag);

@@ -71,7 +71,6 @@ Tagger::Tagger(const Arrays& arrays)
 
 void Tagger::look_up(const Text& text, syntax::Words& words) const {
     const Span<Token> tokens = text.tokens();
-    for (const Token& token : tokens) vocabulary_.prefetch(token.hash);
     const bool cased = capitals_mark_names(tokens);
     words.reset(tokens.size());
     for (size_t i = 0; i < tokens.size(); ++i) {

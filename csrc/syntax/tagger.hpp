@@ -18,6 +18,7 @@ class Tagger {
 
     explicit Tagger(const Arrays& arrays);
 
+    void prefetch(const Text& text) const { vocabulary_.prefetch_all(text.tokens()); }
     // Describes each token, and tags those words that have only one tag.
     void look_up(const Text& text, syntax::Words& words) const;
     // Tags the rest, from their context.
@@ -39,6 +40,7 @@ class TagLayer {
 
     explicit TagLayer(Plan& plan) : tagger_(plan.resource<Tagger>()) {}
 
+    void prefetch(const Text& text) const { tagger_.prefetch(text); }
     void analyse(const Document& document, Data& data) const;
 
   private:

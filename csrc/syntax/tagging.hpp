@@ -42,8 +42,12 @@ class Tagging {
     }
 
     FASTSIM_INLINE void describe(Features& features) const {
+        describe_word(first_ + next_, features);
+        describe_decisions(features);
+    }
+
+    FASTSIM_INLINE void describe_decisions(Features& features) const {
         const Word* word = first_ + next_;
-        describe_word(word, features);
         features.add(word[-1].tag, word->form);
         features.add(word[-1].tag, word->usual_tags);
         features.add(word[-1].tag, word[-2].tag);

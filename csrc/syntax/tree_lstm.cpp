@@ -79,10 +79,11 @@ FASTSIM_INLINE void add_child(Node& __restrict parent, const TreeLstm::State& ce
 // Each lane sums one row. With vectors this short, dot_matrix spends half its time adding lanes.
 FASTSIM_TARGET_AVX2 void multiply_avx2(const int8_t* interleaved, const int8_t* vector,
                                        int32_t* products) {
+    using Ints = int32_t FASTSIM_VECTOR(32);  // GCC would spill sums of __m256i
     constexpr size_t kSums = 8, kLanes = 8, kGateRows = TreeLstm::kGateRows;
     const __m256i ones = _mm256_set1_epi16(1);
     for (size_t row = 0; row < kGateRows; row += kSums * kLanes) {
-        __m256i sums[kSums] = {};
+        Ints sums[kSums] = {};
 #pragma GCC unroll 1
         for (size_t column = 0; column < kWidth; column += 4) {
             int32_t four;
@@ -93,11 +94,11 @@ FASTSIM_TARGET_AVX2 void multiply_avx2(const int8_t* interleaved, const int8_t* 
             for (size_t k = 0; k < kSums; ++k) {
                 const __m256i pairs =
                     _mm256_maddubs_epi16(sizes, _mm256_sign_epi8(weights[k], signs));
-                sums[k] = _mm256_add_epi32(sums[k], _mm256_madd_epi16(pairs, ones));
+                sums[k] += Ints(_mm256_madd_epi16(pairs, ones));
             }
         }
         for (size_t k = 0; k < kSums; ++k) {
-            _mm256_storeu_si256(reinterpret_cast<__m256i*>(products + row) + k, sums[k]);
+            _mm256_storeu_si256(reinterpret_cast<__m256i*>(products + row) + k, __m256i(sums[k]));
         }
     }
 }

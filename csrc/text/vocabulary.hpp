@@ -38,6 +38,10 @@ class Vocabulary {
     int32_t find(std::string_view word) const { return find(hash_word(word)); }
 
     void prefetch(uint64_t hash) const { prefetch_line(&slots_[hash & mask_]); }
+    template <class Tokens>
+    void prefetch_all(const Tokens& tokens) const {
+        for (const auto& token : tokens) prefetch(token.hash);
+    }
 
   private:
     static constexpr uint64_t kIdMask = (1 << 24) - 1;

@@ -19,6 +19,8 @@ class SentenceLayer {
 
     const Lexicon& lexicon() const { return lexicon_; }
 
+    // METEOR splits a text in its own way, but mostly into the same words.
+    void prefetch(const Text& text) const { lexicon_.words().prefetch_all(text.tokens()); }
     void analyse(const Document& document, Scratch& scratch, Sentence& sentence) const {
         scratch.analyser.analyse(scratch.normalizer.normalize(document.normal()), lexicon_,
                                  sentence);

@@ -99,11 +99,11 @@ class Lexicon {
     void read_phrases(const Arrays& arrays, const std::vector<uint32_t>& numbers);
 
     Vocabulary words_;
-    std::vector<Entry> entries_;
+    Table<Entry> entries_;
     Lists synsets_;  // a row for each word; then more rows, for words that also inherit synsets
-    std::vector<Edge> edges_;
+    Table<Edge> edges_;
     // For each phrase, a count and that many phrases. A phrase's number is the place of its count.
-    std::vector<uint32_t> paraphrases_;
+    Table<uint32_t> paraphrases_;
 };
 
 }  // namespace fastsim::meteor
