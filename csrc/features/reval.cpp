@@ -15,6 +15,7 @@ class TreeVectorLayer {
     explicit TreeVectorLayer(Plan& plan)
         : trees_(plan.layer<TreeLayer>()), lstm_(plan.resource<TreeLstm>()) {}
 
+    void prefetch(const Text& text) const { lstm_.prefetch(text.tokens()); }
     void analyse(const Document& document, Scratch& scratch, Data& vector) const {
         vector = lstm_.encode(document.tokens(), document[trees_], scratch);
     }

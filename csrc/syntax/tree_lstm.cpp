@@ -177,13 +177,11 @@ TreeLstm::TreeLstm(const Arrays& arrays)
       from_word_(arrays, "from_word"),
       from_child_(arrays, "from_child"),
       biases_(factors(arrays, "biases", kGateRows)) {
-    for (size_t word = 0; word < std::min(vocabulary_.size(), kReadyLeaves); ++word) {
-        leaves_.push_back(make_leaf(word));
-    }
+    leaves_.resize(std::min(vocabulary_.size(), kReadyLeaves));
+    for (size_t word = 0; word < leaves_.size(); ++word) leaves_[word] = make_leaf(word);
 }
 
 void TreeLstm::multiply_words(Span<Token> tokens, Scratch& scratch) const {
-    for (const Token& token : tokens) vocabulary_.prefetch(token.hash);
     const int8_t** vector = scratch.vectors.data();
     for (size_t i = 0; i < tokens.size(); ++i) {
         Node& node = scratch.nodes[i];
@@ -197,6 +195,8 @@ void TreeLstm::multiply_words(Span<Token> tokens, Scratch& scratch) const {
         } else if (static_cast<size_t>(id) < leaves_.size() && scratch.heights[i] == 0 &&
                    tokens.size() > 1) {
             node.leaf = &leaves_[id];
+            for (size_t at = 0; at < sizeof(Leaf); at += 64)
+                prefetch_line(reinterpret_cast<const char*>(node.leaf) + at);
         } else {
             prefetch_line(*vector++ = vectors_.row(id));
             node.word_scale = vector_scales_[id];

@@ -44,6 +44,7 @@ class TreeLstm {
 
     explicit TreeLstm(const Arrays& arrays);
 
+    void prefetch(Span<Token> tokens) const { vocabulary_.prefetch_all(tokens); }
     // The root's hidden state. Linear in the number of tokens, of which there is at least one.
     State encode(Span<Token> tokens, const syntax::Tree& tree, Scratch& scratch) const;
 
@@ -59,8 +60,9 @@ class TreeLstm {
         alignas(32) std::array<int8_t, kGateRows * kWidth> interleaved;
     };
 
-    // The first words are the commonest: nearly half of any text, and mostly leaves.
-    static constexpr size_t kReadyLeaves = 128;
+    // The first words are the commonest: three quarters of a text. Loading a leaf is quicker than
+    // working it out.
+    static constexpr size_t kReadyLeaves = 3072;
 
     Leaf make_leaf(size_t word) const;
     void start(Node& node, const int32_t* products) const;
@@ -76,7 +78,7 @@ class TreeLstm {
     float unknown_scale_;
     Matrix from_word_, from_child_;
     Span<float> biases_;
-    std::vector<Leaf> leaves_;
+    Table<Leaf> leaves_;
 };
 
 }  // namespace fastsim
