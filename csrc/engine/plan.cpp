@@ -50,6 +50,8 @@ Plan::Scratch Plan::make_scratch() const {
 inline void Plan::split(std::string_view raw, Document& document, TextLimits limits) const {
     document.status_ = document.assign(raw, limits, tokenizer_);
     if (document.status_ != TextStatus::ok) return;
+    while (document.layers_.size() < layers_.size())
+        document.layers_.push_back(layers_[document.layers_.size()].make_data());
     for (const LayerEntry& layer : layers_) {
         if (layer.prefetch) layer.prefetch(layer.self.get(), document);
     }
@@ -58,7 +60,6 @@ inline void Plan::split(std::string_view raw, Document& document, TextLimits lim
 inline void Plan::run_layer(size_t layer, Document& document, Scratch& scratch) const {
     if (document.status_ != TextStatus::ok) return;
     const LayerEntry& entry = layers_[layer];
-    if (layer == document.layers_.size()) document.layers_.push_back(entry.make_data());
     entry.analyse(entry.self.get(), document, scratch.layers[layer].get(),
                   document.layers_[layer].get());
 }
@@ -75,8 +76,14 @@ void Plan::analyse(std::string_view left, std::string_view right, Document& a, D
     split(left, a, limits);
     split(right, b, limits);
     for (size_t layer = 0; layer < layers_.size(); ++layer) {
-        run_layer(layer, a, scratch);
-        run_layer(layer, b, scratch);
+        const LayerEntry& entry = layers_[layer];
+        if (entry.analyse_both && a.status_ == TextStatus::ok && b.status_ == TextStatus::ok) {
+            entry.analyse_both(entry.self.get(), a, a.layers_[layer].get(), b,
+                               b.layers_[layer].get());
+        } else {
+            run_layer(layer, a, scratch);
+            run_layer(layer, b, scratch);
+        }
     }
 }
 

@@ -3,7 +3,8 @@
 // A resource:  static constexpr const char* kName;  explicit T(const Arrays&);
 // A layer:     explicit L(Plan&);  struct Data;  void analyse(const Document&, Data&) const;
 //              or, with a struct Scratch, analyse(const Document&, Scratch&, Data&) const.
-//              It may have void prefetch(const Text&) const, which runs before any layer does.
+//              To wait less on memory, it may also have prefetch(const Text&), which runs before
+//              any layer does, and analyse_both(a, Data&, b, Data&) for the texts of a pair.
 // A group:     explicit G(Plan&);  struct Scratch;  std::vector<std::string> columns() const;
 //              void compute(const Document& a, const Document& b, Scratch&, float* row) const;
 //
@@ -85,13 +86,16 @@ class Plan {
     static void install(Plan& plan);
 
   private:
+    using Prefetch = void (*)(const void* self, const Text&);
+    using AnalyseBoth = void (*)(const void* self, const Document&, void*, const Document&, void*);
     struct LayerEntry {
         Box self;
         const void* type;
         Box (*make_data)();
         Box (*make_scratch)();
         void (*analyse)(const void* self, const Document&, void* scratch, void* data);
-        void (*prefetch)(const void* self, const Text&);  // may be null
+        Prefetch prefetch;
+        AnalyseBoth analyse_both;
     };
     struct GroupEntry {
         Box self;
@@ -108,14 +112,25 @@ class Plan {
     struct ScratchOf<L, std::void_t<typename L::Scratch>> {
         using Type = typename L::Scratch;
     };
+    // Each gives the layer's function, or null if it has none.
     template <class L>
-    static auto prefetcher(decltype(&L::prefetch)) {
-        return +[](const void* self, const Text& text) {
-            static_cast<const L*>(self)->prefetch(text);
+    static Prefetch prefetch_of(decltype(&L::prefetch)) {
+        return
+            [](const void* self, const Text& text) { static_cast<const L*>(self)->prefetch(text); };
+    }
+    template <class L>
+    static Prefetch prefetch_of(...) {
+        return nullptr;
+    }
+    template <class L, class Data = typename L::Data>
+    static AnalyseBoth analyse_both_of(decltype(&L::analyse_both)) {
+        return [](const void* self, const Document& a, void* of_a, const Document& b, void* of_b) {
+            static_cast<const L*>(self)->analyse_both(a, *static_cast<Data*>(of_a), b,
+                                                      *static_cast<Data*>(of_b));
         };
     }
     template <class L>
-    static std::nullptr_t prefetcher(...) {
+    static AnalyseBoth analyse_both_of(...) {
         return nullptr;
     }
     // Its address stands for the type.
@@ -174,7 +189,7 @@ Layer<L> Plan::layer() {
         };
         slot = layers_.size();
         layers_.push_back({std::move(self), &type_tag<L>, make_box<Data>, make_box<Work>, analyse,
-                           prefetcher<L>(nullptr)});
+                           prefetch_of<L>(nullptr), analyse_both_of<L>(nullptr)});
     }
     return {slot, static_cast<const L*>(layers_[slot].self.get())};
 }

@@ -20,6 +20,29 @@ class Classifier {
         });
     }
 
+    // The same for two tasks, which take turns: one decides while the other's weights arrive.
+    template <typename Task>
+    void decode(Task first, Task second) const {
+        constexpr size_t kActions = Task::kActions;
+        Task tasks[] = {first, second};
+        Features features[] = {Features(weights_.size()), Features(weights_.size())};
+        for (bool started = false; !tasks[0].done() || !tasks[1].done(); started = true) {
+#pragma GCC unroll 1
+            for (size_t i = 0; i < 2; ++i) {
+                Task& task = tasks[i];
+                if (started && !task.done()) {
+                    const auto sums = sum_weights<kActions>(weights_.data(), features[i]);
+                    task.apply(best_action<kActions>(sums, task.allowed()));
+                }
+                if (task.done()) continue;
+                features[i].clear();
+                task.describe(features[i]);
+#pragma GCC unroll 48
+                for (const uint32_t offset : features[i]) prefetch_line(weights_.data() + offset);
+            }
+        }
+    }
+
     // The same, but faster, for a task that labels words and always allows every action.
     template <typename Task>
     void label(Task task) const {

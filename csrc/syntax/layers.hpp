@@ -30,6 +30,7 @@ class TaskLayer {
 
   protected:
     Layer<TagLayer> tags_;
+    const Classifier& classifier_;
 
   private:
     struct Weights {
@@ -39,8 +40,6 @@ class TaskLayer {
 
         Classifier classifier;
     };
-
-    const Classifier& classifier_;
 };
 
 inline constexpr char kChunker[] = "chunker", kRecogniser[] = "recogniser", kParser[] = "parser";
@@ -48,7 +47,16 @@ inline constexpr char kChunker[] = "chunker", kRecogniser[] = "recogniser", kPar
 }  // namespace syntax
 
 using ChunkLayer = syntax::TaskLayer<syntax::Chunking, syntax::Labels, syntax::kChunker>;
-using TreeLayer = syntax::TaskLayer<syntax::Parsing, syntax::Tree, syntax::kParser>;
+
+class TreeLayer : public syntax::TaskLayer<syntax::Parsing, syntax::Tree, syntax::kParser> {
+  public:
+    using TaskLayer::TaskLayer;
+
+    void analyse_both(const Document& a, Data& tree_a, const Document& b, Data& tree_b) const {
+        classifier_.decode(syntax::Parsing(a[tags_].words, tree_a),
+                           syntax::Parsing(b[tags_].words, tree_b));
+    }
+};
 
 class EntityLayer
     : public syntax::TaskLayer<syntax::Recognising, syntax::Labels, syntax::kRecogniser> {
