@@ -9,8 +9,6 @@
 namespace fastsim::aligner {
 namespace {
 
-alignas(64) constexpr int8_t kZeros[kMostDimensions] = {};
-
 #define FASTSIM_KERNELS "aligner/reading_kernels.inc"
 #include "simd/each_target.inc"
 
@@ -51,7 +49,7 @@ void ReadingLayer::analyse(const Document& text, Reading& reading) const {
     }
     for (size_t i = 0; i < reading.size; ++i)
         reading.vectors[i] = weights.vector(reading.units[i].record);
-    std::fill_n(&reading.vectors[reading.size], simd::kCosineTile - 1, kZeros);
+    std::fill_n(&reading.vectors[reading.size], simd::kCosineTile - 1, simd::kZeroVector);
     if (reading.blended.size() < found.blend_count() * weights.dimensions)
         reading.blended.resize(found.blend_count() * weights.dimensions);
     reading.summed.resize(weights.dimensions);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <limits>
 
+#include "base/ascii.hpp"
 #include "metrics/beer.hpp"
 #include "metrics/bleu.hpp"
 #include "metrics/meteor/meteor.hpp"
@@ -17,17 +18,6 @@ namespace fastsim {
 namespace {
 
 constexpr TextLimits kLimits;
-
-bool is_ascii(std::string_view text) {
-    uint64_t bits = 0;
-    if (text.size() < 8) {
-        for (char byte : text) bits |= static_cast<uint8_t>(byte);
-    } else {
-        bits = detail::load64(text.data() + text.size() - 8);
-        for (size_t at = 0; at + 8 < text.size(); at += 8) bits |= detail::load64(text.data() + at);
-    }
-    return !(bits & 0x8080808080808080u);
-}
 
 TextStatus check_raw(std::string_view text) {
     if (text.size() <= kLimits.characters && is_ascii(text)) return TextStatus::ok;

@@ -12,8 +12,6 @@ constexpr float kNextDoorBonus = 1.3f;
 constexpr float kUnrelated = 0.25f, kLeastAnchor = 0.45f;  // similarities
 constexpr uint32_t kMostMargin = 4, kNearby = 64;          // units
 
-alignas(64) constexpr int8_t kZeros[aligner::kMostDimensions] = {};
-
 // As in "it is false that".
 bool denies_a_clause(const Reading& text, size_t unit) {
     constexpr std::string_view kDenials[] = {"false", "untrue", "incorrect", "myth",
@@ -51,7 +49,7 @@ void Excerpt::assign(const aligner::Weights& weights, const Reading& text,
             reading_.mass += text.words[unit].weight;
         }
     }
-    reading_.vectors.insert(reading_.vectors.end(), simd::kCosineTile - 1, kZeros);
+    reading_.vectors.insert(reading_.vectors.end(), simd::kCosineTile - 1, simd::kZeroVector);
     reading_.size = units_.size();
     reading_.units = units_.data();
     reading_.found = text.found;

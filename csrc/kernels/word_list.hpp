@@ -5,15 +5,10 @@
 #include <string_view>
 #include <vector>
 
+#include "base/ascii.hpp"
 #include "text/utf8.hpp"
 
 namespace fastsim {
-
-inline bool is_ascii(std::string_view text) {
-    uint8_t all_bits = 0;
-    for (const char byte : text) all_bits |= static_cast<uint8_t>(byte);
-    return all_bits < 0x80;
-}
 
 // Decodes UTF-8. A malformed byte gives utf8::kInvalid.
 template <typename Code>

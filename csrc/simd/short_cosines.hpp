@@ -12,7 +12,9 @@ constexpr int32_t kShortValue = 63, kShortLength = 181;
 
 constexpr size_t kCosineTile = 4, kMostShortDim = 512;
 
-// One side of the product. `count` is a multiple of kCosineTile: pad with vectors of zeros.
+alignas(64) inline constexpr int8_t kZeroVector[kMostShortDim] = {};
+
+// One side of the product. `count` is a multiple of kCosineTile: pad with kZeroVector.
 struct CosineSide {
     const int8_t* const* vectors;
     size_t count;

@@ -1,4 +1,5 @@
 // The parts of Text that turn a user's bytes into normal form.
+#include "base/ascii.hpp"
 #include "text/folding.hpp"
 #include "text/text.hpp"
 #include "text/unusual_words.hpp"
@@ -83,9 +84,7 @@ void Text::set_size(size_t size) {
 
 // The normal form of ASCII with line breaks, tabs or runs of spaces. False for any other text.
 bool Text::collapse_ascii_spaces() {
-    uint8_t all_bits = 0;
-    for (char byte : raw_) all_bits |= static_cast<uint8_t>(byte);
-    if (all_bits & 0x80) return false;
+    if (!fastsim::is_ascii(raw_)) return false;
     char* out = bytes_.data();
     bool after_space = true;
     for (char byte : raw_) {

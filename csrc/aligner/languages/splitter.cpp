@@ -10,7 +10,8 @@ constexpr size_t kShortestStem = 4, kLongestStem = 20, kLongestParticle = 3;
 constexpr size_t kLongestEnding = 5, kLongestChainOfEndings = 9;
 constexpr size_t kMostStems = 3;
 
-bool is_ascii(std::string_view word) {
+// NUL and DEL are left out.
+bool is_plain_ascii(std::string_view word) {
     return std::all_of(word.begin(), word.end(), [](char c) { return c > 0 && c < 0x7F; });
 }
 
@@ -128,7 +129,8 @@ void Splitter::add_mixed(uint32_t begin, uint32_t end) {
     const std::string_view lower = text_.lower(), whole = lower.substr(begin, end - begin);
     const auto has_digit = [&] { return whole.find_first_of("0123456789") != whole.npos; };
     const bool is_one_token = text_.tokens()[token_].end() == end;
-    if (is_one_token && is_ascii(whole) && has_digit()) return add_verbatim(begin, end);  // a code
+    if (is_one_token && is_plain_ascii(whole) && has_digit())
+        return add_verbatim(begin, end);  // a code
     for (uint32_t at = begin; at < end;) {
         Script script;
         const uint32_t next = end_of_script(lower, at, end, script);
@@ -136,7 +138,8 @@ void Splitter::add_mixed(uint32_t begin, uint32_t end) {
             add_unspaced(at, next);
         } else if (script != Script::apostrophe) {
             uint32_t last = at;  // of a code amid other letters, such as "mp3"
-            while (last < end && is_ascii(lower.substr(last, 1)) && lower[last] != '\'') ++last;
+            while (last < end && is_plain_ascii(lower.substr(last, 1)) && lower[last] != '\'')
+                ++last;
             const bool is_code = script == Script::digit || (last > next && next > at);
             if (is_code) {
                 add_verbatim(at, last);
