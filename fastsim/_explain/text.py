@@ -66,8 +66,11 @@ def render(explanation: Findings, color: bool) -> str:
     def painted_text(side: str) -> str:
         text, parts, end = getattr(explanation, side), [], 0
         for word, kind in word_kinds(explanation, side).items():
-            parts += [visible(text[end : word.start]), paint(visible(word.text), kind)]
-            end = word.end
+            # A verb and the "not" in it are two words in one place.
+            if word.end > end:
+                shown = text[max(word.start, end) : word.end]
+                parts += [visible(text[end : word.start]), paint(visible(shown), kind)]
+                end = word.end
         return "".join(parts) + visible(text[end:])
 
     if explanation.passages:

@@ -48,6 +48,28 @@ def test_negation_opposites_and_numbers_lower_the_score(model, text, translation
 
 
 @pytest.mark.parametrize(
+    ("frame", "one", "other"),
+    [
+        ("No sé por qué {}.", "viene", "no viene"),
+        ("Nevím proč {}.", "přišel", "nepřišel"),
+        ("不付款就{}发货。", "", "不"),
+        ("Il ne pleut pas, je {}.", "sors", "ne sors pas"),
+        ("Değişiklikler {}.", "kaydedildi", "kaydedilmedi"),
+        ("Kapıyı {}.", "açın", "açmayın"),
+        ("Faktura jest {}.", "zapłacona", "niezapłacona"),
+        ("Đơn hàng {} được giao.", "đã", "chưa"),
+        ("{} време за това.", "Имам", "Нямам"),
+        ("Bitte schalten Sie das Licht {}.", "ein", "aus"),
+        ("오늘 기온은 {}도입니다.", "-5", "5"),
+        ("今日の気温は{}度です。", "マイナス5", "5"),
+        ("가격은 {}입니다.", "$50", "€50"),
+    ],
+)
+def test_a_small_word_ending_or_sign_changes_the_meaning(model, frame, one, other):
+    assert model.score(frame.format(one), frame.format(other)) < 4
+
+
+@pytest.mark.parametrize(
     ("frame", "value", "same", "other"),
     [
         ("Die Summe ist {}.", "1.234,5", "1234,50", "1.234,6"),
@@ -61,6 +83,11 @@ def test_negation_opposites_and_numbers_lower_the_score(model, text, translation
         ("El camino mide {}.", "5000 m", "5 kilómetros", "5 metros"),
         ("Wir kommen am {} zurück.", "2025-06-01", "1. Juni 2025", "1. Juli 2025"),
         ("会议在{}举行。", " 2025-06-01 ", "2025年6月1日", "2025年7月1日"),
+        ("会议在{}举行。", "3月5日", "3月5号", "5月3号"),
+        ("他出生于{}年。", "2019", "二零一九", "二零一八"),
+        ("账户余额为{}元。", "-500", "负五百", "500"),
+        ("Das Paket wiegt {} kg.", "1,500", "1,5", "1500"),
+        ("Die Miete beträgt {} Euro.", "250", "zweihundertfünfzig", "zweihundertsechzig"),
         ("总数是{}。", "35000", "3万5000", "3万6000"),
         ("المجموع هو {}.", "345", "٣٤٥", "٣٤٦"),
         ("कुल योग {} है।", "345", "३४५", "३४६"),
@@ -131,6 +158,12 @@ def test_search_and_duplicates_work_across_languages(model):
 def test_an_explanation_names_a_negation_in_another_language(model):
     explanation = fastsim.explain("Der Zug fährt heute.", "Der Zug fährt heute nicht.", model=model)
     assert "negation" in str(explanation)
+
+
+def test_an_explanation_shows_a_word_that_holds_a_not_once(model):
+    assert "left   Ödeme yapmadım.\n" in str(
+        fastsim.explain("Ödeme yapmadım.", "I paid.", model=model)
+    )
 
 
 def test_coverage_and_documents_work_across_languages(model):

@@ -1,5 +1,6 @@
 #include "aligner/languages/segmenter.hpp"
 
+#include "aligner/languages/grammar.hpp"
 #include "base/ascii.hpp"
 
 namespace fastsim::aligner {
@@ -11,6 +12,10 @@ constexpr size_t kNegationReach = 4;
 bool is_whole_token(const Text& text, const Piece& piece) {
     const Token& token = text.tokens()[piece.token];
     return piece.begin == token.begin && piece.end == token.end();
+}
+
+std::string_view spelling_of(const Text& text, const Piece& piece) {
+    return text.lower().substr(piece.begin, piece.end - piece.begin);
 }
 
 bool has_any_decimal_comma(const Text& text) {
@@ -89,8 +94,11 @@ void MultilingualSegmenter::add_pieces(const Text& text, Span<Piece> pieces, Lan
             weights_.segmenter.add_value(text, value, out);
             i = next;
         } else if (pieces[i].entry) {
-            add_entry(pieces[i++], language, out);
+            if (!add_particle(text, pieces[i], language, out))
+                add_entry(text, pieces[i], language, out);
+            ++i;
         } else {
+            if (pieces[i].is_denied) add_negation(text, pieces[i], false, language, out);
             i = add_verbatim(text, pieces, i, out);
         }
     }
@@ -103,6 +111,7 @@ size_t MultilingualSegmenter::read_value(const ValueReader& reader, const Text& 
                                          values::Value& value) const {
     const Piece& piece = pieces[first];
     const char* lower = text.lower().data();
+    if (const size_t next = reader.read_signed(first, value); next != first) return next;
     if (!piece.entry) {
         const bool figure_follows =
             first + 1 < pieces.size() && is_digit(lower[pieces[first + 1].begin]);
@@ -125,26 +134,60 @@ size_t MultilingualSegmenter::read_value(const ValueReader& reader, const Text& 
     return starts_value ? reader.read(first, value) : first;
 }
 
-bool MultilingualSegmenter::is_negated_already(const Units& units) const {
+bool MultilingualSegmenter::is_negated_already(const Text& text, const Piece& piece, bool is_alone,
+                                               const Units& units) const {
     for (size_t back = 1; back <= std::min(kNegationReach, units.size()); ++back) {
-        const uint8_t traits = traits_[units[units.size() - back].record];
-        if (traits & (kNegation | kEndsClause)) return traits & kNegation;
+        const Unit& unit = units[units.size() - back];
+        const uint8_t traits = traits_[unit.record];
+        if (traits & kEndsClause) return false;
+        if (!(traits & kNegation)) continue;
+        if (unit.record != not_record_ && back == 1) return true;
+        // Each of two verbs may hold a "not" of its own.
+        const bool are_verbs = !is_alone && unit.flags & Unit::kRespelt &&
+                               text.lower().find(' ', unit.end) < piece.begin;
+        const std::string_view earlier = text.lower().substr(unit.begin, unit.end - unit.begin);
+        return !are_verbs && !is_second_negation(earlier, spelling_of(text, piece));
     }
     return false;
 }
 
-void MultilingualSegmenter::add_entry(const Piece& piece, Language language, Units& out) const {
+// `is_alone` if the piece means nothing else.
+void MultilingualSegmenter::add_negation(const Text& text, const Piece& piece, bool is_alone,
+                                         Language language, Units& out) const {
+    if (is_negated_already(text, piece, is_alone, out)) return;
+    const auto flags = static_cast<uint16_t>(is_alone ? 0 : Unit::kRespelt);
+    out.add({hash_word("not"), not_record_, piece.begin, piece.end, flags});
+    out.add_part(weights_.vector(not_record_), 1);
+    out.offset_last({nullptr, nullptr, 0, Offset::kWholeWeight, language}, kAbsent);
+    const bool is_ending = is_alone && identifier_.has_habit(language, Identifier::kNegationLast);
+    if (is_ending && out.size() > 1) put_before_its_word(out.back());
+}
+
+// The "ein" of "Schalte das Licht ein." is no article.
+bool MultilingualSegmenter::add_particle(const Text& text, const Piece& piece, Language language,
+                                         Units& out) const {
+    if (language != kGerman) return false;
+    const bool ends_clause =
+        piece.end == text.lower().size() || is_one_of(text.lower()[piece.end], ".,;!?");
+    const std::string_view meaning =
+        ends_clause ? meaning_of_particle(spelling_of(text, piece)) : "";
+    const int32_t record = meaning.empty() ? Vocabulary::kUnknown : weights_.words.find(meaning);
+    if (record == Vocabulary::kUnknown) return false;
+    out.add({piece.identity, static_cast<uint32_t>(record), piece.begin, piece.end});
+    out.add_part(weights_.vector(record), 1);
+    out.offset_last({nullptr, nullptr, 0, Offset::kWholeWeight, language}, kAbsent);
+    return true;
+}
+
+void MultilingualSegmenter::add_entry(const Text& text, const Piece& piece, Language language,
+                                      Units& out) const {
     const Entry& entry = *piece.entry;
     const uint32_t record = entry.record < weights_.size() ? entry.record : uint32_t{kAnyWord};
-    const bool is_not = record == not_record_;
-    if ((is_not || entry.flags & Entry::kNegated) && !is_negated_already(out)) {
-        const auto flags = static_cast<uint16_t>(is_not ? 0 : Unit::kRespelt);
-        out.add({hash_word("not"), not_record_, piece.begin, piece.end, flags});
-        out.add_part(weights_.vector(not_record_), 1);
-        out.offset_last({nullptr, nullptr, 0, Offset::kWholeWeight, language}, kAbsent);
-        const bool is_ending = is_not && identifier_.has_habit(language, Identifier::kNegationLast);
-        if (is_ending && out.size() > 1) put_before_its_word(out.back());
-    }
+    const bool is_listed = is_negative_word(piece.identity);
+    const bool is_not = record == not_record_ || (is_listed && traits_[record] & kNegation) ||
+                        (language == kFrench && spelling_of(text, piece) == "ne");
+    const bool holds_not = entry.flags & Entry::kNegated || piece.is_denied || is_listed;
+    if (is_not || holds_not) add_negation(text, piece, is_not, language, out);
     if (is_not) return;
     const auto flags = static_cast<uint16_t>(entry.flags & Entry::kName ? Unit::kName : 0);
     out.add({piece.identity, record, piece.begin, piece.end, flags});

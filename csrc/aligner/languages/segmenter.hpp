@@ -29,9 +29,13 @@ class MultilingualSegmenter final : public UnitSource, EnglishWords {
     void add_pieces(const Text& text, Span<Piece> pieces, Language language, Units& out) const;
     size_t read_value(const ValueReader& reader, const Text& text, Span<Piece> pieces, size_t first,
                       values::Value& value) const;
-    void add_entry(const Piece& piece, Language language, Units& out) const;
+    void add_negation(const Text& text, const Piece& piece, bool is_alone, Language language,
+                      Units& out) const;
+    bool add_particle(const Text& text, const Piece& piece, Language language, Units& out) const;
+    void add_entry(const Text& text, const Piece& piece, Language language, Units& out) const;
     size_t add_verbatim(const Text& text, Span<Piece> pieces, size_t first, Units& out) const;
-    bool is_negated_already(const Units& units) const;
+    bool is_negated_already(const Text& text, const Piece& piece, bool is_alone,
+                            const Units& units) const;
 
     const Weights& weights_;
     const Identifier& identifier_;

@@ -1,5 +1,6 @@
 #include "aligner/languages/splitter.hpp"
 
+#include "aligner/languages/grammar.hpp"
 #include "text/utf8.hpp"
 
 namespace fastsim::aligner {
@@ -8,7 +9,7 @@ namespace {
 // In letters.
 constexpr size_t kShortestStem = 4, kLongestStem = 20, kLongestParticle = 3;
 constexpr size_t kLongestEnding = 5, kLongestChainOfEndings = 9;
-constexpr size_t kMostStems = 3;
+constexpr size_t kMostStems = 3, kMostNumerals = 6, kShortestNumeral = 3;
 
 // NUL and DEL are left out.
 bool is_plain_ascii(std::string_view word) {
@@ -156,24 +157,58 @@ void Splitter::add_spaced(uint32_t begin, uint32_t end) {
     const Folded word(glossary_, text_.lower(), begin, end);
     if (word.size == 0) return;
     const uint64_t hash = word.hash(0, word.size);
-    if (word.origins[word.size] == end) {
-        if (const Entry* entry = find(hash)) return add(entry, hash, begin, end);
-        const bool is_cut = word.size >= kShortestStem && may_cut(begin, hash) &&
-                            (add_negated(word) || add_stems(word));
-        if (is_cut) return;
-    }
+    const bool is_whole = word.origins[word.size] == end;
+    if (const Entry* entry = is_whole ? find(hash) : nullptr) return add(entry, hash, begin, end);
+    const bool has_parts = is_whole && word.size >= kShortestStem && may_cut(begin, hash);
+    if (has_parts && (add_numerals(word) || add_negated(word) || add_stems(word))) return;
     add(nullptr, hash, begin, end);
+    if (has_parts) note_turkish_negation(word, 0);
 }
 
-// Czech "nezabil" is "ne" and "zabil".
+// "zweihundertfünfzig" is "zweihundert" and "fünfzig".
+bool Splitter::add_numerals(const Folded& word) {
+    const size_t before = out_.size();
+    size_t at = 0;
+    while (at < word.size && out_.size() - before < kMostNumerals) {
+        const Entry* entry = nullptr;
+        size_t last = word.size;
+        for (; last >= at + kShortestNumeral; --last) {
+            entry = find(word.hash(at, last));
+            // The first stem is the one that a word which is no numeral would be read by.
+            if (entry && (at == 0 || entry->flags & Entry::kNumeral)) break;
+        }
+        if (!entry || !(entry->flags & Entry::kNumeral)) break;
+        add(entry, word.hash(at, last), word.origins[at], word.origins[last]);
+        at = last;
+    }
+    if (at < word.size) out_.resize(before);
+    return at == word.size;
+}
+
+// Czech "nezabil" is "ne" and "zabil". Polish and Cyrillic do the same to adjectives.
 bool Splitter::add_negated(const Folded& word) {
-    if (!has_habit(Identifier::kNegativePrefix) || word.bytes[0] != 'n' || word.bytes[1] != 'e')
-        return false;
-    const Entry *prefix = find(word.hash(0, 2)), *stem = find(word.hash(2, word.size));
-    if (!prefix || (!stem && longest_stem(word, 2, stem) == 0)) return false;
-    add(prefix, word.hash(0, 2), word.origins[0], word.origins[2]);
-    add(stem, word.hash(2, word.size), word.origins[2], word.origins[word.size]);
+    const bool is_czech = has_habit(Identifier::kNegativePrefix);
+    const std::string_view start = is_czech ? "ne" : language_ == kPolish ? "nie" : "не";
+    if (std::string_view(word.bytes, start.size()) != start) return false;
+    const size_t letters = language_ == kPolish ? 3 : 2;
+    const Entry *prefix = find(word.hash(0, letters)), *stem = find(word.hash(letters, word.size));
+    const size_t size = stem ? word.size - letters : longest_stem(word, letters, stem);
+    if (!prefix || size == 0) return false;
+    // "неделями" is a form of "неделя".
+    if (const Entry* own; !is_czech && longest_stem(word, 0, own) > size) return false;
+    add(prefix, word.hash(0, letters), word.origins[0], word.origins[letters]);
+    add(stem, word.hash(letters, word.size), word.origins[letters], word.origins[word.size]);
     return true;
+}
+
+// For the last piece, whose entry stands for the first `known_letters` of the word.
+void Splitter::note_turkish_negation(const Folded& word, size_t known_letters) {
+    const auto has = [&](std::string_view letter) {
+        return text_.lower().substr(0, 256).find(letter) != std::string_view::npos;
+    };
+    if (end_of_turkish_negation({word.bytes, word.starts[word.size]}) > word.starts[known_letters])
+        out_.back().is_denied =
+            language_ == kTurkish || (language_ == kUndecided && (has("ğ") || has("ı")));
 }
 
 // A name or an English word must stay what it is in an English text.
@@ -238,6 +273,7 @@ bool Splitter::add_stems(const Folded& word) {
         const size_t last = k + 1 < count ? stems[k + 1].first : word.size;
         add(stems[k].entry, word.hash(first, last), word.origins[first], word.origins[last]);
     }
+    note_turkish_negation(word, at);
     return true;
 }
 

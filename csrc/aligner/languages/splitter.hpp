@@ -10,8 +10,9 @@ namespace fastsim::aligner {
 struct Piece {
     const Entry* entry;  // null for what the glossary lacks
     uint64_t identity;
-    uint32_t begin, end;  // bytes of the normalised text
-    uint32_t token;       // in which it begins
+    uint32_t begin, end;     // bytes of the normalised text
+    uint32_t token;          // in which it begins
+    bool is_denied = false;  // by an ending that its entry knows nothing of
 };
 
 // Which words are left to English.
@@ -78,7 +79,9 @@ class Splitter {
     void add_spaced(uint32_t begin, uint32_t end);
     bool may_cut(uint32_t begin, uint64_t hash) const;
     size_t longest_stem(const Folded& word, size_t first, const Entry*& entry) const;
+    bool add_numerals(const Folded& word);
     bool add_negated(const Folded& word);
+    void note_turkish_negation(const Folded& word, size_t known_letters);
     bool add_stems(const Folded& word);
     void add_unspaced(uint32_t begin, uint32_t end);
     uint32_t add_cheapest_words(const Folded& run, bool is_whole);

@@ -1,4 +1,5 @@
 // The parts of Splitter that find words in a run of letters: the Viterbi path of a unigram model.
+#include "aligner/languages/grammar.hpp"
 #include "aligner/languages/splitter.hpp"
 
 namespace fastsim::aligner {
@@ -50,6 +51,13 @@ uint32_t Splitter::add_cheapest_words(const Folded& run, bool is_whole) {
 
     size_t at = 0;
     while (at < run.size - (is_whole ? 0 : longest)) {
+        // Digits that are spelt one by one form no word with what follows.
+        double unused;
+        const size_t digits = read_han_digits(
+            {run.bytes + run.starts[at], size_t{run.starts[run.size]} - run.starts[at]}, unused);
+        for (const size_t end = run.starts[at] + digits; run.starts[at] < end; ++at)
+            add(entries[at][0], hashes[at][0], run.origins[at], run.origins[at + 1]);
+        if (digits) continue;
         const size_t last = at + paths[at].size;
         add(paths[at].entry, hashes[at][last - at - 1], run.origins[at], run.origins[last]);
         at = last;

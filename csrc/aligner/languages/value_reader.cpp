@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "aligner/languages/grammar.hpp"
 #include "base/ascii.hpp"
 
 namespace fastsim::aligner {
@@ -125,6 +126,50 @@ size_t ValueReader::read(size_t first, values::Value& out) const {
     return written_next;
 }
 
+// The piece from `first` on that starts at `byte`, or `first` if that lies inside one.
+size_t ValueReader::piece_at(size_t first, size_t byte) const {
+    size_t next = first;
+    while (next < pieces_.size() && pieces_[next].end <= byte) ++next;
+    return next == pieces_.size() || pieces_[next].begin >= byte ? next : first;
+}
+
+size_t ValueReader::read_signed(size_t first, values::Value& out) const {
+    const Piece& piece = pieces_[first];
+    const std::string_view lower = text_.lower(), rest = lower.substr(piece.begin);
+    const auto is_unspaced = [&](size_t at) {
+        return at < lower.size() && static_cast<uint8_t>(lower[at]) >= 0xE0;
+    };
+    size_t figure = first;
+    std::string_view sign = "-";
+    if (piece.entry || text_.tokens()[piece.token].is_word()) {
+        if (!is_unspaced(piece.begin)) return first;
+        for (const std::string_view word : {"零下", "负", "負", "マイナス", "영하", "마이너스"}) {
+            if (rest.substr(0, word.size()) == word)
+                figure = piece_at(first, piece.begin + word.size());
+        }
+    } else if (is_figure(first + 1) && pieces_[first + 1].begin == piece.end) {
+        const bool follows_script = piece.begin >= 3 && is_unspaced(piece.begin - 3);
+        const bool follows_space = piece.begin == 0 || lower[piece.begin - 1] == ' ';
+        sign = spelling(first);
+        // "5元-10元" is a range.
+        const bool in_range = sign == "-" && first >= 2 && is_figure(first - 2) && !follows_space;
+        if (in_range || !(follows_script || (follows_space && is_unspaced(pieces_[first + 1].end))))
+            return first;
+        figure = first + 1;
+    }
+    if (figure == first || figure >= pieces_.size()) return first;
+    double number = 0;
+    const size_t after = read_numerals(figure, number);
+    if (after == figure && (!is_figure(figure) || spelling(figure).size() > kLongestGlossed))
+        return first;
+    scratch_.gloss = sign;
+    scratch_.gloss +=
+        after == figure ? std::string(spelling(figure)) : std::to_string(std::llround(number));
+    const size_t next = read_translated(first, std::max(after, figure + 1), out);
+    if (next != first) out.begin = piece.begin, out.end = pieces_[next - 1].end;
+    return next;
+}
+
 // The gloss holds the pieces before `next`. Adds a few more, and reads a value from its start.
 size_t ValueReader::read_translated(size_t first, size_t next, values::Value& out) const {
     std::string& gloss = scratch_.gloss;
@@ -167,6 +212,9 @@ size_t ValueReader::read_translated(size_t first, size_t next, values::Value& ou
 
 // Numerals, alone or as in "dos mil treinta y cinco", "1,5 Millionen" and "3万5000".
 size_t ValueReader::read_numerals(size_t first, double& value) const {
+    const size_t begin = pieces_[first].begin;
+    if (const size_t size = read_han_digits(text_.lower().substr(begin), value))
+        return piece_at(first, begin + size);
     double addends[kMostAddends] = {numeral(first)};
     size_t count = 1, next = first + 1;
     if (!pieces_[first].entry) {
@@ -206,10 +254,10 @@ size_t ValueReader::read_numerals(size_t first, double& value) const {
 // "2025年6月1日", or a part of it.
 size_t ValueReader::read_east_asian_date(size_t first, values::Value& out) const {
     size_t next = first;
-    const auto part = [&](std::string_view han, std::string_view hangul, double least,
+    const auto part = [&](std::string_view name, std::string_view other_name, double least,
                           double most) {
         const std::string_view mark = spelling(next + 1);
-        if (!is_figure(next) || (mark != han && mark != hangul)) return 0;
+        if (!is_figure(next) || (mark != name && mark != other_name)) return 0;
         const double number = numeral(next);
         if (number < least || number > most) return 0;
         next += 2;
@@ -217,7 +265,8 @@ size_t ValueReader::read_east_asian_date(size_t first, values::Value& out) const
     };
     const int year = part("年", "년", 1000, 2999), month = part("月", "월", 1, 12);
     if (next == first) return first;
-    const int day = month ? part("日", "일", 1, 31) : 0;
+    int day = month ? part("日", "일", 1, 31) : 0;
+    if (month && !day) day = part("号", "號", 1, 31);
     std::string& gloss = scratch_.gloss;
     gloss = day ? std::to_string(day) + " " : "";
     if (month) append_word(gloss, kMonths[month - 1]);

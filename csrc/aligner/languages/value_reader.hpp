@@ -33,6 +33,8 @@ class ValueReader {
     size_t read(size_t first, values::Value& out) const;
     // The same for a code or a figure that starts with a whole token, with no word translated.
     size_t read_as_written(size_t first, values::Value& out) const;
+    // The same for a number after its sign or currency, in a script without spaces: "余额为-500元".
+    size_t read_signed(size_t first, values::Value& out) const;
 
   private:
     std::string_view spelling(size_t piece) const;
@@ -43,6 +45,7 @@ class ValueReader {
 
     bool read_gloss(size_t first, values::Value& out) const;
     size_t read_numerals(size_t first, double& value) const;
+    size_t piece_at(size_t first, size_t byte) const;
     size_t read_translated(size_t first, size_t next, values::Value& out) const;
     size_t read_east_asian_date(size_t first, values::Value& out) const;
 

@@ -1,0 +1,27 @@
+// The few rules of grammar that a glossary of words can't hold.
+#pragma once
+
+#include <string_view>
+
+#include "aligner/languages/identifier.hpp"
+
+namespace fastsim::aligner {
+
+// Common words that hold a "not", though their translations often don't show it.
+bool is_negative_word(uint64_t hash);
+
+// Where the suffix that denies a Turkish verb ends, or 0. `word` is folded.
+size_t end_of_turkish_negation(std::string_view word);
+
+// Whether two words for "not" that stand near each other deny two things, as in "no sé por qué no
+// viene", and not one, as in "ne ... pas".
+bool is_second_negation(std::string_view first, std::string_view second);
+
+// A year or a code may be spelt digit by digit: "二零一九". Returns how many bytes at the start of
+// `text` do so, or 0.
+size_t read_han_digits(std::string_view text, double& value);
+
+// What the particle of a German verb means at the end of its clause, or nothing.
+std::string_view meaning_of_particle(std::string_view word);
+
+}  // namespace fastsim::aligner
