@@ -111,9 +111,12 @@ def concatenate_batches(batches: Sequence[Batch]) -> Batch:
         return np.concatenate(parts) if is_numpy else pa.concat_arrays(parts)
 
     tables = [batch.table for batch in batches]
+    # Arrow can't unify schemas in which a name repeats, and equal ones don't need it.
+    differ = any(table.schema != first.table.schema for table in tables)
+    promotion = "permissive" if differ else "none"
     return replace(
         first,
-        table=pa.concat_tables(tables, promote_options="permissive").combine_chunks(),
+        table=pa.concat_tables(tables, promote_options=promotion).combine_chunks(),
         origins=join([batch.origins for batch in batches]),
         lines=join([batch.lines for batch in batches]),
         texts=tuple(map(join, zip(*(batch.texts for batch in batches), strict=True))),

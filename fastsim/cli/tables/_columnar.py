@@ -48,6 +48,8 @@ class ColumnarSource(Source):
                 sizes.append([column.nbytes for column in table.columns])
                 if len(rows) >= HEAD_ROWS:
                     break
+            if not table.num_columns:
+                raise FileError(f"{stream.name}: it has no columns")
             self.head = Head(stream.name, table.column_names, True, rows[:HEAD_ROWS], table.schema)
             self.head.paths()  # Nested names may not be UTF-8.
         self._bytes_a_row = np.sum(sizes, axis=0) / max(len(rows), 1)
