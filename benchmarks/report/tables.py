@@ -99,7 +99,11 @@ def calls():
     def one_by_one(left, right):
         return list(map(fastsim.score, left, right))
 
-    one, two = (functools.partial(fastsim.score, workers=workers) for workers in (1, 2))
+    def on_two_threads(name, make_pairs):
+        one, two = (functools.partial(fastsim.load(name).score, workers=n) for n in (1, 2))
+        return speed_ratio(two, one, make_pairs)
+
+    one = functools.partial(fastsim.score, workers=1)
     start, numpy = (
         functools.partial(processes.run_python, code)
         for code in (processes.FIRST_SCORE, "import numpy")
@@ -108,10 +112,17 @@ def calls():
         "One pair a call: speed against one batch": speed_ratio(
             one_by_one, one, lambda: fresh_pairs(8000), seconds_of
         ),
-        "Two threads: speed against one": speed_ratio(two, one, lambda: fresh_pairs(50_000)),
-        "The same, when the batch ends in 20 pairs of 2,000 words": speed_ratio(
-            two, one, lambda: with_a_few_long_texts(50_000)
+        "Two threads: speed against one": on_two_threads("default", lambda: fresh_pairs(50_000)),
+        "The same, on 50-100 words": on_two_threads(
+            "default", lambda: fresh_pairs(5000, (50, 100))
         ),
+        "The same, when the batch ends in 20 pairs of 2,000 words": on_two_threads(
+            "default", lambda: with_a_few_long_texts(50_000)
+        ),
+        **{
+            f"The same, for `{name}`": on_two_threads(name, functools.partial(fresh_pairs, count))
+            for name, count in (("fast", 100_000), ("hybrid", 10_000), ("saarsheff-xgboost", 8000))
+        },
         "`import fastsim` and a first score: time against `import numpy`": speed_ratio(
             numpy, start, tuple
         ),
