@@ -144,13 +144,16 @@ void Segmenter::add_value(const Text& text, const values::Value& value, Units& o
     out.blend_last(1, has_core ? value.spelling.core : value.identity);
 }
 
-// "Mon" is "Monday".
+// "Sat" has the record of "Saturday". By its spelling it still meets a "Sat" that was read
+// otherwise.
 size_t Segmenter::add_weekday(const Text& text, size_t first, Units& out) const {
     const Token& token = text.tokens()[first];
     const std::string_view day = values::weekday_at(text, first);
-    const auto flags = static_cast<uint16_t>(name_flag(token) | Unit::kRespelt);
-    const Spelt word{text.lower(token), hash_word(day), token.begin, token.end(), flags};
-    return first + (!day.empty() && add_listed(word, out));
+    const int32_t record = day.empty() ? Vocabulary::kUnknown : records_.words.find(day);
+    if (record == Vocabulary::kUnknown) return first;
+    const auto flags = static_cast<uint16_t>(name_flag(token) | Unit::kMayBeTypo);
+    out.add({token.hash, static_cast<uint32_t>(record), token.begin, token.end(), flags});
+    return first + 1;
 }
 
 // A lone letter is a code: "vitamin D" is not "vitamin K".

@@ -246,6 +246,8 @@ std::optional<Amount> read_price(Cursor& at, Options options) {
     if (!c.is_figure() && !c.is('.')) return std::nullopt;
     auto number = read_numeral(c, options, true);
     if (!number || number->ordinal || (bracketed && !c.skip(')'))) return std::nullopt;
+    if (const Word& scale = look_up(bracketed ? c.hash() : 0); scale.role == Word::Role::scale)
+        number->value *= scale.value, number->margin *= scale.value, c.advance();
     if (minus) number->value = -number->value;
     Cursor name = c;
     const auto again = read_name(name);
@@ -441,19 +443,13 @@ bool read_continental(Cursor at, Value& out) {
     const bool has_decimals = comma != std::string_view::npos && figure.size() - comma <= 3;
     if (!(is_spaced || has_decimals) || !read_measure(at, {true}, out)) return false;
     // "Pages 1,5" is a list, and "2 500 mg tablets" are two.
-    return out.kind == Kind::money || (has_decimals && out.kind == Kind::quantity) ||
-           figure.is("000");
+    return has_decimals ? out.kind == Kind::money || out.kind == Kind::quantity : figure.is("000");
 }
 
 bool read_roman(Cursor at, Value& out) {
     const Word& word = look_up(at.hash());
-    if (word.role != Word::Role::roman || !is_upper(at.cased().back()) || at.touches() ||
-        at.token() == 0) {
-        return false;
-    }
-    // After any other word, "IV" is more often a drip.
-    const bool follows_name = at.text().tokens()[at.token() - 1].is_capitalized() && !at.is("iv");
-    if (!follows_name &&
+    // These are words and names too.
+    if (at.is_any({"iv", "vi", "xi", "xx"}) &&
         !among(at.earlier(), {"act", "article", "book", "chapter", "class", "grade", "level",
                               "part", "phase", "section", "stage", "table", "type", "volume"})) {
         return false;

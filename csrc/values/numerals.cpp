@@ -51,7 +51,8 @@ std::optional<Numeral> parse_figure(std::string_view figure, char point) {
 
 std::optional<Numeral> parse_figure(std::string_view figure, Options options) {
     if (!options.decimal_comma) return parse_figure(figure, '.');
-    if (const auto whole = parse_figure(figure, '\0')) return whole;
+    const bool has_lone_comma = std::count(figure.begin(), figure.end(), ',') == 1;
+    if (const auto whole = parse_figure(figure, '\0'); whole && !has_lone_comma) return whole;
     const size_t point = figure.find_last_of(".,");
     return point == figure.npos ? std::nullopt : parse_figure(figure, figure[point]);
 }

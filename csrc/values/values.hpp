@@ -1,9 +1,9 @@
 // Reads a number, quantity, amount of money, date, time, version, code or symbol as one value, and
 // compares two values by what they mean.
 //
-// A model saved with this reader must keep its scores for good. So what is read, its identity,
-// its `like` words, the relations and the tables never change: a better reader needs a new option,
-// which a model's file turns on.
+// A model saved by a release must keep its scores for good. So once released, what is read, its
+// identity, its `like` words, the relations and the tables never change: a better reader needs a
+// new option, which a model's file turns on.
 #pragma once
 
 #include <cstdint>
@@ -86,7 +86,7 @@ struct Value {
 };
 
 struct Options {
-    // Reads "1.234,5" and "3,5" too. "1.234" and "1,234" are then both 1234.
+    // Reads "1.234,5" and "3,5" too. "1.234" is then 1234, and "1,234" a little over 1.
     bool decimal_comma = false;
 };
 

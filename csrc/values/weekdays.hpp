@@ -1,8 +1,7 @@
 // The short names of the days of the week.
 #pragma once
 
-#include "values/cursor.hpp"
-#include "values/lexicon.hpp"
+#include "values/readers.hpp"
 
 namespace fastsim::values {
 
@@ -13,21 +12,21 @@ constexpr std::string_view kShortWeekdays[] = {"mon",   "tue", "tues", "wed", "t
 inline std::string_view weekday_at(const Text& text, size_t token) {
     const Cursor at(text, token);
     Cursor next = at.next();
+    const bool is_cued =
+        among(at.earlier(), {"on", "every"}) && (!next.is_letters() || next.is("at"));
     next.skip('.');
     const auto is_short_day = [](std::string_view word) {
         return std::count(std::begin(kShortWeekdays), std::end(kShortWeekdays), word) > 0;
     };
     // "Mon-Fri", "Sat and Sun".
-    const bool in_range = is_short_day(next.next().lower()) || is_short_day(at.earlier(2));
+    const bool in_range = (next.is_any({"-", "to", "and"}) && is_short_day(next.next().lower())) ||
+                          (among(at.earlier(), {"-", "to", "and"}) && is_short_day(at.earlier(2)));
     next.skip(',');
-    const bool date_follows = next.is_figure() || look_up(next.hash()).role == Word::Role::month;
-    const bool is_cued = !at.next().is_capitalized() &&
-                         among(at.earlier(), {"on", "every", "next", "last", "this", "by", "until",
-                                              "till", "from", "to", "through"});
-    // The others are words and names too.
-    const bool is_plain = !at.is_any({"mon", "wed", "sat", "sun"});
-    const bool is_title_case = at.is_capitalized() && is_lower(at.cased().back());
-    if (!is_plain && !(is_title_case && (in_range || date_follows || is_cued))) return {};
+    Value date;
+    const bool date_follows = !next.done() && read_moment(next, date);
+    // These are words and names too.
+    if (at.is_any({"mon", "wed", "sat", "sun"}) && !(is_cued || in_range || date_follows))
+        return {};
     for (const std::string_view day :
          {"monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"}) {
         if (day.substr(0, at.size()) == at.lower()) return day;

@@ -38,6 +38,7 @@ DIFFERENT = {
     "Use a 5 mΩ resistor.|Use a 5 MΩ resistor.; Tighten to 10 Nm.|Tighten to 10 nm.; "
     "x = -y|x = y; return -total|return total; y = x ** 2|y = x * 2; ls -r|ls -R; "
     "Net income was ($1,200).|Net income was $1,200.; Shut on Sat.|Shut on Sun.; "
+    "It was made by Sun in 1995.|It was made by Sunday in 1995.; "
     "Reverse the list [3, 1, 2]|Reverse the list [1, 2, 3]",
 }
 SAME = {
@@ -54,6 +55,8 @@ SAME = {
     "We sell tea, coffee and juice.|We sell juice, tea and coffee.; "
     "On Friday we visit the museum.|We visit the museum on Friday.; "
     "Open Mon to Sat.|Open Monday to Saturday.; Read Part III.|Read Part 3.; "
+    "Henry VIII was king.|henry viii was king.; Closed Sat.|Closed on Sat.; "
+    "The Sun may explode.|The sun may explode.; "
     "Fly from Rome to Oslo.|Fly to Oslo from Rome.; "
     "Mary lives in Rome and John lives in Oslo.|John lives in Oslo and Mary lives in Rome.",
 }
