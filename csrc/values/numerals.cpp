@@ -49,10 +49,17 @@ std::optional<Numeral> parse_figure(std::string_view figure, char point) {
     return Numeral{times_ten_to(digits, -places), times_ten_to(0.5, -places)};
 }
 
-std::optional<Numeral> parse_figure(std::string_view figure, Options options) {
+// Translations often keep the English "25,000", but scales and labels show three decimals: "1,500
+// kg".
+bool is_weighed(const Cursor& at) {
+    const std::string_view figure = at.lower();
+    return figure.size() == 5 && figure[1] == ',' && figure.substr(2) != "000" &&
+           at.next().is_any({"kg", "kilogram", "kilograms", "g", "mg", "l", "liter", "liters"});
+}
+
+std::optional<Numeral> parse_figure(std::string_view figure, Options options, bool is_weighed) {
     if (!options.decimal_comma) return parse_figure(figure, '.');
-    const bool has_lone_comma = std::count(figure.begin(), figure.end(), ',') == 1;
-    if (const auto whole = parse_figure(figure, '\0'); whole && !has_lone_comma) return whole;
+    if (const auto whole = parse_figure(figure, '\0'); whole && !is_weighed) return whole;
     const size_t point = figure.find_last_of(".,");
     return point == figure.npos ? std::nullopt : parse_figure(figure, figure[point]);
 }
@@ -124,7 +131,7 @@ std::optional<Numeral> read_figures(Cursor& at, Options options) {
         return Numeral{times_ten_to(digits, -places), times_ten_to(0.5, -places)};
     }
     if (const double part = read_slashed_fraction(at)) return exact_fraction(part, false);
-    auto number = parse_figure(at.lower(), options);
+    auto number = parse_figure(at.lower(), options, options.decimal_comma && is_weighed(at));
     if (!number) return std::nullopt;
     const bool whole = number->margin == 0.5, short_group = at.size() <= 3;
     at.advance();

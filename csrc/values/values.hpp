@@ -86,7 +86,7 @@ struct Value {
 };
 
 struct Options {
-    // Reads "1.234,5" and "3,5" too. "1.234" is then 1234, and "1,234" a little over 1.
+    // Reads "1.234,5" and "3,5" too. "1.234" and "1,234" are then both 1234, but for "1,234 kg".
     bool decimal_comma = false;
 };
 

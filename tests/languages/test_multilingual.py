@@ -70,6 +70,20 @@ def test_a_small_word_ending_or_sign_changes_the_meaning(model, frame, one, othe
 
 
 @pytest.mark.parametrize(
+    ("text", "same"),
+    [
+        ("En tiedä.", "I do not know."),
+        ("Bạn đã ăn chưa?", "Have you eaten?"),
+        ("Он из небольшого городка.", "He is from a small town."),
+        ("El precio es de $1,500.", "The price is $1,500."),
+        ("코로나-19 백신을 맞았다.", "코로나19 백신을 맞았다."),
+    ],
+)
+def test_what_only_looks_like_a_negation_or_a_sign_is_none(model, text, same):
+    assert model.score(text, same) > 4
+
+
+@pytest.mark.parametrize(
     ("frame", "value", "same", "other"),
     [
         ("Die Summe ist {}.", "1.234,5", "1234,50", "1.234,6"),

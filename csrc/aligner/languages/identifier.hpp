@@ -9,7 +9,7 @@ namespace fastsim::aligner {
 
 // A place in the resource's list of languages: LANGUAGES in recipes/multilingual/spelling.py.
 using Language = uint8_t;
-constexpr Language kEnglish = 0, kGerman = 6, kFrench = 11, kPolish = 21, kTurkish = 27;
+constexpr Language kEnglish = 0, kCzech = 4, kGerman = 6, kFrench = 11, kPolish = 21, kTurkish = 27;
 constexpr Language kUndecided = 31;
 constexpr size_t kMostLanguages = 32;
 

@@ -134,19 +134,17 @@ size_t MultilingualSegmenter::read_value(const ValueReader& reader, const Text& 
     return starts_value ? reader.read(first, value) : first;
 }
 
-bool MultilingualSegmenter::is_negated_already(const Text& text, const Piece& piece, bool is_alone,
-                                               const Units& units) const {
+bool MultilingualSegmenter::is_negated_already(const Text& text, const Piece& piece,
+                                               Language language, const Units& units) const {
     for (size_t back = 1; back <= std::min(kNegationReach, units.size()); ++back) {
         const Unit& unit = units[units.size() - back];
         const uint8_t traits = traits_[unit.record];
         if (traits & kEndsClause) return false;
         if (!(traits & kNegation)) continue;
         if (unit.record != not_record_ && back == 1) return true;
-        // Each of two verbs may hold a "not" of its own.
-        const bool are_verbs = !is_alone && unit.flags & Unit::kRespelt &&
-                               text.lower().find(' ', unit.end) < piece.begin;
         const std::string_view earlier = text.lower().substr(unit.begin, unit.end - unit.begin);
-        return !are_verbs && !is_second_negation(earlier, spelling_of(text, piece));
+        return is_either_or(text.lower(), piece.begin) ||
+               !is_second_negation(earlier, spelling_of(text, piece), language);
     }
     return false;
 }
@@ -154,7 +152,7 @@ bool MultilingualSegmenter::is_negated_already(const Text& text, const Piece& pi
 // `is_alone` if the piece means nothing else.
 void MultilingualSegmenter::add_negation(const Text& text, const Piece& piece, bool is_alone,
                                          Language language, Units& out) const {
-    if (is_negated_already(text, piece, is_alone, out)) return;
+    if (is_negated_already(text, piece, language, out)) return;
     const auto flags = static_cast<uint16_t>(is_alone ? 0 : Unit::kRespelt);
     out.add({hash_word("not"), not_record_, piece.begin, piece.end, flags});
     out.add_part(weights_.vector(not_record_), 1);
@@ -170,7 +168,9 @@ bool MultilingualSegmenter::add_particle(const Text& text, const Piece& piece, L
     const bool ends_clause =
         piece.end == text.lower().size() || is_one_of(text.lower()[piece.end], ".,;!?");
     const std::string_view meaning =
-        ends_clause ? meaning_of_particle(spelling_of(text, piece)) : "";
+        ends_clause
+            ? meaning_of_particle(spelling_of(text, piece), text.lower().substr(0, piece.begin))
+            : "";
     const int32_t record = meaning.empty() ? Vocabulary::kUnknown : weights_.words.find(meaning);
     if (record == Vocabulary::kUnknown) return false;
     out.add({piece.identity, static_cast<uint32_t>(record), piece.begin, piece.end});
@@ -183,7 +183,8 @@ void MultilingualSegmenter::add_entry(const Text& text, const Piece& piece, Lang
                                       Units& out) const {
     const Entry& entry = *piece.entry;
     const uint32_t record = entry.record < weights_.size() ? entry.record : uint32_t{kAnyWord};
-    const bool is_listed = is_negative_word(piece.identity);
+    const bool is_listed =
+        is_negative_word(piece.identity) && !is_question_tag(text.lower().substr(piece.begin));
     const bool is_not = record == not_record_ || (is_listed && traits_[record] & kNegation) ||
                         (language == kFrench && spelling_of(text, piece) == "ne");
     const bool holds_not = entry.flags & Entry::kNegated || piece.is_denied || is_listed;

@@ -34,7 +34,7 @@ class MultilingualSegmenter final : public UnitSource, EnglishWords {
     bool add_particle(const Text& text, const Piece& piece, Language language, Units& out) const;
     void add_entry(const Text& text, const Piece& piece, Language language, Units& out) const;
     size_t add_verbatim(const Text& text, Span<Piece> pieces, size_t first, Units& out) const;
-    bool is_negated_already(const Text& text, const Piece& piece, bool is_alone,
+    bool is_negated_already(const Text& text, const Piece& piece, Language language,
                             const Units& units) const;
 
     const Weights& weights_;

@@ -195,7 +195,7 @@ bool Splitter::add_negated(const Folded& word) {
     const size_t size = stem ? word.size - letters : longest_stem(word, letters, stem);
     if (!prefix || size == 0) return false;
     // "неделями" is a form of "неделя".
-    if (const Entry* own; !is_czech && longest_stem(word, 0, own) > size) return false;
+    if (const Entry* own; !is_czech && longest_stem(word, 0, own) > 0) return false;
     add(prefix, word.hash(0, letters), word.origins[0], word.origins[letters]);
     add(stem, word.hash(letters, word.size), word.origins[letters], word.origins[word.size]);
     return true;
@@ -206,6 +206,9 @@ void Splitter::note_turkish_negation(const Folded& word, size_t known_letters) {
     const auto has = [&](std::string_view letter) {
         return text_.lower().substr(0, 256).find(letter) != std::string_view::npos;
     };
+    // "açılır açılmaz" is "as soon as it opens", and "gelip gelmediği" is "whether he came".
+    const auto start = [&](const Piece& piece) { return text_.lower().substr(piece.begin, 3); };
+    if (out_.size() > 1 && start(out_.back()) == start(out_[out_.size() - 2])) return;
     if (end_of_turkish_negation({word.bytes, word.starts[word.size]}) > word.starts[known_letters])
         out_.back().is_denied =
             language_ == kTurkish || (language_ == kUndecided && (has("ğ") || has("ı")));

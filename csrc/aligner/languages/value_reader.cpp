@@ -4,6 +4,7 @@
 
 #include "aligner/languages/grammar.hpp"
 #include "base/ascii.hpp"
+#include "values/cursor.hpp"
 
 namespace fastsim::aligner {
 namespace {
@@ -148,12 +149,15 @@ size_t ValueReader::read_signed(size_t first, values::Value& out) const {
                 figure = piece_at(first, piece.begin + word.size());
         }
     } else if (is_figure(first + 1) && pieces_[first + 1].begin == piece.end) {
-        const bool follows_script = piece.begin >= 3 && is_unspaced(piece.begin - 3);
-        const bool follows_space = piece.begin == 0 || lower[piece.begin - 1] == ' ';
         sign = spelling(first);
-        // "5元-10元" is a range.
-        const bool in_range = sign == "-" && first >= 2 && is_figure(first - 2) && !follows_space;
-        if (in_range || !(follows_script || (follows_space && is_unspaced(pieces_[first + 1].end))))
+        const std::string_view before = piece.begin < 3 ? "" : lower.substr(piece.begin - 3, 3);
+        // After any other word a dash is a hyphen, as in "歼-20", or marks a range.
+        const bool is_cued =
+            sign == "-"
+                ? values::among(before, {"为", "為", "是", "は", "が", "温", "额", "額", "อ"})
+                : !before.empty() && is_unspaced(piece.begin - 3);
+        const bool follows_space = piece.begin == 0 || lower[piece.begin - 1] == ' ';
+        if (sign == "." || !(is_cued || (follows_space && is_unspaced(pieces_[first + 1].end))))
             return first;
         figure = first + 1;
     }
