@@ -46,6 +46,8 @@ Markup::Role role_of_run(std::string_view text, const Run& run) {
     const char mark = text[run.begin];
     const bool alone = run.before == ' ' && run.after == ' ';
     const size_t size = run.end - run.begin;
+    if (mark == '>' && size == 1 && is_digit(text.data()[run.end + 1]))
+        return Markup::kNone;  // "> 5"
     // A heading, a bullet, a quotation, a rule or a fence.
     if (alone && (run.begin == 0 || size > 2 || (mark == '#' && size > 1))) return Markup::kOpening;
     if (mark == '`') return Markup::kClosing;

@@ -143,6 +143,13 @@ void Segmenter::add_unknown(const Spelt& word, LetterRuns::Bounds bounds, bool m
     const auto typo =
         is_near_word ? lexicon_.typos.correct(word.spelling) : TypoIndex::Correction{};
     if (typo.slip > Slip::doubled && add_prefixed(word, out)) return;
+    // Fingers seldom add a first letter: "jsmith" and "yaxis" are not "smith" and "axis".
+    if (typo.slip == Slip::dropped_or_added &&
+        word.spelling.substr(1) == records_.words.word(typo.record)) {
+        out.add({word.hash, kAnyWord, word.begin, word.end, word.flags, Kind::non_word});
+        out.add_part(records_.vector(typo.record), 1);
+        return out.blend_last(1, word.hash);
+    }
     if (typo.slip == Slip::none) {
         if (is_near_word && add_misspelt_rare_word(word, out)) return;
         add_by_ends(word, bounds, word.spelling.size() == word.end - word.begin, out);

@@ -54,7 +54,7 @@ constexpr std::string_view kExtensions =
 constexpr std::string_view kSymbolStarts = "< > = ! & | + - * : ; ≤ ≥ ≠ ⩽ ⩾ ≈ ± → ← ⇒ ☺ 🙂 ☹ 🙁 😉";
 constexpr std::string_view kOtherTriggers =
     "a b c d e f g h j k l m n o p q r s t u v w x y z ab an half quarter minus negative noon "
-    "midday midnight version ver . (";
+    "midday midnight version ver . ( ~";
 
 // Words of four letters or more that may follow a number within a value, and are in no list above.
 constexpr std::string_view kFollowers =

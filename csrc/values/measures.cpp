@@ -387,8 +387,10 @@ bool finish_amount(const Cursor& at, const Amount& amount, Value& out) {
 // A sign stands apart from what comes before it: "5-10" has none.
 bool is_sign(const Cursor& at) {
     if (at.is_any({"minus", "negative"})) return !has_digit(at.earlier());
-    return (at.is('-') || at.is('+')) && at.after() != ' ' && !at.next().is_letters() &&
-           is_one_of(at.before(), " ([{=<>:,~\"");
+    const Cursor next = at.next();
+    const bool amount_follows = !next.is_letters() || look_up(next.hash()).flags & Word::kCurrency;
+    return (at.is('-') || at.is('+')) && at.after() != ' ' && amount_follows &&
+           is_one_of(at.before(), at.is('-') ? " ([{=<>:,~\";|*^'" : " ([{=<>:,~\"");
 }
 
 }  // namespace
@@ -442,8 +444,10 @@ bool read_continental(Cursor at, Value& out) {
     const size_t comma = figure.lower().rfind(',');
     const bool has_decimals = comma != std::string_view::npos && figure.size() - comma <= 3;
     if (!(is_spaced || has_decimals) || !read_measure(at, {true}, out)) return false;
-    // "Pages 1,5" is a list, and "2 500 mg tablets" are two.
-    return has_decimals ? out.kind == Kind::money || out.kind == Kind::quantity : figure.is("000");
+    // "Pages 1,5" is a list, and "2 500 mg tablets" are two, as are "2 100 dollar bills".
+    if (has_decimals) return out.kind == Kind::money || out.kind == Kind::quantity;
+    return figure.is("000") || (out.kind == Kind::money && at.is_figure() &&
+                                !figure.next().is_any({"dollar", "euro", "pound", "cent"}));
 }
 
 bool read_roman(Cursor at, Value& out) {
@@ -482,7 +486,7 @@ bool read_size(Cursor at, Options options, Value& out) {
         const auto side = read_amount(c, options);
         if (!side || side->number.ordinal) break;
         sides[count++] = *side, at = c;
-        if (!c.skip('x') && !c.skip("×")) break;
+        if (!c.skip('x') && !c.skip("×") && !c.skip('*')) break;
     }
     // "0x10" is hexadecimal.
     if (count < 2 || sides[0].number.value == 0) return false;

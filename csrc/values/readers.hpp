@@ -22,11 +22,13 @@ bool read_digit_groups(Cursor at, Value& out);  // phone and account numbers
 bool read_code(Cursor at, Value& out);          // letters with digits
 bool read_address(Cursor at, Value& out);       // e-mail, web, file
 bool read_letter(Cursor at, Value& out);        // "C#", "A+", the "D" of "vitamin D"
-bool read_dash(Cursor at, Value& out);          // "-rf", the sign of "x = -count"
-bool read_symbol(Cursor at, Value& out);        // operators, emoticons
+bool read_dash(Cursor at, Value& out);  // "-rf", "--force", the sign of "x = -count" or "2.50-"
+bool read_path_start(Cursor at, Value& out);  // "./", "../", "~/"
+bool read_group(Cursor at, Value& out);       // the first bracket of "(8 - 2) / 3"
+bool read_symbol(Cursor at, Value& out);      // operators, emoticons
 
-// What may stand before a dash that is no hyphen.
-constexpr std::string_view kBeforeDash = " ([=*/";
+// Whether the "-" at this byte stands apart from what comes before it, as a hyphen doesn't.
+bool is_dash(const Text& text, size_t byte);
 
 // Ends a value before `at`. False if that is inside a token.
 inline bool finish(const Cursor& at, Kind kind, uint64_t identity, Value& out) {

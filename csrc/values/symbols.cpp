@@ -1,4 +1,4 @@
-// Operators, emoticons, and letters that name something: "C#", "A+", "vitamin D", "-rf".
+// Operators, emoticons, and letters that name something: "C#", "A+", "vitamin D".
 #include "values/readers.hpp"
 
 namespace fastsim::values {
@@ -116,11 +116,11 @@ bool read_letter(Cursor at, Value& out) {
     Cursor c = at.next();
     const uint64_t name = at.hash();
     if (c.touches('+') && c.after() == '+') return finish_name(c.next().next(), name, "++", out);
-    if (at.size() != 1 && !at.is("ab")) return false;
+    if (at.size() != 1 && !at.is_any({"ab", "aa", "aaa", "bb", "bbb", "ccc"})) return false;
     if (c.touches('#') || (at.is_any({"c", "f"}) && c.is("sharp"))) {
         return finish_name(c.next(), name, "#", out);
     }
-    // Grades and blood groups.
+    // Grades, ratings and blood groups.
     if (is_one_of(at.lower()[0], "abcdefo") && !at.touches()) {
         if ((c.touches('+') || c.touches('-')) && is_one_of(c.after(), " .,;:!?)/")) {
             return finish_name(c.next(), name, c.lower(), out);
@@ -134,23 +134,6 @@ bool read_letter(Cursor at, Value& out) {
     // The identity is the token's hash, as it is for the same letter where it is no label.
     out.spelling = {};
     return finish(c, Kind::code, name, out);
-}
-
-bool read_dash(Cursor at, Value& out) {
-    const Cursor name = at.next(), rest = name.next();
-    if (at.token() == 0 || !is_one_of(at.before(), kBeforeDash) || !is_lower(at.after()))
-        return false;
-    out.spelling = {};
-    // A command's option, whose case matters. A longer run may be a word after a dash or a bullet.
-    const bool has_vowel = name.lower().find_first_of("aeiouy") != std::string_view::npos;
-    if ((name.size() == 1 || (name.size() <= 3 && !has_vowel)) && name.cased() != "I" &&
-        !rest.touches('\'')) {
-        out.like[0] = "option";
-        return finish(rest, Kind::code, hash_mix(hash_word(name.cased()), kCodeSeed), out);
-    }
-    if (!among(at.earlier(), {"=", "(", "[", "*", "/", "+", "return"})) return false;
-    out.like[0] = "negative";
-    return finish(name, Kind::symbol, hash_mix(hash_word("-"), kSymbolSeed), out);
 }
 
 bool read_symbol(Cursor at, Value& out) {

@@ -68,14 +68,15 @@ void read_at_figure(const Cursor& start, Options options, Longest& read) {
     read.offer(read_measure, options);
     if (dotted && options.decimal_comma) read.offer(read_version);
     const Cursor rest = read.found() ? read.rest() : second;
-    if (!rest.starts_token() || rest.is('x') || rest.is("×")) read.offer(read_size, options);
+    if (!rest.starts_token() || rest.is_any({"x", "×", "*"})) read.offer(read_size, options);
 }
 
 void read_at_trigger(const Cursor& start, const Word& word, Options options, Longest& read) {
     if (word.flags & Word::kSymbol) read.offer(read_symbol);
     if (start.is('-')) read.offer(read_dash);
     if (start.is('(') || start.is('+')) read.offer(read_digit_groups);
-    if (start.is('(')) read.offer(read_accountants_minus, options);
+    if (start.is('.') || start.is('~')) read.offer(read_path_start);
+    if (start.is('(')) read.offer(read_accountants_minus, options), read.offer(read_group);
     if (word.role == Word::Role::roman) read.offer(read_roman);
     if (!options.decimal_comma && (word.flags & Word::kCurrency || start.is('-')))
         read.offer(read_continental);
@@ -95,13 +96,8 @@ bool is_plain_prose(const Text& text, size_t index) {
     const std::string_view word = text.normal(token);
     const char after = byte_after(text, token);
     if (!token.is_word()) {
-        if (word == ".") return !is_digit(after) && after != 'n';
-        if (word == "(") return is_ascii_letter(after) || after == ' ';
-        if (word == "-") {
-            const bool is_hyphen =
-                index > 0 && !is_one_of(text.lower()[token.begin - 1], kBeforeDash);
-            return after == ' ' || (is_hyphen && is_lower(after));
-        }
+        if (word == ".") return !is_digit(after) && !is_one_of(after, "n./");
+        if (word == "-") return is_dash(text, token.begin) ? after == ' ' : is_lower(after);
         return after == ' ' && (word == "!" || word == ":" || word == ";");
     }
     if (after == '.') {
@@ -139,7 +135,7 @@ bool read_longest(const Text& text, size_t index, Value& out, Options options) {
         read_at_figure(start, options, read);
     } else if (const Word& word = look_up(start.hash()); word.flags & Word::kTrigger) {
         read_at_trigger(start, word, options, read);
-    } else if (byte_after(text, token) == '+') {
+    } else if (is_one_of(byte_after(text, token), "+-")) {
         read.offer(read_letter);
     }
     const Run run = is_joined(text, token) ? scan_run(text, token) : Run{};

@@ -39,6 +39,11 @@ DIFFERENT = {
     "x = -y|x = y; return -total|return total; y = x ** 2|y = x * 2; ls -r|ls -R; "
     "Net income was ($1,200).|Net income was $1,200.; Shut on Sat.|Shut on Sun.; "
     "It was made by Sun in 1995.|It was made by Sunday in 1995.; "
+    "Change **-5%**|Change **5%**; x^-1|x^1; y = -2x|y = 2x; Change -USD 50|Change USD 50; "
+    "Balance 250.00-|Balance 250.00; Rated AA- last year|Rated AA last year; "
+    "(8 - 2) / 3|8 - 2 / 3; WHERE (paid OR free) AND active|WHERE paid OR (free AND active); "
+    "Login failed for jsmith|Login failed for asmith; rm -rf ./build|rm -rf /build; "
+    "> 5 years of experience|5 years of experience; git push --force|git push; "
     "Reverse the list [3, 1, 2]|Reverse the list [1, 2, 3]",
 }
 SAME = {
@@ -57,6 +62,7 @@ SAME = {
     "Open Mon to Sat.|Open Monday to Saturday.; Read Part III.|Read Part 3.; "
     "Henry VIII was king.|henry viii was king.; Closed Sat.|Closed on Sat.; "
     "The Sun may explode.|The sun may explode.; "
+    "What is 3 × 4?|What is 3 * 4?; (8 - 2) / 3|(8-2)/3; Due by Wed.|Due by Wednesday.; "
     "Fly from Rome to Oslo.|Fly to Oslo from Rome.; "
     "Mary lives in Rome and John lives in Oslo.|John lives in Oslo and Mary lives in Rome.",
 }
