@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <cstring>
+#include <numeric>
 
 #include "base/compiler.hpp"
 #include "simd/dot.hpp"
@@ -102,6 +103,24 @@ FASTSIM_TARGET_AVX2 void multiply_avx2(const int8_t* interleaved, const int8_t* 
         }
     }
 }
+
+// The instruction multiplies unsigned by signed bytes: a.w = (a + 128).w - 128.w.
+FASTSIM_TARGET_AVX512 void multiply_avx512(const int8_t* interleaved, const int32_t* corrections,
+                                           const int8_t* vector, int32_t* products) {
+    constexpr size_t kLanes = 16, kGateRows = TreeLstm::kGateRows, kSums = kGateRows / kLanes;
+    __m512i sums[kSums];
+    for (size_t k = 0; k < kSums; ++k) sums[k] = _mm512_load_si512(corrections + k * kLanes);
+    for (size_t column = 0; column < kWidth; column += 4) {
+        uint32_t four;
+        std::memcpy(&four, vector + column, sizeof four);
+        const __m512i raised = _mm512_set1_epi32(static_cast<int32_t>(four ^ 0x80808080));
+        const auto* weights = reinterpret_cast<const __m512i*>(interleaved + column * kGateRows);
+        for (size_t k = 0; k < kSums; ++k) {
+            sums[k] = _mm512_dpbusd_epi32(sums[k], raised, weights[k]);
+        }
+    }
+    for (size_t k = 0; k < kSums; ++k) _mm512_storeu_si512(products + k * kLanes, sums[k]);
+}
 #endif
 
 // Nodes of one height don't depend on each other, so they share one matrix product.
@@ -130,6 +149,7 @@ TreeLstm::Matrix::Matrix(const Arrays& arrays, const std::string& name)
     const MatrixView<int8_t> matrix = int8_rows(arrays, name, kGateRows);
     for (size_t row = 0; row < kGateRows; ++row) {
         rows[row] = matrix.row(row);
+        corrections[row] = -128 * std::accumulate(rows[row], rows[row] + kWidth, 0);
         for (size_t column = 0; column < kWidth; column += 4) {
             std::copy_n(rows[row] + column, 4, &interleaved[column * kGateRows + 4 * row]);
         }
@@ -139,9 +159,14 @@ TreeLstm::Matrix::Matrix(const Arrays& arrays, const std::string& name)
 void TreeLstm::Matrix::multiply(const int8_t* const* vectors, size_t count,
                                 int32_t* products) const {
 #ifdef FASTSIM_X86
-    if (simd::level() == simd::Level::avx2) {
-        for (size_t i = 0; i < count; ++i)
-            multiply_avx2(interleaved.data(), vectors[i], products + i * kGateRows);
+    if (simd::has_avx2()) {
+        for (size_t i = 0; i < count; ++i, products += kGateRows) {
+            if (simd::level() == simd::Level::avx512) {
+                multiply_avx512(interleaved.data(), corrections.data(), vectors[i], products);
+            } else {
+                multiply_avx2(interleaved.data(), vectors[i], products);
+            }
+        }
         return;
     }
 #endif
@@ -239,6 +264,11 @@ FASTSIM_TARGET_AVX2 TreeLstm::State TreeLstm::propagate_avx2(const syntax::Tree&
                                                              Scratch& scratch) const {
     return propagate(tree, scratch);
 }
+
+FASTSIM_TARGET_AVX512 TreeLstm::State TreeLstm::propagate_avx512(const syntax::Tree& tree,
+                                                                 Scratch& scratch) const {
+    return propagate(tree, scratch);
+}
 #endif
 
 TreeLstm::State TreeLstm::encode(Span<Token> tokens, const syntax::Tree& tree,
@@ -251,6 +281,7 @@ TreeLstm::State TreeLstm::encode(Span<Token> tokens, const syntax::Tree& tree,
     group_by_height(tree, scratch);
     multiply_words(tokens, scratch);
 #ifdef FASTSIM_X86
+    if (simd::level() == simd::Level::avx512) return propagate_avx512(tree, scratch);
     if (simd::has_avx2()) return propagate_avx2(tree, scratch);
 #endif
     return propagate(tree, scratch);

@@ -56,8 +56,10 @@ class TreeLstm {
 
         std::array<const int8_t*, kGateRows> rows;
         Span<float> scales;
-        // For AVX2: the same weights as [column / 4][row][column % 4].
-        alignas(32) std::array<int8_t, kGateRows * kWidth> interleaved;
+        // For x86: the same weights as [column / 4][row][column % 4], and -128 times each row's
+        // sum.
+        alignas(64) std::array<int8_t, kGateRows * kWidth> interleaved;
+        alignas(64) std::array<int32_t, kGateRows> corrections;
     };
 
     // The first words are the commonest: three quarters of a text. Loading a leaf is quicker than
@@ -70,6 +72,7 @@ class TreeLstm {
     State propagate(const syntax::Tree& tree, Scratch& scratch) const;
 #ifdef FASTSIM_X86
     FASTSIM_TARGET_AVX2 State propagate_avx2(const syntax::Tree& tree, Scratch& scratch) const;
+    FASTSIM_TARGET_AVX512 State propagate_avx512(const syntax::Tree& tree, Scratch& scratch) const;
 #endif
 
     Vocabulary vocabulary_;
