@@ -29,14 +29,14 @@ def peak_mb():
     return int(re.search(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[1]) / 1000
 
 
-def in_new_process(function, *arguments):
-    """`function` is one of this module's."""
+def in_new_process(function, *arguments, environment=None):
+    """The new process imports the module of `function`, which counts towards its peak."""
     code = (
         "import pickle, sys; function, arguments = pickle.load(sys.stdin.buffer);"
         "pickle.dump(function(*arguments), sys.stdout.buffer)"
     )
-    call = pickle.dumps((function, arguments))
-    return pickle.loads(subprocess.check_output([sys.executable, "-c", code], input=call, cwd=ROOT))
+    call, command = pickle.dumps((function, arguments)), [sys.executable, "-c", code]
+    return pickle.loads(subprocess.check_output(command, input=call, cwd=ROOT, env=environment))
 
 
 def peak_of_scoring(name, left, right):

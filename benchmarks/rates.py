@@ -9,6 +9,7 @@ import time
 
 from benchmarks.scorers import OURS, PEERS, pairs_a_round, scorer
 from benchmarks.workload import REAL_PAIRS, fresh_pairs
+from fastsim._engine.runtime import simd_level
 
 
 def seconds_of(function, *arguments, clock=time.process_time, **options):
@@ -28,6 +29,16 @@ def rates(names, words=None, rounds=5, *, in_bulk=False):
             pairs = (made_once if count > REAL_PAIRS else fresh_pairs)(count, words)
             best[name] = max(best[name], count / seconds_of(scorer(name), *pairs))
     return best
+
+
+def bulk_rates(names):
+    """On sentences, and on texts of 50 to 100 words."""
+    return [rates(names, words, rounds=3, in_bulk=True) for words in (None, (50, 100))]
+
+
+def path_and_rates(names):
+    """For a new process, since the SIMD path is chosen on import."""
+    return simd_level(), *bulk_rates(names)
 
 
 if __name__ == "__main__":

@@ -11,6 +11,7 @@ PAGE = ROOT / "docs" / "performance.md"
 SECTIONS = {
     "machine": tables.machine,
     "models": lambda: tables.models(plot=PAGE.with_suffix(".svg")),
+    "best-path": tables.best_path,
     "calls": tables.calls,
     "stages": tables.stages,
     "lengths": tables.lengths,

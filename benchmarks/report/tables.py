@@ -17,7 +17,7 @@ import numpy as np
 
 import fastsim
 from benchmarks import processes
-from benchmarks.rates import rates, seconds_of
+from benchmarks.rates import bulk_rates, path_and_rates, seconds_of
 from benchmarks.ratios import Result, times
 from benchmarks.report.plot import draw
 from benchmarks.report.stages import microseconds_by_stage
@@ -31,6 +31,13 @@ EXAMPLES = [name for name in ("default", "hybrid", "saarsheff-xgboost") if name 
 KERNELS = [
     "benchmarks/test_kernels.py",
     "benchmarks/test_predictor.py",
+]
+SPEEDS = [
+    "Sentences: pairs a second",
+    "against RapidFuzz",
+    "against WordLlama",
+    "50-100 words: pairs a second",
+    "against RapidFuzz",
 ]
 _wall_seconds = functools.partial(seconds_of, clock=time.perf_counter)
 
@@ -48,6 +55,16 @@ def _about(value):
 
 def _quoted(name):
     return name if name in PEERS else f"`{name}`"
+
+
+def _speeds(name, short, long):
+    return [
+        _about(short[name]),
+        times(short[name] / short["RapidFuzz"]),
+        times(short[name] / short["WordLlama"]),
+        _about(long[name]),
+        times(long[name] / long["RapidFuzz"]),
+    ]
 
 
 def machine():
@@ -74,21 +91,25 @@ def models(plot):
         return [
             _quoted(name),
             f"{pearsons[name]:.3f}".lstrip("0"),
-            _about(short[name]),
-            times(short[name] / short["RapidFuzz"]),
-            times(short[name] / short["WordLlama"]),
-            _about(long[name]),
-            times(long[name] / long["RapidFuzz"]),
+            *_speeds(name, short, long),
             f"{processes.in_new_process(processes.peak_of_scoring, name, *batch):.0f}",
         ]
 
     names = [*OURS, *PEERS]
-    short, long = (rates(names, words, rounds=2, in_bulk=True) for words in (None, (50, 100)))
+    short, long = bulk_rates(names)
     pearsons = {name: pearson(name) for name in names}
     draw(plot, short, pearsons)
-    header = ["", "STS 2016", "Sentences: pairs a second", "against RapidFuzz", "against WordLlama"]
-    header += ["50-100 words: pairs a second", "against RapidFuzz", "Peak MB"]
-    return _table(header, map(row, names))
+    return _table(["", "STS 2016", *SPEEDS, "Peak MB"], map(row, names))
+
+
+def best_path():
+    names = [name for name in ("default", "fast", "hybrid", "saarsheff-xgboost") if name in OURS]
+    path, short, long = processes.in_new_process(
+        path_and_rates,
+        [*names, "RapidFuzz", "WordLlama"],
+        environment={name: value for name, value in os.environ.items() if name != "FASTSIM_SIMD"},
+    )
+    return _table([path, *SPEEDS], [[_quoted(n), *_speeds(n, short, long)] for n in names])
 
 
 def calls():
@@ -102,6 +123,12 @@ def calls():
     def on_two_threads(name, make_pairs):
         one, two = (functools.partial(fastsim.load(name).score, workers=n) for n in (1, 2))
         return speed_ratio(two, one, make_pairs)
+
+    def busy_cores():
+        pairs, two = fresh_pairs(200_000), functools.partial(fastsim.score, workers=2)
+        start = time.process_time()
+        wall = _wall_seconds(two, *pairs)
+        return (time.process_time() - start) / wall
 
     one = functools.partial(fastsim.score, workers=1)
     start, numpy = (
@@ -123,6 +150,7 @@ def calls():
             f"The same, for `{name}`": on_two_threads(name, functools.partial(fresh_pairs, count))
             for name, count in (("fast", 100_000), ("hybrid", 10_000), ("saarsheff-xgboost", 8000))
         },
+        "Two threads: CPU time against time by the clock": busy_cores(),
         "`import fastsim` and a first score: time against `import numpy`": speed_ratio(
             numpy, start, tuple
         ),
