@@ -8,7 +8,6 @@ from fastsim._scoring.api import cdist, embed, iter_scores, score, score_indexed
 from fastsim._scoring.catalog import load
 from fastsim._scoring.coverage import coverage
 from fastsim._scoring.model import Model
-from fastsim._storage.old_pickles import register_old_modules as _register_old_modules
 from fastsim._version import __version__
 
 if TYPE_CHECKING:
@@ -88,8 +87,6 @@ def _import_lazily(name: str) -> Any:
 def __dir__() -> list[str]:
     return __all__
 
-
-_register_old_modules()
 
 if not TYPE_CHECKING:  # or a checker would accept any misspelt name
     __getattr__ = _import_lazily

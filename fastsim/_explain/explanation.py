@@ -5,10 +5,7 @@ import math
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from fastsim._explain.records import Conflict, Findings, Link, Word
-
-# Pickles from release 0.1 look for the records in this module.
-__all__ = ["Conflict", "Explanation", "Link", "Word"]
+from fastsim._explain.records import Findings
 
 
 @dataclass(frozen=True, repr=False)

@@ -1,6 +1,6 @@
 """The `fastsim` command.
 
-A command is a module `_<name>.py` with `Options`, which declares its flags, and `run(options)`,
+A command is a module `_<name>.py` with `add_arguments(parser)` and `run(options)`,
 and a line in `_COMMANDS`. Only the one that runs is imported.
 """
 
@@ -17,7 +17,7 @@ from contextlib import contextmanager
 
 from fastsim._version import __version__
 from fastsim.cli._messages import UsageError, describe_error, say
-from fastsim.cli._options import Parser
+from fastsim.cli._parser import Parser
 
 __all__ = ["main"]
 
@@ -69,9 +69,8 @@ def _run(argv: list[str]) -> int:
     if argv and argv[0] in _COMMANDS:
         command = importlib.import_module(f"fastsim.cli._{argv[0]}")
         parser = Parser(prog=f"fastsim {argv[0]}", description=command.__doc__)
-        command.Options.add_flags(parser)
-        options = command.Options.from_parsed(parser.parse_anywhere(argv[1:]))
-        return int(command.run(options) or 0)
+        command.add_arguments(parser)
+        return int(command.run(parser.parse_anywhere(argv[1:])) or 0)
     parser = Parser(prog="fastsim", description="How close are two texts in meaning, from 0 to 5?")
     parser.add_argument("--version", action="version", version=f"fastsim {__version__}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND")

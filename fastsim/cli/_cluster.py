@@ -5,29 +5,40 @@ Cluster 1 is the largest. Clusters go by topic: the vectors are blind to negatio
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+import argparse
 
 import numpy as np
 
 from fastsim._search.clusters import find_clusters
 from fastsim.cli._corpus import numbers_from_one, shortened, start_run, texts_at
 from fastsim.cli._files import Files
-from fastsim.cli._flags import ModelFlags, OutputFlags, TextInputFlags, at_least, output_flag
+from fastsim.cli._flags import (
+    add_model_flags,
+    add_output_flags,
+    add_run_flags,
+    add_text_flags,
+    at_least,
+    text_options,
+)
 from fastsim.cli._input_texts import InputTexts
 from fastsim.cli._messages import UsageError, counted
-from fastsim.cli._options import flag
+from fastsim.cli._parser import Options
 from fastsim.cli._scoring import load_model
 
 SHOWN_CLUSTERS = 20
 
 
-@dataclass(frozen=True, kw_only=True)
-class Options(OutputFlags, TextInputFlags, ModelFlags):
-    count: int = flag(
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_model_flags(parser)
+    add_run_flags(parser)
+    add_text_flags(parser)
+    output = add_output_flags(parser)
+    parser.add_argument(
         "-k", "--count", required=True, type=at_least(1), metavar="N", help="how many clusters"
     )
-    name: str = output_flag(
+    output.add_argument(
         "--cluster-column",
+        dest="name",
         default="cluster",
         metavar="NAME",
         help="default: cluster; NAME_typical marks each cluster's most typical row",
@@ -37,7 +48,7 @@ class Options(OutputFlags, TextInputFlags, ModelFlags):
 def run(options: Options) -> None:
     run = start_run(options, load_model(options, options.model))
     names = options.name, f"{options.name}_typical"
-    with Files(options) as files:
+    with Files(options, text_options(options)) as files:
         file = InputTexts(files, run, "batches")
         for name in set(names) & set(map(str.strip, file.reader.names)):
             raise UsageError(f"there is a column {name!r} already; see --cluster-column")

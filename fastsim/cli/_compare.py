@@ -9,7 +9,6 @@ import argparse
 import re
 import unicodedata
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
@@ -18,16 +17,23 @@ import fastsim
 from fastsim._engine.metric_runs import Counts
 from fastsim._scoring.coverage import coverage_model
 from fastsim.cli._files import Files
-from fastsim.cli._flags import InputFlags, ModelFlags, at_least, input_flag, output_flag
+from fastsim.cli._flags import (
+    add_input_flags,
+    add_model_flags,
+    add_run_flags,
+    at_least,
+    read_options,
+)
 from fastsim.cli._messages import UsageError, counted, say
-from fastsim.cli._options import flag
+from fastsim.cli._parser import Options
 from fastsim.cli._progress import progress
+from fastsim.cli._synonyms import with_synonyms
 from fastsim.cli.comparison.figures import compute_figures
 from fastsim.cli.comparison.inputs import Corpus, System, read_corpus
 from fastsim.cli.comparison.measures import MEASURES
 from fastsim.cli.comparison.report import as_document, as_lines
 from fastsim.cli.evaluation.bootstrap import RESAMPLES
-from fastsim.cli.evaluation.output import ReportFlags, write_report
+from fastsim.cli.evaluation.output import add_report_flags, check_report_flags, write_report
 from fastsim.cli.tables._options import FileError
 
 _DEFAULT_MEASURES = ("score", "coverage", "bleu", "chrf", "rougeL")
@@ -43,47 +49,56 @@ def _measure_names(text: str) -> list[str]:
     return [by_spelling[name] for name in names]
 
 
-@dataclass(frozen=True, kw_only=True)
-class Options(ReportFlags, InputFlags, ModelFlags):
-    references: tuple[str, ...] = flag(
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_model_flags(parser)
+    add_run_flags(parser)
+    inputs = add_input_flags(parser)
+    output = add_report_flags(parser)
+    parser.add_argument(
         "-r",
         "--reference",
-        repeatable=True,
+        dest="references",
+        action="append",
+        default=[],
         required=True,
-        names_file=True,
         metavar="REF",
         help="a file of references, or their column in FILE; repeat it for several",
     )
-    measures: tuple[str, ...] = flag(
+    parser.add_argument(
         "--metrics",
         "--metric",
-        repeatable=True,
+        dest="measures",
         action="extend",
+        default=[],
         type=_measure_names,
         metavar="M,M",
         help=f"any of {', '.join(MEASURES)} (default: {','.join(_DEFAULT_MEASURES)})",
     )
-    system_columns: tuple[str, ...] = input_flag(
+    inputs.add_argument(
         "--system",
         "--column",
-        repeatable=True,
+        dest="system_columns",
+        action="append",
+        default=[],
         metavar="C",
         help="a column of outputs in each FILE; repeat it for several",
     )
-    reference_columns: tuple[str, ...] = input_flag(
+    inputs.add_argument(
         "--reference-column",
-        repeatable=True,
+        dest="reference_columns",
+        action="append",
+        default=[],
         metavar="C",
         help="a column of references in each file REF; repeat it for several",
     )
-    bootstrap: int = output_flag(
+    output.add_argument(
         "--bootstrap",
         type=at_least(0),
         default=RESAMPLES,
         metavar="N",
         help=f"intervals and p-values from N resamples (default: {RESAMPLES}; 0 for none)",
     )
-    differences: int = output_flag(
+    output.add_argument(
         "--differences",
         type=at_least(0),
         default=5,
@@ -91,21 +106,25 @@ class Options(ReportFlags, InputFlags, ModelFlags):
         help="list the N rows where a system and the first differ most (default: 5)",
     )
 
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        if self.model != "default" and self.measures and not self.needs_model():
-            raise UsageError("--model is for the metrics score and coverage, and neither is chosen")
 
-    def measure_names(self) -> list[str]:
-        return list(dict.fromkeys(self.measures or _DEFAULT_MEASURES))
+def _check(options: Options) -> None:
+    check_report_flags(options)
+    if options.model != "default" and options.measures and not _needs_model(options):
+        raise UsageError("--model is for the metrics score and coverage, and neither is chosen")
 
-    def needs_model(self) -> bool:
-        return any(MEASURES[name].settings is None for name in self.measure_names())
+
+def _chosen_measures(options: Options) -> list[str]:
+    return list(dict.fromkeys(options.measures or _DEFAULT_MEASURES))
+
+
+def _needs_model(options: Options) -> bool:
+    return any(MEASURES[name].settings is None for name in _chosen_measures(options))
 
 
 def run(options: Options) -> None:
-    model = options.with_synonyms(fastsim.load(options.model)) if options.needs_model() else None
-    with Files(options) as files:
+    _check(options)
+    model = with_synonyms(options, fastsim.load(options.model)) if _needs_model(options) else None
+    with Files(options, read_options(options)) as files:
         columns = options.system_columns
         corpus = read_corpus(files, columns, options.references, options.reference_columns)
         files.check_output()
@@ -124,7 +143,7 @@ def _count_all(
     options: Options, model: fastsim.Model | None, corpus: Corpus
 ) -> tuple[Corpus, dict[str, Counts]]:
     """Counts by system and row. A row that one measure refuses is left out of them all."""
-    names, size = options.measure_names(), len(corpus.references)
+    names, size = _chosen_measures(options), len(corpus.references)
     counts: dict[str, list[Counts]] = {name: [] for name in names}
     refused: set[int] = set()
     with progress(options, total=len(names) * len(corpus.systems) * size) as advance:
@@ -187,7 +206,7 @@ def _signatures(options: Options, model: fastsim.Model | None, corpus: Corpus) -
     if options.bootstrap:
         shared += f"|bs:{options.bootstrap}|seed:{options.seed}"
     signatures = {}
-    for name in options.measure_names():
+    for name in _chosen_measures(options):
         if settings := MEASURES[name].settings:
             signatures[name] = f"{shared}|{settings}|fastsim:{fastsim.__version__}"
         elif model:

@@ -18,8 +18,8 @@ from fastsim._search.columns import BLANK, READ
 from fastsim._search.contained import Contained, PartFinder
 from fastsim._search.rows import DistinctRows
 from fastsim.cli._corpus import numbers_from_one, pieces, shortened, texts_at
-from fastsim.cli._flags import RunFlags
 from fastsim.cli._messages import counted
+from fastsim.cli._parser import Options
 from fastsim.cli._progress import progress
 from fastsim.cli._review import SHOWN_PAIRS
 from fastsim.cli.tables._arrays import from_numpy
@@ -47,7 +47,7 @@ class ItemSearch:
 
     def __init__(
         self,
-        options: RunFlags,
+        options: Options,
         model: fastsim.Model,
         items: DistinctRows,
         items_name: str,

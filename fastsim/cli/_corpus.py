@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import argparse
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -15,13 +16,17 @@ import fastsim
 from fastsim._engine.runtime import resolve_workers
 from fastsim._native._core import pack_texts
 from fastsim._search.arrays import Ids
-from fastsim._search.planning import METHODS, Method
+from fastsim._search.planning import METHODS
 from fastsim._search.rows import DistinctRows
 from fastsim._search.run import SearchRun
 from fastsim._search.search import Search
-from fastsim.cli._flags import MODEL_HELP, InputFlags, OutputFlags, RunFlags, ScoringFlags
+from fastsim.cli._files import Files
+from fastsim.cli._flags import (
+    add_model_flags,
+    add_run_flags,
+)
 from fastsim.cli._messages import UsageError
-from fastsim.cli._options import flag
+from fastsim.cli._parser import Options
 from fastsim.cli._progress import share_done
 from fastsim.cli.tables._arrays import TEXT
 from fastsim.cli.tables._formats import are_plain_lines
@@ -33,11 +38,10 @@ ROWS_AT_ONCE = 4096
 _SHOWN_CHARACTERS = 100
 
 
-@dataclass(frozen=True, kw_only=True)
-class SearchFlags(OutputFlags, InputFlags, ScoringFlags):
-    #: `None` unless it is given, since an index brings its own.
-    model: str | None = flag("--model", names_file=True, help=MODEL_HELP)
-    method: Method = flag(
+def add_search_flags(parser: argparse.ArgumentParser) -> None:
+    add_model_flags(parser, default=None)  # an index brings its own
+    add_run_flags(parser)
+    parser.add_argument(
         "--method",
         choices=METHODS,
         default="auto",
@@ -45,7 +49,7 @@ class SearchFlags(OutputFlags, InputFlags, ScoringFlags):
     )
 
 
-def load_index(options: SearchFlags, path: str) -> fastsim.Index:
+def load_index(options: Options, path: str) -> fastsim.Index:
     if options.model or options.synonyms:
         given = "--model" if options.model else "--synonyms"
         raise UsageError(f"{path} holds its own model; drop {given}")
@@ -54,23 +58,30 @@ def load_index(options: SearchFlags, path: str) -> fastsim.Index:
     return index
 
 
-def start_run(options: RunFlags, model: fastsim.Model) -> SearchRun:
+def start_run(options: Options, model: fastsim.Model) -> SearchRun:
     return SearchRun(model, resolve_workers(options.workers))
 
 
 def other_read_options(
-    options: InputFlags, path: str, flag: str, columns: tuple[str, ...], usual: tuple[str, ...] = ()
+    files: Files,
+    path: str,
+    flag: str,
+    columns: tuple[str, ...],
+    usual: tuple[str, ...] = (),
+    *,
+    same_count: bool = True,
 ) -> ReadOptions:
     """For the input beside FILE. `columns` are the values of `flag`; `usual` stand in for them."""
-    how = replace(options.read_options(), columns=columns or usual or None, columns_flag=flag)
-    if not columns and how.text_count == 1 and _is_list_beside_table(options, path):
+    how = replace(files.how, columns=columns or usual or None, columns_flag=flag)
+    may_be_list = how.text_count == 1 or not same_count
+    if not columns and may_be_list and _is_list_beside_table(files, path):
         # These flags describe the table, and would cost the list its first lines.
         how = replace(how, columns=None, header=None, skip_lines=0)
     return how
 
 
-def _is_list_beside_table(options: InputFlags, path: str) -> bool:
-    how, first = options.read_options(), expand(options.inputs or [STDIN], [])[0]
+def _is_list_beside_table(files: Files, path: str) -> bool:
+    how, first = files.how, expand(files.options.inputs or [STDIN], [])[0]
     if is_index(first) or are_plain_lines([first], how):
         return False
     return are_plain_lines(expand([path], [])[:1], replace(how, skip_lines=0))
@@ -78,7 +89,7 @@ def _is_list_beside_table(options: InputFlags, path: str) -> bool:
 
 @contextmanager
 def open_search(
-    options: SearchFlags, model: fastsim.Model, *, whole_texts: bool = False
+    options: Options, model: fastsim.Model, *, whole_texts: bool = False
 ) -> Iterator[Search]:
     with share_done(options) as show:
         how = options.method, options.workers

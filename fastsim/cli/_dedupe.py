@@ -7,8 +7,9 @@ more text, and FILE may be of any size. Row numbers count rows of data, from 1.
 
 from __future__ import annotations
 
+import argparse
 import csv
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
@@ -19,7 +20,7 @@ from fastsim._search.rows import DistinctRows
 from fastsim._search.search import Search
 from fastsim.cli._contained import ItemSearch, Outputs
 from fastsim.cli._corpus import (
-    SearchFlags,
+    add_search_flags,
     load_index,
     numbers_from_one,
     open_search,
@@ -27,10 +28,15 @@ from fastsim.cli._corpus import (
     start_run,
 )
 from fastsim.cli._files import Files
-from fastsim.cli._flags import input_flag, output_flag, score_limit
+from fastsim.cli._flags import (
+    add_input_flags,
+    add_output_flags,
+    read_options,
+    score_limit,
+)
 from fastsim.cli._input_texts import InputTexts
 from fastsim.cli._messages import UsageError, counted
-from fastsim.cli._options import flag, switch
+from fastsim.cli._parser import Once, Options
 from fastsim.cli._review import least_similar, warning_on_lengths, write_pairs
 from fastsim.cli._scoring import load_model
 from fastsim.cli.tables._destination import STDOUT
@@ -39,104 +45,117 @@ from fastsim.cli.tables._paths import STDIN, format_of, is_index
 from fastsim.cli.tables._writer import Writer
 
 
-@dataclass(frozen=True, kw_only=True)
-class Options(SearchFlags):
-    column: tuple[str, ...] = input_flag(
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_search_flags(parser)
+    inputs = add_input_flags(parser)
+    output = add_output_flags(parser)
+    inputs.add_argument(
         "--column",
-        repeatable=True,
+        action="append",
+        default=[],
         metavar="C",
         help="the text: name or number; if repeated, every column must match",
     )
-    column_lists: tuple[str, ...] = input_flag(
-        "--columns", repeatable=True, metavar="A,B", help="the same as --column A --column B"
+    inputs.add_argument(
+        "--columns",
+        dest="column_lists",
+        action="append",
+        default=[],
+        metavar="A,B",
+        help="the same as --column A --column B",
     )
-    given_threshold: float | None = flag(
+    parser.add_argument(
         "--threshold",
         type=score_limit,
         metavar="X",
         help=f"default: 4.0; with --contained, a coverage up to 1 (default: {DEFAULT_THRESHOLD})",
     )
-    whole_texts: bool = switch(
-        "--whole-texts", help="don't also compare rows without the text that many of them share"
+    parser.add_argument(
+        "--whole-texts",
+        action="store_true",
+        help="don't also compare rows without the text that many of them share",
     )
-    against: str | None = flag(
+    parser.add_argument(
         "--against",
-        once=True,
+        action=Once,
         metavar="OTHER",
         help="match rows with this file or index, not each other",
     )
-    against_column: tuple[str, ...] = flag(
+    parser.add_argument(
         "--against-column",
-        repeatable=True,
+        action="append",
+        default=[],
         metavar="C",
         help="the text in OTHER, once for each --column (default: the same names)",
     )
-    contained: bool = switch(
-        "--contained", help="with --against: match a row that holds a text of OTHER among more text"
+    parser.add_argument(
+        "--contained",
+        action="store_true",
+        help="with --against: match a row that holds a text of OTHER among more text",
     )
-    groups: bool = switch(
-        "--groups", excludes="result", help="keep all rows, and add each one's group"
+    result = parser.add_mutually_exclusive_group()
+    result.add_argument(
+        "--groups", action="store_true", help="keep all rows, and add each one's group"
     )
-    pairs: bool = switch("--pairs", excludes="result", help="write the matching pairs")
-    group_name: str = flag("--group-column", default="group", metavar="NAME", help="default: group")
-    dropped: str | None = output_flag(
+    result.add_argument("--pairs", action="store_true", help="write the matching pairs")
+    parser.add_argument(
+        "--group-column", dest="group_name", default="group", metavar="NAME", help="default: group"
+    )
+    output.add_argument(
         "--dropped",
-        once=True,
+        action=Once,
         metavar="PATH",
         help="also write each dropped row, with the row that it matches and their score",
     )
 
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        count = len(self.columns) or 1
-        if self.against_column and not self.against:
-            raise UsageError("--against-column needs --against")
-        if self.contained:
-            self._check_contained()
-            count = len(self.against_column) or 1
-        if self.against_column and len(self.against_column) != count:
-            raise UsageError(
-                f"give --against-column once for each --column: {counted(count, 'time')}"
-            )
-        if self.against and is_index(self.against) and (count > 1 or self.against_column):
-            raise UsageError(f"{self.against} is an index, which holds one text a row")
-        if self.against == STDIN and self.inputs in ((), (STDIN,)):
-            raise UsageError("only one of FILE and --against can be stdin")
-        if self.dropped and self.pairs:
-            raise UsageError("--pairs drops no rows, so --dropped would be empty")
-        if self.dropped == STDOUT:
-            raise UsageError("--dropped needs a file")
 
-    def _check_contained(self) -> None:
-        if not self.against:
-            raise UsageError("--contained needs --against, the file of texts to look for")
-        if not 0 < self.threshold <= 1:
-            raise UsageError("with --contained, --threshold is a coverage above 0 and up to 1")
-        if self.whole_texts or self.method != "auto":
-            raise UsageError("--contained has one method; drop --method and --whole-texts")
+def _check(options: Options) -> None:
+    count = len(options.columns) or 1
+    if options.against_column and not options.against:
+        raise UsageError("--against-column needs --against")
+    if options.contained:
+        _check_contained(options)
+        count = len(options.against_column) or 1
+    if options.against_column and len(options.against_column) != count:
+        raise UsageError(f"give --against-column once for each --column: {counted(count, 'time')}")
+    if options.against and is_index(options.against) and (count > 1 or options.against_column):
+        raise UsageError(f"{options.against} is an index, which holds one text a row")
+    if options.against == STDIN and options.inputs in ([], [STDIN]):
+        raise UsageError("only one of FILE and --against can be stdin")
+    if options.dropped and options.pairs:
+        raise UsageError("--pairs drops no rows, so --dropped would be empty")
+    if options.dropped == STDOUT:
+        raise UsageError("--dropped needs a file")
 
-    @property
-    def threshold(self) -> float:
-        default = DEFAULT_THRESHOLD if self.contained else 4.0
-        return default if self.given_threshold is None else self.given_threshold
 
-    @property
-    def columns(self) -> tuple[str, ...]:
-        """A comma that a space follows is part of a name."""
-        listed = (
-            [text] if ", " in text else next(csv.reader([text])) for text in self.column_lists
-        )
-        return (*self.column, *(name for names in listed for name in names))
+def _check_contained(options: Options) -> None:
+    if not options.against:
+        raise UsageError("--contained needs --against, the file of texts to look for")
+    if not 0 < options.threshold <= 1:
+        raise UsageError("with --contained, --threshold is a coverage above 0 and up to 1")
+    if options.whole_texts or options.method != "auto":
+        raise UsageError("--contained has one method; drop --method and --whole-texts")
 
-    def read_options(self) -> ReadOptions:
-        count, columns = len(self.columns) or 1, self.columns or None
-        how = super().read_options()
-        return replace(how, text_count=count, columns=columns, columns_flag="--column")
+
+def _settle(options: Options) -> None:
+    """Adds the options that follow from the flags."""
+    if options.threshold is None:
+        options.threshold = DEFAULT_THRESHOLD if options.contained else 4.0
+    # A comma that a space follows is part of a name.
+    listed = ([text] if ", " in text else next(csv.reader([text])) for text in options.column_lists)
+    options.columns = (*options.column, *(name for names in listed for name in names))
+
+
+def _read_options(options: Options) -> ReadOptions:
+    count, columns = len(options.columns) or 1, options.columns or None
+    return read_options(options, text_count=count, columns=columns, columns_flag="--column")
 
 
 def run(options: Options) -> None:
+    _settle(options)
+    _check(options)
     against = options.against
-    with Files(options) as files:
+    with Files(options, _read_options(options)) as files:
         files.protect([against] if against else [])
         index = load_index(options, against) if against and is_index(against) else None
         model = load_model(options, options.model or "default") if index is None else index.model
@@ -182,10 +201,11 @@ def _report(options: Options, notes: list[str]) -> None:
 def _read_other(options: Options, files: Files, model: fastsim.Model) -> DistinctRows | None:
     if options.against is None:
         return None
-    columns = options.against_column, options.columns
+    columns = tuple(options.against_column), options.columns
     # With --contained the two files may differ in their number of columns.
-    own = replace(options, column=columns[0], column_lists=()) if options.contained else options
-    how = other_read_options(own, options.against, "--against-column", *columns)
+    how = other_read_options(
+        files, options.against, "--against-column", *columns, same_count=not options.contained
+    )
     how = replace(how, text_count=len(how.columns or ()) or 1)
     return InputTexts(files, start_run(options, model), "texts", [options.against], how).read().rows
 
@@ -195,8 +215,8 @@ def _open_dropped(options: Options, files: Files) -> Writer | None:
         return None
     files.check_extra_output(options.dropped)
     is_safe = options.safe_csv and format_of(options.dropped) not in ("jsonl", "parquet")
-    own = replace(options, output=options.dropped, output_format=None, safe_csv=is_safe)
-    return files.open_output(own)
+    own = {"output": options.dropped, "output_format": None, "safe_csv": is_safe}
+    return files.open_output(Options(**vars(options) | own))
 
 
 def _write_pairs(

@@ -5,8 +5,8 @@ The vectors find candidates. They are blind to negation and word order, which sc
 
 from __future__ import annotations
 
+import argparse
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 import numpy as np
 import pyarrow as pa
@@ -16,9 +16,16 @@ from fastsim._search.columns import READ
 from fastsim._search.run import SearchRun
 from fastsim.cli._corpus import start_run
 from fastsim.cli._files import Files
-from fastsim.cli._flags import ModelFlags, OutputFlags, TextInputFlags, output_flag
+from fastsim.cli._flags import (
+    add_model_flags,
+    add_output_flags,
+    add_run_flags,
+    add_text_flags,
+    text_options,
+)
 from fastsim.cli._input_texts import read_columns
 from fastsim.cli._messages import UsageError, counted, say
+from fastsim.cli._parser import Options
 from fastsim.cli._progress import progress
 from fastsim.cli._scoring import load_model
 from fastsim.cli.tables._arrays import from_numpy
@@ -34,28 +41,36 @@ _DECIMALS_IN_TEXT = 6
 Embedded = Iterator[tuple[Batch, NDArray[np.float32]]]
 
 
-@dataclass(frozen=True, kw_only=True)
-class Options(OutputFlags, TextInputFlags, ModelFlags):
-    name: str = output_flag(
-        "--vector-column", default="embedding", metavar="NAME", help="default: embedding"
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_model_flags(parser)
+    add_run_flags(parser)
+    add_text_flags(parser)
+    output = add_output_flags(parser)
+    output.add_argument(
+        "--vector-column",
+        dest="name",
+        default="embedding",
+        metavar="NAME",
+        help="default: embedding",
     )
 
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        if self.is_matrix and self.on_error == "skip":
-            raise UsageError("--on-error skip would shift the rows of a .npy file; use nan")
-        if self.is_matrix and (self.output_format or self.safe_csv):
-            raise UsageError("a .npy file is no table; drop --output-format and --safe-csv")
 
-    @property
-    def is_matrix(self) -> bool:
-        return self.output.lower().endswith(".npy")
+def _check(options: Options) -> None:
+    if _is_matrix(options) and options.on_error == "skip":
+        raise UsageError("--on-error skip would shift the rows of a .npy file; use nan")
+    if _is_matrix(options) and (options.output_format or options.safe_csv):
+        raise UsageError("a .npy file is no table; drop --output-format and --safe-csv")
+
+
+def _is_matrix(options: Options) -> bool:
+    return options.output.lower().endswith(".npy")
 
 
 def run(options: Options) -> None:
+    _check(options)
     run = start_run(options, load_model(options, options.model))
     rows = empty = 0
-    with Files(options) as files:
+    with Files(options, text_options(options)) as files:
         reader = files.open_input()
         advance = files.enter_context(progress(options, reader, unit="texts"))
 
@@ -67,7 +82,7 @@ def run(options: Options) -> None:
                 rows, empty = rows + len(vectors), empty + int(np.sum(~vectors.any(axis=1)))
                 advance(len(vectors))
 
-        (_write_matrix if options.is_matrix else _write_table)(options, files, reader, embedded())
+        (_write_matrix if _is_matrix(options) else _write_table)(options, files, reader, embedded())
     summary = f"wrote {counted(rows - empty, 'vector')} for {counted(rows, 'row')}"
     (say if empty else options.report)(summary)
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import argparse
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -11,22 +12,28 @@ import fastsim
 from fastsim.cli._files import Files
 from fastsim.cli._flags import (
     MODEL_HELP,
-    GoldInputFlags,
-    ScoringFlags,
+    add_gold_flags,
+    add_run_flags,
     at_least,
+    gold_options,
     model_names,
-    output_flag,
     plot_format,
     score_limit,
 )
 from fastsim.cli._messages import UsageError, counted, printable, say
-from fastsim.cli._options import flag
+from fastsim.cli._parser import Options
 from fastsim.cli._progress import progress
 from fastsim.cli._scoring import load_model, score_batch, with_refusals
+from fastsim.cli._synonyms import add_synonyms_flag
 from fastsim.cli.evaluation import plot
 from fastsim.cli.evaluation.bootstrap import RESAMPLES
 from fastsim.cli.evaluation.figures import Subset, compute_figures, on_score_scale
-from fastsim.cli.evaluation.output import ReportFlags, shortened, write_report
+from fastsim.cli.evaluation.output import (
+    add_report_flags,
+    check_report_flags,
+    shortened,
+    write_report,
+)
 from fastsim.cli.evaluation.report import Miss, Result, as_json, as_table
 from fastsim.cli.evaluation.thresholds import Curve, Threshold, is_yes_or_no
 from fastsim.cli.tables._batch import Batch
@@ -44,36 +51,41 @@ class _Scored:
     subset: Subset
 
 
-@dataclass(frozen=True, kw_only=True)
-class Options(ReportFlags, GoldInputFlags, ScoringFlags):
-    models: tuple[str, ...] = flag(
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_synonyms_flag(parser)
+    add_run_flags(parser)
+    add_gold_flags(parser)
+    output = add_report_flags(parser)
+    parser.add_argument(
         "--model",
         "--models",
-        repeatable=True,
+        dest="models",
         action="extend",
+        default=[],
         type=model_names,
-        names_file=True,
         metavar="MODEL",
         help=f"{MODEL_HELP}; repeat it, or use commas, to compare models",
     )
-    thresholds: tuple[float, ...] = flag(
+    parser.add_argument(
         "--threshold",
-        repeatable=True,
+        dest="thresholds",
+        action="append",
+        default=[],
         type=score_limit,
         metavar="X",
         help=f"for yes/no labels, give precision and recall at X (default: {_DUPLICATE_SCORE:g})",
     )
-    plot: str | None = output_flag(
+    output.add_argument(
         "--plot",
         nargs="?",
         const="evaluation.png",
         metavar="PATH",
         help="draw the errors, or precision and recall, to a .png, .svg or .pdf (evaluation.png)",
     )
-    worst: int | None = output_flag(
+    output.add_argument(
         "--worst", type=at_least(0), metavar="N", help="list the N worst pairs (10 with --plot)"
     )
-    bootstrap: int | None = output_flag(
+    output.add_argument(
         "--bootstrap",
         type=at_least(0),
         nargs="?",
@@ -82,18 +94,15 @@ class Options(ReportFlags, GoldInputFlags, ScoringFlags):
         help=f"intervals from N resamples ({RESAMPLES} when models are compared; 0 for none)",
     )
 
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        if self.plot:
-            plot_format(self.plot)
-
 
 def run(options: Options) -> None:
+    check_report_flags(options)
     if options.plot:
+        plot_format(options.plot)
         plot.require_matplotlib()
     names = list(options.models or ["default"])
     models = [load_model(options, name) for name in names]
-    with Files(options) as files:
+    with Files(options, gold_options(options)) as files:
         sets, rejects = files.open_labelled()
         files.check_output()
         if options.plot:

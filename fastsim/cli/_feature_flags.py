@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+import argparse
 
 import numpy as np
 from numpy.typing import NDArray
 
 from fastsim._engine.pipeline import Pipeline
 from fastsim.cli._messages import UsageError
-from fastsim.cli._options import Flags, flag, switch
+from fastsim.cli._parser import Options
 from fastsim.cli._scoring import with_refusals
 from fastsim.cli.tables._batch import Batch
 from fastsim.features._selection import FEATURE_SETS, Selection, by_kind, select
@@ -22,44 +22,45 @@ _GROUPS_OF_SWITCH = {
 }
 
 
-@dataclass(frozen=True, kw_only=True)
-class FeatureFlags(Flags):
-    features: tuple[str, ...] = flag(
+def add_feature_flags(parser: argparse.ArgumentParser) -> None:
+    features = parser.add_argument_group("features")
+    features.add_argument(
         "--features",
-        repeatable=True,
-        section="features",
+        action="append",
+        default=[],
         metavar="NAMES",
         help=f"{', '.join(FEATURE_SETS)}, default, or single groups such as ngram; "
         "join several with + (default: hybrid)",
     )
-    resources: tuple[str, ...] = flag(
+    features.add_argument(
         "--resource",
-        repeatable=True,
-        names_file=True,
-        section="features",
+        dest="resources",
+        action="append",
+        default=[],
         metavar="FSR",
         help="a file from `fastsim resources`, in place of the bundled one; repeat for more",
     )
-    stop_words: bool = switch("--stop-words", section="features", help="leave stop words out")
-    importance_weights: bool = switch(
+    features.add_argument("--stop-words", action="store_true", help="leave stop words out")
+    features.add_argument(
         "--importance-weights",
-        section="features",
+        action="store_true",
         help="weight each word match by the word's rarity",
     )
-    tag_weights: bool = switch(
-        "--tag-weights", section="features", help="weight each word match by its part of speech"
+    features.add_argument(
+        "--tag-weights", action="store_true", help="weight each word match by its part of speech"
     )
 
-    def selection(self) -> Selection:
-        try:
-            named = select(list(self.features) or "hybrid")
-        except ValueError as error:
-            raise UsageError(str(error)) from None
-        switches = {name: 1.0 for name in _GROUPS_OF_SWITCH if getattr(self, name)}
-        for name in switches:
-            if _GROUPS_OF_SWITCH[name].isdisjoint(named.groups):
-                raise UsageError(f"--{name.replace('_', '-')} changes none of these features")
-        return named | Selection(options=switches, resources=by_kind(self.resources))
+
+def chosen_features(options: Options) -> Selection:
+    try:
+        named = select(list(options.features) or "hybrid")
+    except ValueError as error:
+        raise UsageError(str(error)) from None
+    switches = {name: 1.0 for name in _GROUPS_OF_SWITCH if getattr(options, name)}
+    for name in switches:
+        if _GROUPS_OF_SWITCH[name].isdisjoint(named.groups):
+            raise UsageError(f"--{name.replace('_', '-')} changes none of these features")
+    return named | Selection(options=switches, resources=by_kind(options.resources))
 
 
 def compute_features(

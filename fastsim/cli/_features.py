@@ -2,16 +2,21 @@
 
 from __future__ import annotations
 
+import argparse
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 import numpy as np
 
-from fastsim.cli._feature_flags import FeatureFlags, compute_features
+from fastsim.cli._feature_flags import add_feature_flags, chosen_features, compute_features
 from fastsim.cli._files import Files
-from fastsim.cli._flags import OutputFlags, PairInputFlags
+from fastsim.cli._flags import (
+    add_output_flags,
+    add_pair_flags,
+    add_run_flags,
+    pair_options,
+)
 from fastsim.cli._messages import UsageError, counted, say
-from fastsim.cli._options import switch
+from fastsim.cli._parser import Options
 from fastsim.cli._progress import progress
 from fastsim.cli.tables._batch import Batch
 from fastsim.cli.tables._reader import Reader
@@ -19,22 +24,26 @@ from fastsim.cli.tables._reader import Reader
 _ROWS_AT_ONCE = 4096  # a row of features, as text, is ten times as long as its pair
 
 
-@dataclass(frozen=True, kw_only=True)
-class Options(OutputFlags, PairInputFlags, FeatureFlags):
-    features_only: bool = switch(
-        "--features-only", section="output", help="leave the input's own columns out"
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_feature_flags(parser)
+    add_run_flags(parser)
+    add_pair_flags(parser)
+    output = add_output_flags(parser)
+    output.add_argument(
+        "--features-only", action="store_true", help="leave the input's own columns out"
     )
 
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        if self.features_only and self.on_error == "skip":
-            raise UsageError("--on-error skip would shift the rows of --features-only; drop one")
+
+def _check(options: Options) -> None:
+    if options.features_only and options.on_error == "skip":
+        raise UsageError("--on-error skip would shift the rows of --features-only; drop one")
 
 
 def run(options: Options) -> None:
-    pipeline = options.selection().pipeline()
+    _check(options)
+    pipeline = chosen_features(options).pipeline()
     written = empty = 0
-    with Files(options) as files:
+    with Files(options, pair_options(options)) as files:
         reader = files.open_input()
         writer = files.open_output(options, reader, decimals=None, header=True)
         advance = files.enter_context(progress(options, reader))

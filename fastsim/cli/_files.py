@@ -8,8 +8,8 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from typing import Any
 
-from fastsim.cli._flags import InputFlags, OutputFlags
 from fastsim.cli._messages import UsageError, counted, say
+from fastsim.cli._parser import Options
 from fastsim.cli.tables._batch import Batch
 from fastsim.cli.tables._destination import STDOUT, check_destination, is_plain_file
 from fastsim.cli.tables._gold_sets import read_gold_sets, semeval_partner
@@ -27,9 +27,9 @@ class Files(ExitStack):
     It remembers every file that the run reads, and lets no output replace one.
     """
 
-    def __init__(self, options: InputFlags) -> None:
+    def __init__(self, options: Options, how: ReadOptions) -> None:
         super().__init__()
-        self.options = options
+        self.options, self.how = options, how
         self._in_use = options.named_files()
         self._rejects_files = 0
 
@@ -51,7 +51,7 @@ class Files(ExitStack):
     ) -> Reader:
         """By default, reads the FILE arguments as the flags say."""
         inputs = self._checked_inputs(inputs or self.options.inputs)
-        how = how or self.options.read_options()
+        how = how or self.how
         reader = Reader(inputs, how, rejects=self._open_rejects(inputs), report=self.options.report)
         return self.enter_context(closing(reader))
 
@@ -59,11 +59,11 @@ class Files(ExitStack):
         """The labelled pairs of each FILE, by a short name; SemEval's gs files are matched up."""
         inputs = self._checked_inputs(self.options.inputs)
         self._in_use += list(filter(None, map(semeval_partner, self._in_use)))
-        how, rejects = self.options.read_options(), self._open_rejects(inputs)
+        how, rejects = self.how, self._open_rejects(inputs)
         return read_gold_sets(inputs, how, rejects=rejects, report=self.options.report), rejects
 
     def open_output(
-        self, options: OutputFlags, reader: Reader | None = None, **overrides: Any
+        self, options: Options, reader: Reader | None = None, **overrides: Any
     ) -> Writer:
         """Writes OUT, or stdout in the format of `reader`. `overrides` replace `WriteOptions`."""
         how = WriteOptions(

@@ -8,20 +8,17 @@ import csv
 import math
 import os
 from collections.abc import Callable
-from dataclasses import dataclass, replace
-from functools import partial
+from dataclasses import replace
+from typing import Any
 
-from fastsim.cli._messages import UsageError, say
-from fastsim.cli._options import Flags, flag, switch
-from fastsim.cli._synonyms import SynonymFlags
-from fastsim.cli.tables._options import FORMATS, INPUT_FORMATS, Caution, ReadOptions
+from fastsim.cli._messages import UsageError
+from fastsim.cli._parser import Group, Once, Options
+from fastsim.cli._synonyms import add_synonyms_flag
+from fastsim.cli.tables._options import FORMATS, INPUT_FORMATS, ReadOptions
 from fastsim.cli.tables._paths import lying_suffix
 
 MODEL_HELP = "a model's name or file (default: default)"
 _DELIMITER_NAMES = {"tab": "\t", r"\t": "\t", "comma": ",", "semicolon": ";", "pipe": "|"}
-
-input_flag = partial(flag, section="input")
-output_flag = partial(flag, section="output")
 
 
 def score_limit(text: str) -> float:
@@ -94,173 +91,143 @@ def _encoding(text: str) -> str:
     return codecs.lookup(text).name.removesuffix("-sig")
 
 
-@dataclass(frozen=True, kw_only=True)
-class RunFlags(Flags):
-    workers: int | None = flag(
-        "--workers", type=at_least(1), metavar="N", help="default: all cores"
-    )
-    quiet: bool = switch("-q", "--quiet", help="no progress bar, no notes")
-    output: str = output_flag(
+def add_run_flags(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--workers", type=at_least(1), metavar="N", help="default: all cores")
+    parser.add_argument("-q", "--quiet", action="store_true", help="no progress bar, no notes")
+
+
+def add_model_flags(parser: argparse.ArgumentParser, default: str | None = "default") -> None:
+    parser.add_argument("--model", default=default, help=MODEL_HELP)
+    add_synonyms_flag(parser)
+
+
+def add_output_flags(parser: argparse.ArgumentParser) -> Group:
+    """For a command that writes a table."""
+    output = parser.add_argument_group("output")
+    output.add_argument(
         "-o", "--output", default="-", metavar="OUT", help="its suffix gives the format"
     )
-
-    def report(self, message: str) -> None:
-        """`say`; under --quiet, only for cautions."""
-        if isinstance(message, Caution) or not self.quiet:
-            say(message)
-
-
-@dataclass(frozen=True, kw_only=True)
-class ScoringFlags(SynonymFlags, RunFlags):
-    """For a command that loads a model, however it names it."""
-
-
-@dataclass(frozen=True, kw_only=True)
-class ModelFlags(ScoringFlags):
-    model: str = flag("--model", default="default", names_file=True, help=MODEL_HELP)
-
-
-@dataclass(frozen=True, kw_only=True)
-class OutputFlags(RunFlags):
-    """For a command that writes a table."""
-
-    output_format: str | None = output_flag(
+    output.add_argument(
         "--output-format", choices=FORMATS, help="if OUT's name doesn't say (default: as input)"
     )
-    safe_csv: bool = switch(
-        "--safe-csv", section="output", help="write CSV that no spreadsheet runs as formulas"
+    output.add_argument(
+        "--safe-csv", action="store_true", help="write CSV that no spreadsheet runs as formulas"
     )
+    return output
 
 
-@dataclass(frozen=True, kw_only=True)
-class InputFlags(RunFlags):
-    """How to read a table. Subclasses add the flags that choose its columns."""
-
-    inputs: tuple[str, ...] = flag(
-        default=(), metavar="FILE", nargs="*", help="files, folders or globs; - or none for stdin"
+def add_input_flags(parser: argparse.ArgumentParser) -> Group:
+    """How to read a table. The caller adds the flags that choose its columns."""
+    inputs = parser.add_argument_group("input")
+    parser.add_argument(
+        "inputs", metavar="FILE", nargs="*", help="files, folders or globs; - or none for stdin"
     )
-    header: bool | None = input_flag(
+    inputs.add_argument(
         "--header", action=argparse.BooleanOptionalAction, help="whether the first row is a header"
     )
-    format: str | None = input_flag(
-        "--format", choices=INPUT_FORMATS, help="if the file's name doesn't say"
+    inputs.add_argument("--format", choices=INPUT_FORMATS, help="if the file's name doesn't say")
+    inputs.add_argument("--delimiter", type=_delimiter, metavar="D", help="one character, or 'tab'")
+    inputs.add_argument(
+        "--quoting",
+        dest="quoted",
+        type=_is_quoted,
+        metavar="{csv,none}",
+        help='whether " encloses cells',
     )
-    delimiter: str | None = input_flag(
-        "--delimiter", type=_delimiter, metavar="D", help="one character, or 'tab'"
-    )
-    quoted: bool | None = input_flag(
-        "--quoting", type=_is_quoted, metavar="{csv,none}", help='whether " encloses cells'
-    )
-    encoding: str | None = input_flag(
+    inputs.add_argument(
         "--encoding", type=_encoding, metavar="E", help="such as utf-16, cp1251 or shift_jis"
     )
-    sheet: str | None = input_flag(
-        "--sheet", once=True, metavar="S", help="the xlsx sheet: name, or number from 1"
+    inputs.add_argument(
+        "--sheet", action=Once, metavar="S", help="the xlsx sheet: name, or number from 1"
     )
-    skip_lines: int = input_flag(
+    inputs.add_argument(
         "--skip-lines", type=at_least(0), default=0, metavar="N", help="ignore the first N lines"
     )
-    keep_blank_rows: bool = switch(
-        "--keep-blank-rows", section="input", help="read blank rows as rows with no text"
+    inputs.add_argument(
+        "--keep-blank-rows", action="store_true", help="read blank rows as rows with no text"
     )
-    on_error: str = input_flag(
+    inputs.add_argument(
         "--on-error",
         choices=("raise", "nan", "skip"),
         default="raise",
         help="for a bad row: stop (the default), keep it with no score, or move it to the rejects",
     )
-    rejects: str | None = input_flag(
+    inputs.add_argument(
         "--rejects", metavar="PATH", help="where skipped rows go (default: OUT.rejects.jsonl)"
     )
-
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        if self.rejects and self.on_error != "skip":
-            raise UsageError("--rejects needs --on-error skip")
-        check_suffix(self.rejects or "", ".jsonl", ".ndjson", ".json", ".txt")
-
-    def read_options(self) -> ReadOptions:
-        return ReadOptions(
-            header=self.header,
-            format=self.format,
-            delimiter=self.delimiter,
-            quoted=self.quoted,
-            encoding=self.encoding,
-            sheet=self.sheet,
-            skip_lines=self.skip_lines,
-            keep_blank_rows=self.keep_blank_rows,
-            on_error=self.on_error,
-        )
+    return inputs
 
 
-@dataclass(frozen=True, kw_only=True)
-class TextInputFlags(InputFlags):
-    """One text a row."""
-
-    column: str | None = input_flag(
-        "--column", "--columns", once=True, metavar="C", help="the text: name or number"
+def add_text_flags(parser: argparse.ArgumentParser) -> None:
+    inputs = add_input_flags(parser)
+    inputs.add_argument(
+        "--column", "--columns", action=Once, metavar="C", help="the text: name or number"
     )
 
-    def read_options(self) -> ReadOptions:
-        columns = None if self.column is None else (self.column,)
-        return replace(super().read_options(), text_count=1, columns=columns)
 
-
-@dataclass(frozen=True, kw_only=True)
-class PairInputFlags(InputFlags):
-    """Two texts a row."""
-
-    columns: str | None = input_flag(
-        "--columns", once=True, metavar="A,B", help="the two texts: names, or numbers from 1"
+def add_pair_flags(parser: argparse.ArgumentParser) -> Group:
+    inputs = add_input_flags(parser)
+    inputs.add_argument(
+        "--columns", action=Once, metavar="A,B", help="the two texts: names, or numbers from 1"
     )
-    parallel: bool = switch(
-        "--parallel", section="input", help="the files hold one text a line, side by side"
+    inputs.add_argument(
+        "--parallel", action="store_true", help="the files hold one text a line, side by side"
     )
-
-    def read_options(self) -> ReadOptions:
-        return replace(super().read_options(), columns=self._text_columns(), parallel=self.parallel)
-
-    def _text_columns(self) -> tuple[str, ...] | None:
-        if self.columns is None:
-            return None
-        names = self._listed_columns()
-        if len(names) != 2 or not all(names):
-            raise UsageError(
-                f"--columns needs two names or numbers, as in A,B; got {self.columns!r}"
-            )
-        return names
-
-    def _listed_columns(self) -> tuple[str, ...]:
-        names = next(csv.reader([self.columns or ""], skipinitialspace=True), [])
-        return tuple(name.strip() for name in names)
+    return inputs
 
 
-@dataclass(frozen=True, kw_only=True)
-class GoldInputFlags(PairInputFlags):
-    """Two texts and a gold score a row. --columns may name the gold score's column third."""
-
-    gold: str | None = input_flag(
+def add_gold_flags(parser: argparse.ArgumentParser) -> None:
+    inputs = add_pair_flags(parser)
+    inputs.add_argument(
         "--gold",
         "--gold-column",
-        once=True,
-        names_file=True,
+        action=Once,
         metavar="C",
         help="the column of gold scores, or a file of them",
     )
-    group: str | None = input_flag(
+    inputs.add_argument(
         "--group",
         "--group-column",
-        once=True,
+        action=Once,
         metavar="C",
         help="a column that names each row's subset",
     )
 
-    def read_options(self) -> ReadOptions:
-        gold = self._listed_columns()[2] if self._lists_gold() else self.gold
-        return replace(super().read_options(), needs_gold=True, gold=gold, group=self.group)
 
-    def _text_columns(self) -> tuple[str, ...] | None:
-        return self._listed_columns()[:2] if self._lists_gold() else super()._text_columns()
+def read_options(options: Options, **wanted: Any) -> ReadOptions:
+    """What the flags of `add_input_flags` say, and the fields in `wanted`."""
+    if options.rejects and options.on_error != "skip":
+        raise UsageError("--rejects needs --on-error skip")
+    check_suffix(options.rejects or "", ".jsonl", ".ndjson", ".json", ".txt")
+    names = "header format delimiter quoted encoding sheet skip_lines keep_blank_rows on_error"
+    return ReadOptions(**{name: getattr(options, name) for name in names.split()}, **wanted)
 
-    def _lists_gold(self) -> bool:
-        return len(self._listed_columns()) == 3 and not self.gold
+
+def text_options(options: Options) -> ReadOptions:
+    columns = None if options.column is None else (options.column,)
+    return read_options(options, text_count=1, columns=columns)
+
+
+def pair_options(options: Options) -> ReadOptions:
+    names = _listed(options.columns)
+    if names is not None and (len(names) != 2 or not all(names)):
+        raise UsageError(
+            f"--columns needs two names or numbers, as in A,B; got {options.columns!r}"
+        )
+    return read_options(options, columns=names, parallel=options.parallel)
+
+
+def gold_options(options: Options) -> ReadOptions:
+    """--columns may name the gold score's column third."""
+    names, gold = _listed(options.columns), options.gold
+    if names and len(names) == 3 and not gold:
+        how, gold = read_options(options, columns=names[:2], parallel=options.parallel), names[2]
+    else:
+        how = pair_options(options)
+    return replace(how, needs_gold=True, gold=gold, group=options.group)
+
+
+def _listed(names: str | None) -> tuple[str, ...] | None:
+    if names is None:
+        return None
+    return tuple(name.strip() for name in next(csv.reader([names], skipinitialspace=True), []))

@@ -2,22 +2,21 @@
 
 from __future__ import annotations
 
+import argparse
 import json
 import os
 import platform
-from dataclasses import dataclass
 from importlib.util import find_spec
 from typing import Any
 
 import fastsim
 from fastsim._engine import runtime
 from fastsim._scoring import catalog
-from fastsim.cli._options import Flags, switch
+from fastsim.cli._parser import Options
 
 
-@dataclass(frozen=True, kw_only=True)
-class Options(Flags):
-    json: bool = switch("--json", help="print JSON")
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--json", action="store_true", help="print JSON")
 
 
 def run(options: Options) -> None:

@@ -58,7 +58,7 @@ class InputTexts:
         how: ReadOptions | None = None,
     ) -> None:
         self._inputs = list(inputs or files.options.inputs)
-        self._how = how or files.options.read_options()
+        self._how = how or files.how
         needs_others = wanted != "texts" or self._how.on_error == "skip"
         self.reader = files.open_input(inputs, replace(self._how, other_columns=needs_others))
         self._run, self._wanted = run, wanted

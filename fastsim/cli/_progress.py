@@ -6,13 +6,13 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from fastsim.cli._flags import RunFlags
+from fastsim.cli._parser import Options
 from fastsim.cli.tables._reader import Reader
 
 
 @contextmanager
 def progress(
-    options: RunFlags,
+    options: Options,
     reader: Reader | None = None,
     *,
     total: int | None = None,
@@ -38,7 +38,7 @@ def progress(
 
 
 @contextmanager
-def share_done(options: RunFlags) -> Iterator[Callable[[float], None]]:
+def share_done(options: Options) -> Iterator[Callable[[float], None]]:
     """For work that is uneven over its rows. Gives a function to call with the share done."""
     if _is_hidden(options):
         yield lambda share: None
@@ -50,6 +50,6 @@ def share_done(options: RunFlags) -> Iterator[Callable[[float], None]]:
         yield lambda share: bar.update(max(share - bar.n, 0) * 0.999999)
 
 
-def _is_hidden(options: RunFlags) -> bool:
+def _is_hidden(options: Options) -> bool:
     rows_go_to_terminal = options.output == "-" and sys.stdout.isatty()
     return options.quiet or not sys.stderr.isatty() or rows_go_to_terminal

@@ -3,60 +3,37 @@
 import argparse
 import inspect
 import os
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
-from types import MappingProxyType
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, Literal, get_args, get_origin, get_type_hints
 
 from fastsim import resources
 from fastsim._storage import PathLike
 from fastsim.cli._flags import check_suffix
 from fastsim.cli._messages import UsageError, printable, say
-from fastsim.cli._options import Flags
+from fastsim.cli._parser import Options
 from fastsim.cli.tables._destination import STDOUT, check_destination, naming_errors
 
 
-@dataclass(frozen=True, kw_only=True)
-class Options(Flags):
-    """The flags come from the builders' signatures, so these fields don't declare them."""
-
-    #: `None` lists the resources.
-    build: Callable[..., resources.Resource] | None = None
-    arguments: Mapping[str, Any] = field(default_factory=dict)
-    output: str = ""
-    listed_files: tuple[str, ...] = ()
-
-    def __post_init__(self) -> None:
-        if self.output == STDOUT:
-            raise UsageError("a resource is not text; give -o the name of a file")
-        check_suffix(self.output, ".fsr")
-
-    @classmethod
-    def add_flags(cls, parser: argparse.ArgumentParser) -> None:
-        actions = parser.add_subparsers(title="actions", metavar="ACTION", dest="action")
-        listing = actions.add_parser("list", help="Describe the bundled resources, or .fsr files.")
-        listing.add_argument("files", nargs="*", metavar="FILE")
-        for name, build in resources.BUILDERS.items():
-            about = inspect.getdoc(build) or ""
-            action = actions.add_parser(name, help=about.split("\n")[0], description=about)
-            _add_arguments(action, build)
-
-    @classmethod
-    def from_parsed(cls, parsed: argparse.Namespace) -> "Options":
-        if parsed.action in (None, "list"):
-            return cls(listed_files=tuple(getattr(parsed, "files", ())))
-        build = resources.BUILDERS[parsed.action]
-        arguments = {name: getattr(parsed, name) for name in inspect.signature(build).parameters}
-        return cls(build=build, arguments=MappingProxyType(arguments), output=parsed.output)
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    actions = parser.add_subparsers(title="actions", metavar="ACTION", dest="action")
+    listing = actions.add_parser("list", help="Describe the bundled resources, or .fsr files.")
+    listing.add_argument("files", nargs="*", metavar="FILE")
+    for name, build in resources.BUILDERS.items():
+        about = inspect.getdoc(build) or ""
+        action = actions.add_parser(name, help=about.split("\n")[0], description=about)
+        _add_arguments(action, build)
 
 
 def run(options: Options) -> None:
-    if options.build is None:
-        _list(options.listed_files)
-        return
-    output = options.output
-    check_destination(output, _files_among(list(options.arguments.values())))
-    resource = options.build(**options.arguments)
+    if options.action in (None, "list"):
+        return _list(getattr(options, "files", ()))
+    output, build = options.output, resources.BUILDERS[options.action]
+    if output == STDOUT:
+        raise UsageError("a resource is not text; give -o the name of a file")
+    check_suffix(output, ".fsr")
+    arguments = {name: getattr(options, name) for name in inspect.signature(build).parameters}
+    check_destination(output, _files_among(list(arguments.values())))
+    resource = build(**arguments)
     with naming_errors(output):
         resource.save(output)
     say(f"wrote the {resource.kind!r} resource to {output} ({_megabytes(resource):.1f} MB)")

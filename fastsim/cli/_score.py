@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import argparse
 import os
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,9 +12,16 @@ from numpy.typing import NDArray
 import fastsim
 from fastsim._scoring.coverage import FULL_SCORE, coverage_model
 from fastsim.cli._files import Files
-from fastsim.cli._flags import ModelFlags, OutputFlags, PairInputFlags, number, output_flag
+from fastsim.cli._flags import (
+    add_model_flags,
+    add_output_flags,
+    add_pair_flags,
+    add_run_flags,
+    number,
+    pair_options,
+)
 from fastsim.cli._messages import UsageError, counted, say
-from fastsim.cli._options import switch
+from fastsim.cli._parser import Options
 from fastsim.cli._progress import progress
 from fastsim.cli._scoring import DECIMALS, as_printed, load_model, score_batch, with_refusals
 from fastsim.cli.tables._batch import MAX_BATCH_ROWS, Batch
@@ -27,49 +35,53 @@ from fastsim.cli.tables._reader import Reader
 _SLOW_MODEL_BATCH_ROWS = {"accurate": 1024}
 
 
-@dataclass(frozen=True, kw_only=True)
-class Options(OutputFlags, PairInputFlags, ModelFlags):
-    coverage: bool = switch(
-        "--coverage", help="give how much of the first text the second says, from 0 to 1"
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_model_flags(parser)
+    add_run_flags(parser)
+    add_pair_flags(parser)
+    output = add_output_flags(parser)
+    parser.add_argument(
+        "--coverage",
+        action="store_true",
+        help="give how much of the first text the second says, from 0 to 1",
     )
-    score_column: str = output_flag(
-        "--score-column", default="score", metavar="NAME", help="default: score"
+    output.add_argument("--score-column", default="score", metavar="NAME", help="default: score")
+    output.add_argument(
+        "--scores-only", action="store_true", help="one number for each row, and no header"
     )
-    scores_only: bool = switch(
-        "--scores-only", section="output", help="one number for each row, and no header"
-    )
-    min_score: float | None = output_flag(
+    output.add_argument(
         "--min-score", type=number, metavar="X", help="keep only rows that score X or more"
     )
-    max_score: float | None = output_flag(
+    output.add_argument(
         "--max-score", type=number, metavar="X", help="keep only rows that score X or less"
     )
-    resume: bool = switch(
-        "--resume", section="output", help="go on from where a run to the same OUT stopped"
+    output.add_argument(
+        "--resume", action="store_true", help="go on from where a run to the same OUT stopped"
     )
 
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        low, high = self.min_score, self.max_score
-        for name, drops_rows in (
-            ("--on-error skip", self.on_error == "skip"),
-            ("--min-score", low is not None),
-            ("--max-score", high is not None),
-        ):
-            if drops_rows and self.scores_only:
-                raise UsageError(f"{name} would shift the rows of --scores-only; drop one of them")
-        if low is not None and high is not None and low > high:
-            raise UsageError("--min-score is above --max-score, so no row could be kept")
-        if self.coverage and low is not None and low > 1:
-            raise UsageError("--min-score is above 1, the most that --coverage gives")
-        if not self.score_column.strip():
-            raise UsageError("--score-column needs a name")
+
+def _check(options: Options) -> None:
+    low, high = options.min_score, options.max_score
+    for name, drops_rows in (
+        ("--on-error skip", options.on_error == "skip"),
+        ("--min-score", low is not None),
+        ("--max-score", high is not None),
+    ):
+        if drops_rows and options.scores_only:
+            raise UsageError(f"{name} would shift the rows of --scores-only; drop one of them")
+    if low is not None and high is not None and low > high:
+        raise UsageError("--min-score is above --max-score, so no row could be kept")
+    if options.coverage and low is not None and low > 1:
+        raise UsageError("--min-score is above 1, the most that --coverage gives")
+    if not options.score_column.strip():
+        raise UsageError("--score-column needs a name")
 
 
 def run(options: Options) -> None:
+    _check(options)
     rows = unscored = 0
-    with Files(options) as files:
-        how = replace(options.read_options(), other_columns=not options.scores_only)
+    with Files(options, pair_options(options)) as files:
+        how = replace(files.how, other_columns=not options.scores_only)
         reader = files.open_input(how=how)
         model = load_model(options, options.model)
         if options.coverage:

@@ -9,15 +9,16 @@ import fastsim
 from fastsim._engine.pipeline import refusals
 from fastsim._engine.texts import as_batch
 from fastsim._native._core import Engine
-from fastsim.cli._flags import ScoringFlags
+from fastsim.cli._parser import Options
+from fastsim.cli._synonyms import with_synonyms
 from fastsim.cli.tables._batch import Batch
 from fastsim.cli.tables._reader import with_faults
 
 DECIMALS = 4
 
 
-def load_model(options: ScoringFlags, name: str) -> fastsim.Model:
-    model = options.with_synonyms(fastsim.load(name))
+def load_model(options: Options, name: str) -> fastsim.Model:
+    model = with_synonyms(options, fastsim.load(name))
     options.report(f"model {model.signature}")
     return model
 

@@ -8,7 +8,7 @@ from __future__ import annotations
 import argparse
 import os
 import re
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -20,7 +20,7 @@ from fastsim._search.arrays import Ids, Scores
 from fastsim._search.rows import DistinctRows
 from fastsim._search.run import SearchRun
 from fastsim.cli._corpus import (
-    SearchFlags,
+    add_search_flags,
     load_index,
     open_search,
     other_read_options,
@@ -29,11 +29,18 @@ from fastsim.cli._corpus import (
     texts_at,
 )
 from fastsim.cli._files import Files
-from fastsim.cli._flags import TextInputFlags, at_least, score_limit, text_argument
+from fastsim.cli._flags import (
+    add_output_flags,
+    add_text_flags,
+    at_least,
+    score_limit,
+    text_argument,
+    text_options,
+)
 from fastsim.cli._index_lock import index_lock
-from fastsim.cli._input_texts import InputTexts, Wanted, free_name
+from fastsim.cli._input_texts import InputTexts, free_name
 from fastsim.cli._messages import UsageError, counted
-from fastsim.cli._options import flag, switch
+from fastsim.cli._parser import Once, Options
 from fastsim.cli._scoring import DECIMALS, as_printed, load_model
 from fastsim.cli.tables._arrays import from_numpy
 from fastsim.cli.tables._destination import naming_errors
@@ -53,87 +60,81 @@ def _row_ranges(text: str) -> list[range]:
     return spans
 
 
-@dataclass(frozen=True, kw_only=True)
-class Options(SearchFlags, TextInputFlags):
-    query: tuple[str, ...] = flag(
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_search_flags(parser)
+    add_text_flags(parser)
+    add_output_flags(parser)
+    queries = parser.add_mutually_exclusive_group()
+    queries.add_argument(
         "--query",
-        repeatable=True,
-        excludes="queries",
+        action="append",
+        default=[],
         type=text_argument,
         metavar="TEXT",
         help="a text to look for; may be repeated",
     )
-    queries: str | None = flag(
-        "--queries",
-        once=True,
-        excludes="queries",
-        metavar="QUERIES",
-        help="a file of texts to look for; - for stdin",
+    queries.add_argument(
+        "--queries", action=Once, metavar="QUERIES", help="a file of texts to look for; - for stdin"
     )
-    query_column: str | None = flag(
-        "--query-column", once=True, metavar="C", help="the text in QUERIES: name or number"
+    parser.add_argument(
+        "--query-column", action=Once, metavar="C", help="the text in QUERIES: name or number"
     )
-    top_k: int | None = flag(
-        "-k", "--top-k", type=at_least(1), metavar="K", help=f"default: {USUAL_K}"
-    )
-    min_score: float = flag(
+    parser.add_argument("-k", "--top-k", type=at_least(1), metavar="K", help=f"default: {USUAL_K}")
+    parser.add_argument(
         "--min-score", type=score_limit, default=0.0, metavar="X", help="leave out worse matches"
     )
-    one_to_one: bool = switch(
-        "--one-to-one", help="give each query at most one row, and each row at most one query"
+    parser.add_argument(
+        "--one-to-one",
+        action="store_true",
+        help="give each query at most one row, and each row at most one query",
     )
-    keep_columns: bool = switch(
+    parser.add_argument(
         "--keep-columns",
+        action="store_true",
         help="also write the other columns of QUERIES and FILE, and keep FILE's in a saved index",
     )
-    save_index: str | None = flag(
-        "--save-index",
-        section="index",
-        metavar="INDEX.fsi",
-        help="save the corpus, to pass as FILE next time",
+    index = parser.add_argument_group("index")
+    index.add_argument(
+        "--save-index", metavar="INDEX.fsi", help="save the corpus, to pass as FILE next time"
     )
-    add: tuple[str, ...] = flag(
+    index.add_argument(
         "--add",
-        repeatable=True,
-        section="index",
+        action="append",
+        default=[],
         metavar="NEW",
         help="add this file's rows to the index FILE, and save it; may be repeated",
     )
-    remove: tuple[list[range], ...] = flag(
+    index.add_argument(
         "--remove",
-        repeatable=True,
-        section="index",
+        action="append",
+        default=[],
         type=_row_ranges,
         metavar="ROWS",
         help="remove rows such as 3,7-9 from the index FILE, and save it; may be repeated",
     )
 
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        if not (self.query or self.queries or self.save_index or self.changes_index):
-            raise UsageError("say what to look for, with --query TEXT or --queries FILE")
-        if self.query_column and not self.queries:
-            raise UsageError("--query-column needs --queries")
-        if [*(self.inputs or [STDIN]), self.queries, *self.add].count(STDIN) > 1:
-            raise UsageError("only one of FILE, --queries and --add can be stdin")
-        if self.save_index and not is_index(self.save_index):
-            raise UsageError(f"--save-index needs a name that ends in {INDEX_SUFFIX}")
-        if self.changes_index and not self.index:
-            raise UsageError("--add and --remove change a saved index; name one as FILE")
-        if self.one_to_one and self.top_k not in (None, 1):
-            raise UsageError("--one-to-one gives each query one match; drop -k")
 
-    @property
-    def index(self) -> str | None:
-        return self.inputs[0] if len(self.inputs) == 1 and is_index(self.inputs[0]) else None
+def _settle(options: Options) -> None:
+    """Adds the options that follow from the flags."""
+    inputs = options.inputs
+    options.index = inputs[0] if len(inputs) == 1 and is_index(inputs[0]) else None
+    options.changes_index = bool(options.add or options.remove)
+    options.wanted = "columns" if options.keep_columns else "texts"
 
-    @property
-    def changes_index(self) -> bool:
-        return bool(self.add or self.remove)
 
-    @property
-    def wanted(self) -> Wanted:
-        return "columns" if self.keep_columns else "texts"
+def _check(options: Options) -> None:
+    if not (options.query or options.queries or options.save_index or options.changes_index):
+        raise UsageError("say what to look for, with --query TEXT or --queries FILE")
+    if options.query_column and not options.queries:
+        raise UsageError("--query-column needs --queries")
+    if [*(options.inputs or [STDIN]), options.queries, *options.add].count(STDIN) > 1:
+        raise UsageError("only one of FILE, --queries and --add can be stdin")
+    if options.save_index and not is_index(options.save_index):
+        raise UsageError(f"--save-index needs a name that ends in {INDEX_SUFFIX}")
+    if options.changes_index and not options.index:
+        raise UsageError("--add and --remove change a saved index; name one as FILE")
+    if options.one_to_one and options.top_k not in (None, 1):
+        raise UsageError("--one-to-one gives each query one match; drop -k")
 
 
 class Side(NamedTuple):
@@ -144,7 +145,9 @@ class Side(NamedTuple):
 
 
 def run(options: Options) -> None:
-    with Files(options) as files:
+    _settle(options)
+    _check(options)
+    with Files(options, text_options(options)) as files:
         files.protect([*(options.inputs or [STDIN]), *options.add])
         if options.index and options.changes_index:
             files.enter_context(index_lock(options.index))
@@ -188,7 +191,7 @@ def _read_queries(options: Options, files: Files, run: SearchRun) -> tuple[Side,
     if options.queries is None:
         return Side(DistinctRows.read(run, [as_batch(options.query)], "raise", "left")), None
     columns = (options.query_column,) if options.query_column else ()
-    how = other_read_options(options, options.queries, "--query-column", columns)
+    how = other_read_options(files, options.queries, "--query-column", columns)
     file = InputTexts(files, run, options.wanted, [options.queries], how).read()
     return Side(file.rows, file.other_columns), file.reader
 
@@ -230,7 +233,7 @@ def _remove(options: Options, index: fastsim.Index) -> list[str]:
 
 def _add(options: Options, files: Files, run: SearchRun, index: fastsim.Index, path: str) -> str:
     wanted = options.wanted if index._state.carried is None else "columns"
-    how = replace(options.read_options(), preferred_column=index._column)
+    how = replace(files.how, preferred_column=index._column)
     file = InputTexts(files, run, wanted, [path], how).read()
     rows = index._add_rows(file.rows.scorable(), file.other_columns) + 1
     return f"added {path} as rows {rows[0]} to {rows[-1]}" if len(rows) else f"{path} has no rows"

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
+import argparse
 import csv
 import re
-from dataclasses import dataclass
 
 import fastsim
 from fastsim._scoring.synonyms import checked_terms
-from fastsim.cli._options import Flags, flag
+from fastsim.cli._parser import Options
 
 # Terms may hold commas and semicolons, but hardly tabs.
 _DELIMITERS = "\t;,"
@@ -16,19 +16,19 @@ _NO_TERMS = re.compile(r"# |sep=.$")  # a comment, or Excel's name for the delim
 _OPEN_QUOTE = re.compile(r'(^|[\t;,])"[^"]*$')
 
 
-@dataclass(frozen=True, kw_only=True)
-class SynonymFlags(Flags):
-    synonyms: tuple[str, ...] = flag(
+def add_synonyms_flag(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
         "--synonyms",
-        repeatable=True,
-        names_file=True,
+        action="append",
+        default=[],
         metavar="FILE",
         help="your own terms: on each line those that mean the same, between tabs or commas",
     )
 
-    def with_synonyms(self, model: fastsim.Model) -> fastsim.Model:
-        groups = [group for path in self.synonyms for group in read_synonyms(path)]
-        return model.with_synonyms(groups) if groups else model
+
+def with_synonyms(options: Options, model: fastsim.Model) -> fastsim.Model:
+    groups = [group for path in options.synonyms for group in read_synonyms(path)]
+    return model.with_synonyms(groups) if groups else model
 
 
 def read_synonyms(path: str) -> list[list[str]]:

@@ -5,7 +5,6 @@ from __future__ import annotations
 import argparse
 import warnings
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,18 +13,19 @@ from fastsim._engine.pipeline import Pipeline
 from fastsim._training import SimilarityRegressor
 from fastsim._training.gold import LabelError
 from fastsim._training.learners import LEARNERS
-from fastsim.cli._feature_flags import FeatureFlags, compute_features
+from fastsim.cli._feature_flags import add_feature_flags, chosen_features, compute_features
 from fastsim.cli._files import Files
 from fastsim.cli._flags import (
-    GoldInputFlags,
+    add_gold_flags,
+    add_run_flags,
     at_least,
     check_suffix,
+    gold_options,
     number,
-    output_flag,
     plot_format,
 )
 from fastsim.cli._messages import UsageError, counted, say
-from fastsim.cli._options import flag, switch
+from fastsim.cli._parser import Options
 from fastsim.cli._progress import progress
 from fastsim.cli.evaluation import plot
 from fastsim.cli.tables._batch import Batch
@@ -46,62 +46,60 @@ def _gold_range(text: str) -> tuple[float, float]:
     return low, high
 
 
-@dataclass(frozen=True, kw_only=True)
-class Options(GoldInputFlags, FeatureFlags):
-    regressor: str = flag(
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_feature_flags(parser)
+    add_run_flags(parser)
+    add_gold_flags(parser)
+    learning = parser.add_argument_group("learning")
+    learning.add_argument(
         "--regressor",
         choices=["auto", *LEARNERS],
         default=_DEFAULTS.regressor,
-        section="learning",
         help="default: auto, a random forest or, with --features default, what suits few pairs",
     )
-    gold_range: tuple[float, float] = flag(
+    learning.add_argument(
         "--gold-range",
         type=_gold_range,
         default=_DEFAULTS.gold_range,
-        section="learning",
         metavar="LOW,HIGH",
         help="the labels that mean unrelated and the same (default: 0,5; yes/no needs none)",
     )
-    group_by_file: bool = switch(
-        "--group-by-file", section="learning", help="each file was labelled on its own scale"
+    learning.add_argument(
+        "--group-by-file", action="store_true", help="each file was labelled on its own scale"
     )
-    min_variance: float = flag(
+    learning.add_argument(
         "--min-variance",
         type=number,
         default=_DEFAULTS.min_variance,
-        section="learning",
         metavar="V",
         help="drop features that vary no more than this (default: %(default)s)",
     )
-    seed: int = flag(
-        "--seed",
-        type=at_least(0),
-        default=_DEFAULTS.random_state,
-        section="learning",
-        help="default: 0",
+    learning.add_argument(
+        "--seed", type=at_least(0), default=_DEFAULTS.random_state, help="default: 0"
     )
-    output: str = output_flag(
+    output = parser.add_argument_group("output")
+    output.add_argument(
         "-o", "--output", required=True, metavar="MODEL", help="the file to write, as mine.fsm"
     )
-    importances: bool = switch(
-        "--importances", section="output", help="print each feature's importance"
+    output.add_argument(
+        "--importances", action="store_true", help="print each feature's importance"
     )
-    plot: str | None = output_flag(
+    output.add_argument(
         "--plot", metavar="PATH", help="draw the importances to a .png, .svg or .pdf"
     )
 
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        if self.output == STDOUT:
-            raise UsageError("-o needs a file to write the model to")
-        check_suffix(self.output, ".fsm")
-        if self.plot:
-            plot_format(self.plot)
+
+def _check(options: Options) -> None:
+    if options.output == STDOUT:
+        raise UsageError("-o needs a file to write the model to")
+    check_suffix(options.output, ".fsm")
+    if options.plot:
+        plot_format(options.plot)
 
 
 def run(options: Options) -> None:
-    selection = options.selection()
+    _check(options)
+    selection = chosen_features(options)
     pipeline = selection.pipeline()
     regressor = SimilarityRegressor(
         features=selection,
@@ -112,7 +110,7 @@ def run(options: Options) -> None:
         random_state=options.seed,
     )
     regressor._make_learner(pipeline)  # a missing extra is named before any work
-    with Files(options) as files:
+    with Files(options, gold_options(options)) as files:
         sets, rejects = files.open_labelled()
         files.check_output()
         if options.plot:

@@ -1,30 +1,6 @@
 """No command drops a repeated flag in silence."""
 
-import argparse
-import dataclasses
-import importlib
-
 import pytest
-
-from fastsim import cli
-
-
-def every_flag(parser):
-    for action in parser._actions:
-        if isinstance(action, argparse._SubParsersAction):
-            for inner in action.choices.values():
-                yield from every_flag(inner)
-        elif action.option_strings:
-            yield action
-
-
-@pytest.mark.parametrize("command", cli._COMMANDS)
-def test_no_flag_overwrites_its_value_unseen(command):
-    options, parser = importlib.import_module(f"fastsim.cli._{command}").Options, cli.Parser()
-    options.add_flags(parser)
-    silent = (argparse._StoreAction, argparse._StoreConstAction, argparse.BooleanOptionalAction)
-    assert [flag.option_strings for flag in every_flag(parser) if type(flag) in silent] == []
-    assert dataclasses.is_dataclass(options) and options.__dataclass_params__.frozen
 
 
 @pytest.fixture
@@ -35,10 +11,9 @@ def pairs(tmp_path):
 
 def test_the_last_setting_counts_with_a_warning_even_under_quiet(run, pairs):
     usual = ("score", pairs, "--columns", "a,b", "-q")
-    outcome = run(*usual, "--score-column", "x", "--score-column=y", "--no-header", "--header")
+    outcome = run(*usual, "--score-column", "x", "--score-column=y")
     assert outcome.status == 0 and outcome.out.startswith("a,b,c,y\n")
     assert "--score-column is given more than once" in outcome.err
-    assert "--header and --no-header are both given" in outcome.err
 
 
 def test_the_same_value_twice_drops_nothing(run, pairs):

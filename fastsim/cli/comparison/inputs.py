@@ -86,7 +86,7 @@ def read_corpus(
         raise UsageError("--reference-column needs a file, given with --reference")
     if (paths + own_files).count(STDIN) > 1:
         raise UsageError("stdin can be read only once; name the files of the systems' outputs")
-    how = files.options.read_options()
+    how = files.how
     # Leaving a blank row out of one file would pair all its later rows with the wrong ones.
     how = replace(how, keep_blank_rows=how.keep_blank_rows or len(paths + own_files) > 1)
     outputs = replace(how, columns_flag="--system", list_columns=len(shared))

@@ -2,36 +2,40 @@
 
 from __future__ import annotations
 
+import argparse
 import json
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from typing import Any
 
-from fastsim.cli._flags import RunFlags, at_least, check_suffix, output_flag
+from fastsim.cli._flags import (
+    at_least,
+    check_suffix,
+)
 from fastsim.cli._messages import printable
-from fastsim.cli._options import switch
+from fastsim.cli._parser import Group, Options
 from fastsim.cli.tables._destination import STDOUT, open_destination
 from fastsim.cli.tables._paths import suffix_of
 
 _SHOWN_CHARACTERS = 200
 
 
-@dataclass(frozen=True, kw_only=True)
-class ReportFlags(RunFlags):
-    output: str = output_flag(
+def add_report_flags(parser: argparse.ArgumentParser) -> Group:
+    output = parser.add_argument_group("output")
+    output.add_argument(
         "-o", "--output", default=STDOUT, metavar="OUT", help="write the figures to a file"
     )
-    json: bool = switch("--json", section="output", help="JSON instead of a table")
-    seed: int = output_flag(
+    output.add_argument("--json", action="store_true", help="JSON instead of a table")
+    output.add_argument(
         "--seed", type=at_least(0), default=0, help="for the bootstrap (default: 0)"
     )
-
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        check_suffix(self.output, ".txt", ".json")
+    return output
 
 
-def write_report(options: ReportFlags, lines: Iterable[str], document: dict[str, Any]) -> None:
+def check_report_flags(options: Options) -> None:
+    check_suffix(options.output, ".txt", ".json")
+
+
+def write_report(options: Options, lines: Iterable[str], document: dict[str, Any]) -> None:
     """Writes the lines, or the document as JSON."""
     if options.json or suffix_of(options.output) == ".json":
         text = json.dumps(document, indent=2, ensure_ascii=False)
