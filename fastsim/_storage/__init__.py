@@ -1,8 +1,8 @@
 """The file format of models, resources and indexes."""
 
 from fastsim._storage.atomic import atomic_write
-from fastsim._storage.container import Container, PathLike, read_container, write_container
-from fastsim._storage.resource import BUNDLED, Resource, array_words, bundled_resource, word_array
+from fastsim._storage.container import BUNDLED, Container, PathLike, read_container, write_container
+from fastsim._storage.resource import Resource, array_words, bundled_resource, word_array
 
 __all__ = [
     "BUNDLED",

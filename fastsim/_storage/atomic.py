@@ -1,6 +1,7 @@
 """Files that appear whole or not at all."""
 
 import contextlib
+import functools
 import os
 import stat
 from collections.abc import Iterator
@@ -18,13 +19,18 @@ def atomic_write(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
         return
     target = os.path.realpath(path)
     temporary = os.path.join(os.path.dirname(target), f".fastsim-{os.urandom(6).hex()}.tmp")
+    replaced = os.stat(target) if os.path.exists(target) else None
+    # A private file's rows must stay private while they are written.
+    create = functools.partial(os.open, mode=0o600 if replaced else 0o666)
     try:
-        with open(temporary, "xb") as file:
+        with open(temporary, "xb", opener=create) as file:
+            if replaced:
+                with contextlib.suppress(OSError):  # We may not belong to its group.
+                    os.fchown(file.fileno(), -1, replaced.st_gid)
+                os.fchmod(file.fileno(), stat.S_IMODE(replaced.st_mode))
             yield file
             file.flush()
             os.fsync(file.fileno())
-        with contextlib.suppress(FileNotFoundError):
-            os.chmod(temporary, stat.S_IMODE(os.stat(target).st_mode))
         os.replace(temporary, target)
     except OSError as error:
         if error.filename == temporary:

@@ -1,5 +1,6 @@
 """The container: a header, a JSON manifest, then aligned arrays. See docs/model-files.md."""
 
+import io
 import json
 import math
 import mmap
@@ -17,6 +18,7 @@ from fastsim._storage.atomic import atomic_write
 
 PathLike: TypeAlias = str | os.PathLike[str]
 
+BUNDLED = os.path.join(os.path.dirname(os.path.dirname(__file__)), "data")
 FORMAT_VERSION = 1
 MAGIC = b"FASTSIM\0"
 # Magic, format version, CRC-32 of all that follows it, file size, manifest size.
@@ -56,14 +58,22 @@ def write_container(path: PathLike, container: Container) -> None:
 
 
 def read_container(path: PathLike, holds: str) -> Container:
-    """Map a file into memory. Its arrays are read-only views of the mapping."""
+    """Its arrays are read-only."""
     with open(os.fspath(path), "rb") as file:
-        mappable = os.fstat(file.fileno()).st_size > 0
-        data = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) if mappable else b""
+        is_ours = os.fstat(file.fileno()).st_size > 0 and file.peek(len(MAGIC)).startswith(MAGIC)
+        data = _contents(file) if is_ours else memoryview(b"")
     try:
-        return _parse(memoryview(data), holds)
+        return _parse(data, holds)
     except ModelFileError as error:
         raise ModelFileError(f"{os.fspath(path)}: {error}") from None
+
+
+def _contents(file: io.BufferedReader) -> memoryview:
+    """Only bundled files are mapped: a user's file may be written over while it is in use."""
+    if os.path.dirname(file.name) == BUNDLED:
+        return memoryview(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ))
+    aligned = mmap.mmap(-1, os.fstat(file.fileno()).st_size, flags=mmap.MAP_PRIVATE)
+    return memoryview(aligned)[: file.readinto(aligned)].toreadonly()
 
 
 def _parse(data: memoryview, holds: str) -> Container:

@@ -10,9 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from fastsim._errors import ModelFileError
-from fastsim._storage.container import Container, PathLike, read_container, write_container
-
-BUNDLED = os.path.join(os.path.dirname(os.path.dirname(__file__)), "data")
+from fastsim._storage.container import BUNDLED, Container, PathLike, read_container, write_container
 
 
 class Resource:

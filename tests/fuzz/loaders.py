@@ -88,7 +88,6 @@ def mutate(path, data, seed):
 
 def loader(path, load, use):
     def run(data, folder):
-        # Not written over, since an earlier model may still have it mapped.
         (folder / "input").unlink(missing_ok=True)
         (folder / "input").write_bytes(edited(path, json.loads(data or b"[]")))
         try:

@@ -108,3 +108,23 @@ def test_a_resource_can_not_change_under_a_model():
     assert resource.arrays["swapped"].tobytes() == np.int32([0, 1, 2]).tobytes()
     with pytest.raises(TypeError):
         resource.arrays["view"] = values
+
+
+@pytest.mark.parametrize("replacement", [bytes(1 << 20), b""], ids=["other bytes", "nothing"])
+def test_writing_over_an_open_model_changes_no_score(tmp_path, original, replacement):
+    model = load_bytes(tmp_path, original)
+    container = read_container(tmp_path / "model.fsm", "model")
+    arrays = {name: array.tobytes() for name, array in container.arrays.items()}
+    before = model.score("A dog runs.", "A puppy is running.")
+    (tmp_path / "model.fsm").write_bytes(replacement)
+    assert model.score("A dog runs.", "A puppy is running.") == before
+    assert {name: array.tobytes() for name, array in container.arrays.items()} == arrays
+
+
+@pytest.mark.parametrize("mode", [0o600, 0o664])
+def test_an_unfinished_file_has_the_mode_of_the_one_that_it_replaces(tmp_path, mode):
+    (path := tmp_path / "rows.csv").touch()
+    path.chmod(mode)
+    with atomic_write(path) as file:
+        assert os.stat(file.name).st_mode & 0o777 == mode
+    assert path.stat().st_mode & 0o777 == mode

@@ -53,7 +53,7 @@ class Journal:
         self._output, self._path = output, journal_path(output)
         self.recalled_rows = 0
         try:
-            Path(self._path).touch()
+            Path(self._path).touch(0o600)
         except OSError as error:
             error.filename = output
             raise
