@@ -4,7 +4,7 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 from fastsim._errors import LanguageWarning, ModelFileError, TextError
-from fastsim._scoring.api import cdist, embed, iter_scores, score, score_indexed
+from fastsim._scoring.api import cdist, embed, iter_scores, same, score, score_indexed
 from fastsim._scoring.catalog import load
 from fastsim._scoring.coverage import coverage
 from fastsim._scoring.model import Model
@@ -70,6 +70,7 @@ __all__ = [
     "near_duplicates",
     "predictor",
     "resources",
+    "same",
     "score",
     "score_indexed",
     "top_k",

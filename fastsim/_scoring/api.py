@@ -63,6 +63,47 @@ def score(
     )
 
 
+@overload
+def same(  # type: ignore[overload-overlap]
+    left: str | None,
+    right: str | None,
+    *,
+    model: ModelLike = ...,
+    score_cutoff: float | None = ...,
+    workers: int | None = ...,
+    on_error: OnError = ...,
+) -> float: ...
+@overload
+def same(
+    left: Texts,
+    right: Texts,
+    *,
+    model: ModelLike = ...,
+    score_cutoff: float | None = ...,
+    workers: int | None = ...,
+    on_error: OnError = ...,
+) -> NDArray[np.float32]: ...
+def same(
+    left: Texts,
+    right: Texts,
+    *,
+    model: ModelLike = "default",
+    score_cutoff: float | None = None,
+    workers: int | None = None,
+    on_error: OnError = "raise",
+) -> float | NDArray[np.float32]:
+    """The chance, from 0 to 1, that either text can stand in for the other.
+
+    De-duplication merges a pair from 0.5. Texts that differ in a name, a value, a code, a negation
+    or a mark that carries meaning stay far below that, however long they are. So does text that the
+    model can't read, unless it is equal after normalising. Inputs and keywords are as for `score`,
+    with `score_cutoff` from 0 to 1.
+    """
+    return resolve_model(model).same(
+        left, right, score_cutoff=score_cutoff, workers=workers, on_error=on_error
+    )
+
+
 def cdist(
     queries: Texts,
     choices: Texts,

@@ -17,6 +17,7 @@ from fastsim._native import _core
 from fastsim._scoring.language_warning import language_watch
 from fastsim._scoring.model_file import pack_model
 from fastsim._scoring.rules import NO_RULES, ScoreRules
+from fastsim._scoring.same import SAME_RADIUS, SameEngine
 from fastsim._scoring.synonyms import with_synonyms
 from fastsim._storage import Container, PathLike, Resource, write_container
 from fastsim._version import __version__
@@ -123,6 +124,45 @@ class Model:
         )
         return float(scores[0]) if is_single(left) and is_single(right) else scores
 
+    @overload
+    def same(  # type: ignore[overload-overlap]
+        self,
+        left: str | None,
+        right: str | None,
+        *,
+        score_cutoff: float | None = ...,
+        workers: int | None = ...,
+        on_error: OnError = ...,
+    ) -> float: ...
+    @overload
+    def same(
+        self,
+        left: Texts,
+        right: Texts,
+        *,
+        score_cutoff: float | None = ...,
+        workers: int | None = ...,
+        on_error: OnError = ...,
+    ) -> NDArray[np.float32]: ...
+    def same(
+        self,
+        left: Texts,
+        right: Texts,
+        *,
+        score_cutoff: float | None = None,
+        workers: int | None = None,
+        on_error: OnError = "raise",
+    ) -> float | NDArray[np.float32]:
+        """The chance that either text can stand in for the other; see `fastsim.same`."""
+        options = resolve_workers(workers), is_lenient(on_error), _chance_cutoff(score_cutoff)
+        watched = self._watch.batches
+        chances = best_of(
+            lambda first, second: self._same_engine.paired(*watched(first, second), *options),
+            left,
+            right,
+        )
+        return float(chances[0]) if is_single(left) and is_single(right) else chances
+
     def cdist(
         self,
         queries: Texts,
@@ -154,13 +194,45 @@ class Model:
         on_error: OnError = "raise",
     ) -> NDArray[np.float32]:
         """Score `texts[i[k]]` against `texts[j[k]]`; see `fastsim.score_indexed`."""
+        options = resolve_workers(workers), is_lenient(on_error), _cutoff(score_cutoff)
+        return self._engine.indexed(*self._indexed_pairs(texts, i, j), *options)
+
+    def _same_indexed(
+        self,
+        texts: Texts,
+        i: ArrayLike,
+        j: ArrayLike,
+        *,
+        score_cutoff: float | None = None,
+        workers: int | None = None,
+        on_error: OnError = "raise",
+    ) -> NDArray[np.float32]:
+        """`same` for `texts[i[k]]` and `texts[j[k]]`."""
+        options = resolve_workers(workers), is_lenient(on_error), _chance_cutoff(score_cutoff)
+        return self._same_engine.indexed(*self._indexed_pairs(texts, i, j), *options)
+
+    def _indexed_pairs(
+        self, texts: Texts, i: ArrayLike, j: ArrayLike
+    ) -> tuple[_core.TextBatch, NDArray[np.int64], NDArray[np.int64]]:
         batch = as_batch(texts)
         first, second = _positions(i, "i", len(batch)), _positions(j, "j", len(batch))
         if len(first) != len(second):
             raise ValueError(f"i has {len(first)} indices and j has {len(second)}")
-        options = resolve_workers(workers), is_lenient(on_error), _cutoff(score_cutoff)
         self._watch.batches(batch)
-        return self._engine.indexed(batch, first, second, *options)
+        return batch, first, second
+
+    def _same_radius(self) -> float | None:
+        """The least cosine of `_text_vectors` at which `same` can reach `SAME_FROM`."""
+        return SAME_RADIUS
+
+    @functools.cached_property
+    def _same_engine(self) -> SameEngine:
+        """A model that has no aligner borrows the bundled one, as it does for its vectors."""
+        if self._pipeline.has_aligner:
+            return SameEngine(self._pipeline, self._regressor, self._rules)
+        from fastsim._scoring.catalog import load
+
+        return load()._same_engine
 
     def embed(
         self, texts: Texts, *, workers: int | None = None, on_error: OnError = "raise"
@@ -258,13 +330,19 @@ class Model:
         return f"<fastsim.Model {self.name!r}>"
 
 
-def _cutoff(score_cutoff: float | None) -> float:
+def _chance_cutoff(score_cutoff: float | None) -> float:
+    return _cutoff(score_cutoff, 1, "chances")
+
+
+def _cutoff(score_cutoff: float | None, top: int = 5, of_what: str = "scores") -> float:
     if score_cutoff is None:
         return 0.0
     if not isinstance(score_cutoff, numbers.Real) or isinstance(score_cutoff, bool):
         raise TypeError(f"score_cutoff must be a number, got {type(score_cutoff).__name__}")
-    if not 0 <= float(score_cutoff) <= 5:
-        raise ValueError(f"score_cutoff must lie in 0..5, as scores do, got {score_cutoff!r}")
+    if not 0 <= float(score_cutoff) <= top:
+        raise ValueError(
+            f"score_cutoff must lie in 0..{top}, as {of_what} do, got {score_cutoff!r}"
+        )
     return float(score_cutoff)
 
 
