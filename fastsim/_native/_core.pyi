@@ -256,3 +256,23 @@ class LanguageWatch:
     def pair(self, left: str, right: str) -> None: ...
 
 def glossary_keys(words: TextBatch, variants: NDArray[np.uint8]) -> NDArray[np.uint64]: ...
+
+class Sameness:
+    def __init__(
+        self, scorer: Engine, lexicon: Any, languages: LanguageIdentifier, multilingual: Plan | None
+    ) -> None: ...
+    def paired(
+        self, left: TextBatch, right: TextBatch, workers: int, lenient: bool, cutoff: float
+    ) -> NDArray[np.float32]: ...
+    def indexed(
+        self,
+        texts: TextBatch,
+        first: NDArray[np.int64],
+        second: NDArray[np.int64],
+        workers: int,
+        lenient: bool,
+        cutoff: float,
+    ) -> NDArray[np.float32]: ...
+    def explain(
+        self, left: str, right: str
+    ) -> tuple[float, int, tuple[int, int], tuple[int, int]]: ...

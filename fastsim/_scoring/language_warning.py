@@ -19,7 +19,7 @@ _WARNED = "_warned_of_language"
 
 
 @functools.cache
-def _identifier() -> _core.LanguageIdentifier:
+def language_identifier() -> _core.LanguageIdentifier:
     return _core.LanguageIdentifier(bundled_resource("languages"))
 
 
@@ -39,4 +39,4 @@ def _warn() -> None:
 
 def language_watch(*, is_english: bool) -> _core.LanguageWatch:
     """Looks at a sample of a model's input. It does nothing unless the model `is_english`."""
-    return _core.LanguageWatch(_identifier, _warn if is_english else None)
+    return _core.LanguageWatch(language_identifier, _warn if is_english else None)

@@ -17,7 +17,7 @@ from fastsim._native import _core
 from fastsim._scoring.language_warning import language_watch
 from fastsim._scoring.model_file import pack_model
 from fastsim._scoring.rules import NO_RULES, ScoreRules
-from fastsim._scoring.same import SAME_RADIUS, SameEngine
+from fastsim._scoring.same import SAME_RADIUS, compile_sameness
 from fastsim._scoring.synonyms import with_synonyms
 from fastsim._storage import Container, PathLike, Resource, write_container
 from fastsim._version import __version__
@@ -226,10 +226,10 @@ class Model:
         return SAME_RADIUS
 
     @functools.cached_property
-    def _same_engine(self) -> SameEngine:
+    def _same_engine(self) -> _core.Sameness:
         """A model that has no aligner borrows the bundled one, as it does for its vectors."""
         if self._pipeline.has_aligner:
-            return SameEngine(self._pipeline, self._regressor, self._rules)
+            return compile_sameness(self._pipeline, self._regressor, self._rules)
         from fastsim._scoring.catalog import load
 
         return load()._same_engine

@@ -1,39 +1,40 @@
-"""Whether either of two texts can stand in for the other."""
+"""Whether either of two texts can stand in for the other. csrc/scoring/sameness.hpp decides."""
 
-from typing import Any
-
-import numpy as np
-from numpy.typing import NDArray
+import re
 
 from fastsim._engine.pipeline import Pipeline
 from fastsim._native import _core
+from fastsim._scoring.language_warning import language_identifier
 from fastsim._scoring.rules import ScoreRules
-from fastsim._storage import Resource
+from fastsim._storage import Resource, array_words, bundled_resource, word_array
 
 #: A pair merges when its chance is at least this.
 SAME_FROM = 0.5
 #: No pair merges unless the cosine of its texts' vectors is at least this.
 SAME_RADIUS = 0.7
 
-# Outside the radius a pair's score is too low for any chance of merging.
-_CEILING = ((0.0, 0.0), (SAME_RADIUS, 3.0), (SAME_RADIUS + 0.01, 5.0))
+# Outside the radius a score stays under Sameness::kLeastScore, and so can't lead to a merge.
+_CEILING = ((0.0, 0.0), (SAME_RADIUS, 3.5), (SAME_RADIUS + 0.01, 5.0))
 
 
-class SameEngine:
-    """The methods of the compiled engine, with chances in place of scores."""
+def compile_sameness(pipeline: Pipeline, regressor: Resource, rules: ScoreRules) -> _core.Sameness:
+    """Precondition: the pipeline has an aligner."""
+    scorer = _core.Engine(pipeline.plan, regressor, rules._replace(ceiling=_CEILING), True)
+    multilingual = pipeline.plan if pipeline.is_multilingual else None
+    lexicon = _lexicon(pipeline.resources["aligner"])
+    return _core.Sameness(scorer, lexicon, language_identifier(), multilingual)
 
-    def __init__(self, pipeline: Pipeline, regressor: Resource, rules: ScoreRules) -> None:
-        self._scorer = _core.Engine(
-            pipeline.plan, regressor, rules._replace(ceiling=_CEILING), True
-        )
 
-    def paired(self, *arguments: object) -> NDArray[np.float32]:
-        return self._chances(self._scorer.paired, *arguments)
+def phrase_spelling(phrase: str) -> str:
+    """A phrase as the guards look it up; Terms::append_spelling is the core's side."""
+    return re.sub(r"'|(?<=\D)[ .-]|(?<=\d)[ .-](?!\d)", "", phrase.lower())
 
-    def indexed(self, *arguments: object) -> NDArray[np.float32]:
-        return self._chances(self._scorer.indexed, *arguments)
 
-    def _chances(self, score: Any, *arguments: Any) -> NDArray[np.float32]:
-        chances = 1 / (1 + np.exp(6 * (4.5 - score(*arguments[:-1]))))
-        chances[chances < arguments[-1]] = 0
-        return chances
+def _lexicon(aligner: Resource) -> Resource:
+    """The guards' word lists, with the model's own synonyms."""
+    bundled = bundled_resource("guards")
+    if "synonym_terms" not in aligner.arrays:
+        return bundled
+    terms = word_array(map(phrase_spelling, array_words(aligner.arrays["synonym_terms"])))
+    own = {"synonym_terms": terms, "synonym_groups": aligner.arrays["synonym_leads"]}
+    return Resource("guards", {**bundled.arrays, **own})

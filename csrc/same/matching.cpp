@@ -1,0 +1,235 @@
+#include "same/matching.hpp"
+
+#include <algorithm>
+
+#include "aligner/spelling.hpp"
+#include "base/ascii.hpp"
+
+namespace fastsim::same {
+namespace {
+
+constexpr size_t kLongestPhrase = 4, kLongestSynonym = 16;                          // in terms
+constexpr size_t kLongestAcronym = 7, kShortestTypo = 3, kShortestCapitalTypo = 6;  // in letters
+
+// The terms [first, last).
+struct Run {
+    size_t first, last;
+};
+
+void pair(Passage& a, Run x, Passage& b, Run y, Match match) {
+    for (size_t i = x.first; i < x.last; ++i)
+        a.partners[i] = {static_cast<uint32_t>(y.first), match};
+    for (size_t j = y.first; j < y.last; ++j)
+        b.partners[j] = {static_cast<uint32_t>(x.first), match};
+}
+
+void pair(Passage& a, size_t i, Passage& b, size_t j, Match match) {
+    pair(a, {i, i + 1}, b, {j, j + 1}, match);
+}
+
+// Pairs each free term of `a` with the first free one of `b` for which `test` gives a match. It
+// looks from the last partner on, so that repeated terms keep their order.
+template <class Test>
+void pair_terms(Passage& a, Passage& b, Test test) {
+    for (size_t i = 0, next = 0; i < a.size(); ++i) {
+        for (size_t k = 0, j = next; k < b.size() && a.is_free(i); ++k, ++j) {
+            if (j >= b.size()) j = 0;
+            if (!b.is_free(j)) continue;
+            if (const Match match = test(i, j); match != Match::none) pair(a, i, b, j, match);
+        }
+        if (!a.is_free(i)) next = a.partners[i].place + 1;
+    }
+}
+
+void pair_equal_terms(Passage& a, Passage& b) {
+    const size_t most = std::min(a.size(), b.size());
+    size_t start = 0;
+    for (; start < most && a[start].key == b[start].key; ++start)
+        pair(a, start, b, start, Match::equal);
+    for (size_t i = a.size(), j = b.size(); i > start && j > start && a[i - 1].key == b[j - 1].key;)
+        pair(a, --i, b, --j, Match::equal);
+    pair_terms(a, b, [&](size_t i, size_t j) {
+        return a[i].key == b[j].key ? Match::equal : Match::none;
+    });
+}
+
+bool may_join(const Term& term) {
+    return (term.is_word() || term.kind == Term::Kind::value) && !term.is(Term::kCased);
+}
+
+// Where the two spell the same with other spaces: "BA 117" and "BA117", "e-mail" and "email".
+void pair_spacing(Passage& a, size_t i, Passage& b, size_t j) {
+    std::string left, right;
+    Run x{i, i}, y{j, j};
+    const auto extend = [](const Passage& side, Run& run, std::string& spelt) {
+        if (run.last == side.size() || run.last - run.first == kLongestPhrase) return false;
+        const Term& term = side[run.last++];
+        const bool splits_number =
+            !spelt.empty() && is_digit(spelt.back()) && is_digit(side.text->cased(term)[0]);
+        side.text->append_spelling(term, spelt);
+        return !splits_number && (may_join(term) || (term.is_word() && run.last - run.first == 1));
+    };
+    do {
+        if (!(left.size() <= right.size() ? extend(a, x, left) : extend(b, y, right))) return;
+        const size_t common = std::min(left.size(), right.size());
+        if (left.compare(0, common, right, 0, common) != 0) return;
+    } while (left.size() != right.size());
+    // "now here" is not "nowhere", nor "not able" "notable".
+    const auto negations = [](const Passage& side, Run run) {
+        return std::count_if(side.terms.begin() + run.first, side.terms.begin() + run.last,
+                             [](const Term& term) { return term.has(Entry::kNegation); });
+    };
+    if (negations(a, x) != negations(b, y) && left.compare(0, 3, "non") != 0) return;
+    pair(a, x, b, y, Match::respelt);
+}
+
+void pair_all_spacing(Passage& a, Passage& b) {
+    const auto may_start = [](const Passage& side, size_t i) {
+        return side.is_free(i) || (i + 1 < side.size() && side.is_free(i + 1));
+    };
+    const auto initial = [](const Passage& side, size_t i) {
+        return side.text->text.lower()[side[i].begin];
+    };
+    for (size_t i = 0; i < a.size(); ++i) {
+        for (size_t j = 0; j < b.size() && may_start(a, i); ++j) {
+            if (initial(a, i) == initial(b, j) && (a.is_free(i) || b.is_free(j)) &&
+                may_start(b, j) && a[i].key != b[j].key) {
+                pair_spacing(a, i, b, j);
+            }
+        }
+    }
+}
+
+// Pairs runs of terms that hold a free one. `find` gives a phrase's number or -1, and `relate`
+// the match of two such numbers.
+template <class Find, class Relate>
+void pair_phrases(Passage& a, Passage& b, size_t longest, Find find, Relate relate) {
+    using Found = std::vector<std::pair<Run, int32_t>>;
+    const auto has_free = [](const Passage& side, Run run) {
+        while (run.first < run.last && !side.is_free(run.first)) ++run.first;
+        return run.first < run.last;
+    };
+    const auto phrases = [&](const Passage& side, Found& found) {
+        std::string spelt;
+        found.clear();
+        for (size_t first = 0; first < side.size(); ++first) {
+            const size_t end = std::min(first + longest, side.size());
+            if (!has_free(side, {first, end})) continue;
+            spelt.clear();
+            for (size_t last = first + 1; last <= end; ++last) {
+                side.text->append_spelling(side[last - 1], spelt);
+                if (!has_free(side, {first, last})) continue;
+                if (const int32_t id = find(spelt); id >= 0) found.push_back({{first, last}, id});
+            }
+        }
+    };
+    static thread_local Found left, right;
+    phrases(a, left), phrases(b, right);
+    // From the end, so that the longest phrase at each place comes first.
+    for (auto x = left.rbegin(); x != left.rend(); ++x) {
+        for (auto y = right.rbegin(); y != right.rend(); ++y) {
+            const Match match = relate(x->second, y->second);
+            if (match != Match::none && (has_free(a, x->first) || has_free(b, y->first)))
+                pair(a, x->first, b, y->first, match);
+        }
+    }
+}
+
+// "WHO" and "World Health Organization".
+void pair_initials(Passage& a, Passage& b) {
+    for (size_t i = 0; i < a.size(); ++i) {
+        if (!a.is_free(i) || !a[i].is_word()) continue;
+        const bool is_short = a[i].is(Term::kAllCapitals) ||
+                              (!a[i].has(Entry::kOrdinary) && !a[i].is(Term::kCapital));
+        std::string letters = is_short ? a.spelling(i) : "";
+        if (a[i].is(Term::kAllCapitals) && a.text->cased(a[i]).back() == 's') letters.pop_back();
+        if (letters.size() < 2 || letters.size() > kLongestAcronym) continue;
+        for (size_t first = 0; first < b.size() && a.is_free(i); ++first) {
+            size_t last = first, found = 0;
+            for (; last < b.size() && found < letters.size() && b.is_free(last); ++last) {
+                const bool fits = b.text->text.lower()[b[last].begin] == letters[found];
+                if (!fits && (found == 0 || !b[last].has(Entry::kFunction))) break;
+                found += fits;
+            }
+            if (found == letters.size()) pair(a, {i, i + 1}, b, {first, last}, Match::alike);
+        }
+    }
+}
+
+bool is_typo(const Passage& a, size_t i, const Passage& b, size_t j) {
+    if (!a[i].is_unknown() || a[i].flags & (Term::kName | Term::kLiteral)) return false;
+    if (!b[j].has(Entry::kCommon) || b[j].flags & (Term::kName | Term::kLiteral)) return false;
+    const std::string typed = a.spelling(i);
+    return typed.size() >= (a[i].is(Term::kCapital) ? kShortestCapitalTypo : kShortestTypo) &&
+           is_ascii(typed) && aligner::slip_between(typed, b.spelling(j)) != aligner::Slip::none;
+}
+
+Match match_values(const Passage& a, size_t i, const Passage& b, size_t j) {
+    using values::Kind;
+    if (!(b[j].kind == Term::Kind::value)) {
+        const bool is_one = a.value(i).kind == Kind::number && a.value(i).amount == 1;
+        const std::string word = b.spelling(j);
+        return is_one && (word == "a" || word == "an") ? Match::alike : Match::none;
+    }
+    const values::Value &x = a.value(i), &y = b.value(j);
+    const values::Relation relation = values::relate(x, y);
+    const bool are_codes = x.kind == Kind::code && y.kind == Kind::code;
+    if (are_codes && relation == values::Relation::close) return Match::respelt;
+    // A phone number without its country code, or "the 3rd" and "number 3".
+    const bool is_shortened = are_codes ? x.spelling.flags & values::Spelling::kPhone
+                                        : std::min(x.kind, y.kind) == Kind::number &&
+                                              std::max(x.kind, y.kind) == Kind::ordinal;
+    if (!is_shortened || relation != values::Relation::less_exact) return Match::none;
+    return are_codes ? Match::respelt : Match::alike;
+}
+
+Match match_words(const Lexicon& lexicon, const Passage& a, size_t i, const Passage& b, size_t j) {
+    const Term &x = a[i], &y = b[j];
+    if (is_typo(a, i, b, j) || is_typo(b, j, a, i)) return Match::respelt;
+    if (x.is(Term::kAllCapitals) && y.is(Term::kAllCapitals)) {
+        const std::string_view p = a.text->cased(x), q = b.text->cased(y);
+        if (std::string(p) + 's' == q || std::string(q) + 's' == p) return Match::alike;
+    }
+    if (!x.entry.lemma || !y.entry.lemma || (x.flags | y.flags) & Term::kLiteral)
+        return Match::none;
+    const bool are_capitalised_names = x.flags & y.flags & Term::kName && !x.has(Entry::kName);
+    if (x.entry.lemma == y.entry.lemma) return are_capitalised_names ? Match::none : Match::alike;
+    const Relation relation = lexicon.relate(lexicon.find_phrase(lexicon.lemma(x.entry)),
+                                             lexicon.find_phrase(lexicon.lemma(y.entry)));
+    return relation == Relation::opposite ? Match::opposite : Match::none;
+}
+
+}  // namespace
+
+std::string Passage::spelling(size_t first, size_t last) const {
+    std::string spelt;
+    for (; first < last; ++first) text->append_spelling(terms[first], spelt);
+    return spelt;
+}
+
+void match_terms(const Lexicon& lexicon, Passage& a, Passage& b) {
+    a.partners.assign(a.size(), {});
+    b.partners.assign(b.size(), {});
+    pair_equal_terms(a, b);
+    pair_all_spacing(a, b);
+    if (lexicon.has_synonyms()) {
+        pair_phrases(
+            a, b, kLongestSynonym, [&](std::string_view s) { return lexicon.synonym_group(s); },
+            [](int32_t x, int32_t y) { return x == y ? Match::respelt : Match::none; });
+    }
+    pair_phrases(
+        a, b, kLongestPhrase, [&](std::string_view s) { return lexicon.find_phrase(s); },
+        [&](int32_t x, int32_t y) {
+            const Relation relation = lexicon.relate(x, y);
+            if (relation == Relation::spelling) return Match::respelt;
+            return relation == Relation::alias ? Match::alike : Match::none;
+        });
+    pair_initials(a, b), pair_initials(b, a);
+    pair_terms(a, b, [&](size_t i, size_t j) {
+        if (a[i].kind == Term::Kind::value) return match_values(a, i, b, j);
+        if (b[j].kind == Term::Kind::value) return match_values(b, j, a, i);
+        return a[i].is_word() && b[j].is_word() ? match_words(lexicon, a, i, b, j) : Match::none;
+    });
+}
+
+}  // namespace fastsim::same

@@ -1,0 +1,106 @@
+// Terms that both passages hold, but in each other's places.
+#include <algorithm>
+
+#include "same/guards.hpp"
+
+namespace fastsim::same {
+namespace {
+
+// Stands for the term at a place, or for the edge of a clause if that lies between.
+uint64_t neighbour(const Passage& side, size_t i, int step) {
+    constexpr uint16_t kBreak = Term::kClause | Term::kSentence;
+    const size_t place = i + step;
+    if (place >= side.size() || side[std::max(i, place)].flags & kBreak) return 0;
+    return side[place].has(Entry::kConjunction) ? 0 : side[place].key;
+}
+
+bool is_fact(const Term& term) { return !term.is_word() || term.is_content(); }
+
+// "Ann and Bob", "red, green or blue".
+bool are_listed(const Passage& side, size_t first, size_t last) {
+    if (side[first].kind != Term::Kind::word || side[first].is(Term::kLiteral)) return false;
+    size_t run = 1;
+    bool has_break = false;
+    for (size_t i = first + 1; i <= last; ++i) {
+        const bool joins = side[i].has(Entry::kConjunction);
+        if (joins || side[i].is(Term::kClause)) has_break = true, run = 0;
+        if (joins || side[i].has(Entry::kStartsObject)) continue;
+        if (!side[i].is_content() || ++run > 1) return false;
+    }
+    return has_break;
+}
+
+// How much of the passage around a[i] agrees with that around b[j], going outwards until it stops.
+size_t agreement(const Passage& a, size_t i, const Passage& b, size_t j, int step) {
+    constexpr size_t kReach = 3;
+    size_t count = 0;
+    for (; count < kReach && neighbour(a, i, step) == neighbour(b, j, step); i += step, j += step) {
+        if (neighbour(a, i, step) == 0) return count + 1;
+        ++count;
+    }
+    return count;
+}
+
+// Whether a[i] and a[k] each stand where the other does in `b`.
+bool are_swapped(const Passage& a, size_t i, size_t k, const Passage& b) {
+    const size_t j = a.partners[i].place, l = a.partners[k].place;
+    size_t sides = 0, crossed = 0, straight = 0, words = 0;
+    for (const int step : {-1, 1}) {
+        for (const auto& [own, other, rival] : {std::tuple{i, j, l}, std::tuple{k, l, j}}) {
+            const size_t found = agreement(a, own, b, rival, step);
+            sides += found > 0, crossed += found, straight += agreement(a, own, b, other, step);
+            words += found > 0 && neighbour(a, own, step) != 0;
+        }
+    }
+    return sides >= 3 && words >= 2 && crossed > straight;
+}
+
+// Where all else is equal term by term, any value or mark in another place counts: "1, 2, 3" and
+// "3, 1, 2". So does a comment mark that is before another line.
+Difference find_moved(const Passage& a, const Passage& b) {
+    const auto is_exact = [](const Term& term) {
+        return !term.is_word() || term.is(Term::kLiteral);
+    };
+    for (size_t i = 0; i < a.size(); ++i) {
+        const size_t j = a.partners[i].place;
+        if (a[i].kind == Term::Kind::comment && a.is_matched(i) && i + 1 < a.size() &&
+            a.is_matched(i + 1) && a[i + 1].is_content() &&
+            neighbour(a, i, 1) != neighbour(b, j, 1)) {
+            return {Reason::comment, {a[i].begin, a[i + 1].end}, place_of(b[j])};
+        }
+    }
+    Difference first;
+    for (size_t i = 0, j = 0;; ++i, ++j) {
+        while (i < a.size() && !is_fact(a[i])) ++i;
+        while (j < b.size() && !is_fact(b[j])) ++j;
+        if (i == a.size() || j == b.size())
+            return i == a.size() && j == b.size() ? first : Difference{};
+        if (a[i].key == b[j].key || (a.is_matched(i) && a.partners[i].place == j)) continue;
+        if (!is_exact(a[i]) || !is_exact(b[j])) return {};
+        // "from 5 to 7" is "to 7 from 5".
+        const bool is_marked = i > 0 && a[i - 1].is_word() && a.is_matched(i) &&
+                               neighbour(a, i, -1) != neighbour(b, j, -1) &&
+                               neighbour(a, i, -1) == neighbour(b, a.partners[i].place, -1);
+        if (is_marked && neighbour(a, i, -1) != 0) return {};
+        if (!first && neighbour(a, i, -1) == neighbour(b, j, -1))
+            first = {Reason::order, place_of(a[i]), place_of(b[j])};
+    }
+}
+
+}  // namespace
+
+Difference find_changed_places(const Passage& a, const Passage& b) {
+    if (const Difference moved = find_moved(a, b)) return moved;
+    for (size_t i = 0; i < a.size(); ++i) {
+        if (!a.is_matched(i) || !is_fact(a[i])) continue;
+        for (size_t k = i + 1; k < a.size(); ++k) {
+            if (a.is_matched(k) && a.partners[k].place < a.partners[i].place && is_fact(a[k]) &&
+                a[k].key != a[i].key && are_swapped(a, i, k, b) && !are_listed(a, i, k)) {
+                return {Reason::order, place_of(a[i]), place_of(b[a.partners[k].place])};
+            }
+        }
+    }
+    return {};
+}
+
+}  // namespace fastsim::same

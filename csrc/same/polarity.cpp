@@ -1,0 +1,103 @@
+// Negations and opposites. Where other words changed too, one of them may carry the negation, as in
+// "isn't working" and "is broken". That is for the network to judge.
+#include <algorithm>
+
+#include "same/guards.hpp"
+
+namespace fastsim::same {
+namespace {
+
+struct Polarity {
+    std::vector<size_t> negations;
+    size_t opposites = 0, first_opposite = 0, own_words = 0;
+};
+
+bool is_negation(const Passage& side, size_t i) {
+    if (!side[i].has(Entry::kNegation) || side[i].is(Term::kName)) return false;
+    // It is part of a phrase that has a partner: "non-refundable" and "nonrefundable".
+    const auto shares_partner = [&](size_t other) {
+        return other < side.size() && side.partners[other].match == side.partners[i].match &&
+               side.partners[other].place == side.partners[i].place;
+    };
+    const bool ends = i + 1 == side.size() || side[i + 1].flags & (Term::kClause | Term::kSentence);
+    const bool is_either_way = i > 0 && side.spelling(i - 1, i + 1) == "ornot";
+    return !(is_either_way && (ends || (i > 1 && side.spelling(i - 2) == "whether"))) &&
+           !(side.is_matched(i) && shares_partner(i + 1) && side.spelling(i) == "non");
+}
+
+Polarity polarity_of(const Passage& side) {
+    Polarity found;
+    found.own_words = count_own_words(side);
+    for (size_t i = 0; i < side.size(); ++i) {
+        if (is_negation(side, i)) found.negations.push_back(i);
+        if (side.partners[i].match == Match::opposite && found.opposites++ == 0)
+            found.first_opposite = i;
+    }
+    return found;
+}
+
+// The next term that is more than grammar, or the size of the passage.
+size_t denied_by(const Passage& side, size_t negation) {
+    while (++negation < side.size() && side[negation].is_word() && !side[negation].is_content()) {
+    }
+    return negation;
+}
+
+bool starts_clause(const Term& term) {
+    return term.flags & (Term::kClause | Term::kSentence) || term.has(Entry::kConjunction);
+}
+
+bool is_in_negative_clause(const Passage& side, const Polarity& polarity, size_t i) {
+    size_t first = i, last = i + 1;
+    while (first > 0 && !starts_clause(side[first])) --first;
+    while (last < side.size() && !starts_clause(side[last])) ++last;
+    return std::any_of(polarity.negations.begin(), polarity.negations.end(),
+                       [&](size_t negation) { return negation >= first && negation < last; });
+}
+
+// A negation of `a` whose word stands in `b` too, where nothing denies it.
+const Term* find_lost_negation(const Passage& a, const Polarity& own, const Passage& b,
+                               const Polarity& other) {
+    if (other.own_words > 0 || own.opposites > 0) return nullptr;
+    const bool has_more = own.negations.size() > other.negations.size();
+    for (const size_t negation : own.negations) {
+        const size_t word = denied_by(a, negation);
+        if (word < a.size() && !a.is_matched(word)) continue;  // "don't forget to"
+        if (has_more && !a.is_matched(negation) && (own.own_words == 0 || other.negations.empty()))
+            return &a[negation];
+        if (word < a.size() && own.own_words == 0 &&
+            !is_in_negative_clause(b, other, a.partners[word].place)) {
+            return &a[negation];
+        }
+    }
+    return nullptr;
+}
+
+bool keeps_order(const Passage& side) {
+    uint32_t last = 0;
+    for (size_t i = 0; i < side.size(); ++i) {
+        if (side.is_free(i) || (side[i].is_word() && !side[i].is_content())) continue;
+        if (side.partners[i].place < last) return false;
+        last = side.partners[i].place;
+    }
+    return true;
+}
+
+}  // namespace
+
+Difference find_flipped_polarity(const Passage& a, const Passage& b) {
+    const Polarity left = polarity_of(a), right = polarity_of(b);
+    if (const Term* lost = find_lost_negation(a, left, b, right))
+        return {Reason::negation, place_of(*lost), {}};
+    if (const Term* lost = find_lost_negation(b, right, a, left))
+        return {Reason::negation, {}, place_of(*lost)};
+    // A negation undoes an opposite, and so do changed roles: "A is above B", "B is below A".
+    if (left.opposites > 0 && left.negations.size() == right.negations.size() &&
+        left.own_words + right.own_words == 0 && keeps_order(a)) {
+        const size_t i = left.first_opposite;
+        return {Reason::opposite, place_of(a[i]), place_of(b[a.partners[i].place])};
+    }
+    return {};
+}
+
+}  // namespace fastsim::same

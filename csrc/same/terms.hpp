@@ -1,0 +1,78 @@
+// A text as the guards see it: its words, values and meaningful marks, without its layout.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "same/lexicon.hpp"
+#include "values/values.hpp"
+
+namespace fastsim::same {
+
+struct Term {
+    enum class Kind : uint8_t { word, value, link, mark, comment, sign };
+    enum Flag : uint16_t {
+        kName = 1,
+        kTitled = 2,     // capitalised like all the words around it, so perhaps a name
+        kLiteral = 4,    // quoted, or part of code: no other word can replace it
+        kCased = 8,      // an identifier, whose letter case counts
+        kMinor = 16,     // "one", or an emoji: it counts only against another of its kind
+        kInitial = 32,   // of a sentence or a line
+        kSentence = 64,  // the first of a sentence
+        kClause = 128,   // the first after a comma or the like
+        kCapital = 256,
+        kAllCapitals = 512,
+        kAsked = 1024,  // the last before a question mark
+        kStated = 2048  // the last before a full stop
+    };
+
+    uint64_t key;         // equal for the same word in any case, and for the same value
+    uint32_t begin, end;  // in the bytes of the normalised text
+    Kind kind = Kind::word;
+    uint16_t flags = 0;
+    Entry entry = {};
+    uint32_t value = 0;  // its place in Terms::values
+
+    bool is(Flag flag) const { return flags & flag; }
+    bool has(Entry::Trait trait) const { return entry.traits & trait; }
+    bool is_word() const { return kind == Kind::word; }
+    bool is_unknown() const { return is_word() && entry.traits == 0; }
+    // A word that is more than grammar or politeness.
+    bool is_content() const {
+        return is_word() && (flags & (kName | kLiteral) ||
+                             !(entry.traits & (Entry::kFunction | Entry::kNegation)));
+    }
+};
+
+// A word or value of another language, as a multilingual model reads it.
+struct Gloss {
+    static constexpr uint64_t kRareWord = 1;  // known, but no one English word says it
+
+    uint64_t key;
+    uint32_t begin, end;
+    uint64_t english;  // the hash of its English word; 0 if it is unknown
+    bool is_name;
+    const values::Value* value;
+};
+
+// Meant to be reused.
+struct Terms {
+    // `glosses` is empty for English. Precondition: `text` is read, and not blank.
+    void read(const Lexicon& lexicon, Span<Gloss> glosses);
+
+    std::string_view cased(const Term& term) const {
+        return text.normal().substr(term.begin, term.end - term.begin);
+    }
+    // Appends the term as the lexicon spells phrases.
+    void append_spelling(const Term& term, std::string& out) const;
+
+    Text text;
+    std::vector<Term> all;
+    std::vector<values::Value> values;
+    std::vector<uint8_t> starts_line;  // for each token
+};
+
+// Flags the words that are names, by their capitals and their neighbours.
+void mark_names(std::vector<Term>& terms);
+
+}  // namespace fastsim::same

@@ -1,0 +1,139 @@
+#include "scoring/sameness.hpp"
+
+#include "scoring/same_chance.hpp"
+
+namespace fastsim {
+namespace {
+
+using same::Difference;
+using same::Reason;
+
+constexpr float kSameWording = 0.99f;
+// A pair that a guard stops keeps this share of its chance, so that such pairs still rank.
+constexpr float kStoppedShare = 0.05f;
+// In terms. Checking a change takes time by the square of its size.
+constexpr size_t kLongestChange = 400;
+
+same::Place place_of(Span<same::Term> terms) {
+    return terms.empty() ? same::Place{} : same::Place{terms[0].begin, terms.back().end};
+}
+
+std::string_view text_at(const same::Terms& terms, same::Place place) {
+    return terms.text.normal().substr(place.begin, place.end - place.begin);
+}
+
+// Whether they differ only in spaces, letter case and a last full stop.
+bool have_equal_tokens(const Text& a, const Text& b) {
+    const auto end = [](const Text& text) {
+        return text.tokens().end() - (text.normal(text.tokens().back()) == ".");
+    };
+    return std::equal(a.tokens().begin(), end(a), b.tokens().begin(), end(b),
+                      [](const Token& x, const Token& y) { return x.hash == y.hash; });
+}
+
+float score_cutoff(float cutoff) {
+    return cutoff > kStoppedShare * same_chance(Sameness::kLeastScore) ? Sameness::kLeastScore : 0;
+}
+
+}  // namespace
+
+Sameness::Finding Sameness::check_change(const same::Change& change, float score,
+                                         Scratch& scratch) const {
+    auto& [a, b] = scratch.passages;
+    a.terms = change.left, b.terms = change.right;
+    const Difference whole{Reason::meaning, place_of(a.terms), place_of(b.terms)};
+    const auto stopped = [&](Difference difference) {
+        return Finding{kStoppedShare * same_chance(score), difference};
+    };
+    if (std::max(a.size(), b.size()) > kLongestChange)
+        return stopped({Reason::rewritten, whole.left, whole.right});
+    same::match_terms(lexicon_, a, b);
+    if (const Difference found = same::find_difference(lexicon_, a, b)) return stopped(found);
+    const bool is_readable = a.size() > 0 && b.size() > 0 &&
+                             languages_.can_read(a.text->text, a.terms) &&
+                             languages_.can_read(b.text->text, b.terms);
+    if (!is_readable && !have_equal_tokens(a.text->text, b.text->text))
+        return stopped({Reason::unreadable, whole.left, whole.right});
+    if (same::is_same_wording(a, b)) return {kSameWording, {}};
+    if (a.size() < a.text->all.size() || b.size() < b.text->all.size())
+        score = scorer_.single(text_at(*a.text, whole.left), text_at(*b.text, whole.right), true);
+    if (std::isnan(score)) score = 0;
+    return {same_chance(score, {same::count_own_words(a), same::count_own_words(b)}), whole};
+}
+
+// The pair is as likely to be the same as its least likely change.
+Sameness::Finding Sameness::check(std::string_view left, std::string_view right, float score,
+                                  Scratch& scratch) const {
+    // Matching is greedy, so the order of the texts must not be the caller's.
+    scratch.is_swapped = left > right;
+    if (scratch.is_swapped) std::swap(left, right);
+    auto& [a, b] = scratch.terms;
+    const bool are_read =
+        a.text.assign(left, kDocumentLimits, Tokenizer::latest) == TextStatus::ok &&
+        b.text.assign(right, kDocumentLimits, Tokenizer::latest) == TextStatus::ok;
+    if (!are_read) return {left == right ? 1.0f : 0.0f, {}};
+    if (a.text.normal() == b.text.normal()) return {1, {}};
+    for (const size_t side : {0, 1}) {
+        same::Terms& terms = scratch.terms[side];
+        terms.read(lexicon_, languages_.gloss(terms.text, scratch.glossing));
+        scratch.passages[side].text = &terms;
+    }
+    same::find_changes(a, b, scratch.changes);
+    Finding least{kSameWording, {}};
+    for (const same::Change& change : scratch.changes) {
+        const Finding found = check_change(change, score, scratch);
+        if (found.difference && found.difference.reason != Reason::meaning) return found;
+        if (found.chance < least.chance) least = found;
+    }
+    return least;
+}
+
+template <class PairAt>
+void Sameness::scores_to_chances(size_t count, PairAt pair_at, float* values, float cutoff,
+                                 const RunOptions& options) const {
+    const auto bytes = [&](size_t k) { return pair_at(k).first.size() + pair_at(k).second.size(); };
+    parallel_for<Scratch>(count, options, bytes, [&](Scratch& scratch, size_t k) {
+        const float score = values[k];
+        if (std::isnan(score)) return;
+        const auto [left, right] = pair_at(k);
+        const float chance = score < kLeastScore ? kStoppedShare * same_chance(score)
+                                                 : check(left, right, score, scratch).chance;
+        values[k] = chance < cutoff ? 0 : chance;
+    });
+}
+
+void Sameness::paired(Texts left, Texts right, float* chances, float cutoff,
+                      const RunOptions& options) const {
+    scorer_.paired(left, right, {chances, nullptr, nullptr, score_cutoff(cutoff)}, options);
+    const auto pair_at = [&](size_t k) { return std::pair{left[k], right[k]}; };
+    scores_to_chances(left.size(), pair_at, chances, cutoff, options);
+}
+
+void Sameness::indexed(Texts texts, const int64_t* first, const int64_t* second, size_t count,
+                       float* chances, float cutoff, const RunOptions& options) const {
+    scorer_.indexed(texts, first, second, count, {chances, nullptr, nullptr, score_cutoff(cutoff)},
+                    options);
+    const auto pair_at = [&](size_t k) { return std::pair{texts[first[k]], texts[second[k]]}; };
+    scores_to_chances(count, pair_at, chances, cutoff, options);
+}
+
+SameVerdict Sameness::explain(std::string_view left, std::string_view right,
+                              const RunOptions& options) const {
+    float score;
+    scorer_.paired({&left, 1}, {&right, 1}, {&score}, options);
+    Scratch scratch;
+    Finding found = check(left, right, score, scratch);
+    if (score < kLeastScore) found.chance = kStoppedShare * same_chance(score);
+    const auto source = [&](size_t side, same::Place place) {
+        const Text& text = scratch.terms[side].text;
+        place.end = std::min(place.end, static_cast<uint32_t>(text.normal().size()));
+        return place.begin < place.end ? SourceMap(text).span(place.begin, place.end)
+                                       : SourceSpan{};
+    };
+    SameVerdict verdict{found.chance, static_cast<uint8_t>(found.difference.reason),
+                        source(0, found.difference.left), source(1, found.difference.right)};
+    if (scratch.is_swapped) std::swap(verdict.left, verdict.right);
+    return verdict;
+}
+
+}  // namespace fastsim

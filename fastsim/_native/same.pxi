@@ -1,0 +1,65 @@
+# Whether either of two texts can stand in for the other.
+
+cdef extern from "scoring/sameness.hpp" namespace "fastsim" nogil:
+    cdef cppclass SameSpan "fastsim::SourceSpan":
+        uint32_t begin, end
+
+    cdef cppclass SameVerdict:
+        float chance
+        uint8_t reason
+        SameSpan left, right
+
+    cdef cppclass CSameness "fastsim::Sameness":
+        CSameness(const CEngine&, const Arrays&, const Identifier&, CPlan*) except +translate
+        void paired(Texts, Texts, float*, float, RunOptions) except +translate
+        void indexed(Texts, const int64_t*, const int64_t*, size_t, float*, float,
+                     RunOptions) except +translate
+        SameVerdict explain(string_view, string_view, RunOptions) except +translate
+
+
+cdef class Sameness:
+    """As an Engine, with chances in place of scores. `multilingual` is the scorer's plan, if so."""
+
+    cdef unique_ptr[CSameness] sameness
+    cdef object owners
+
+    def __cinit__(self, Engine scorer not None, lexicon, LanguageIdentifier languages not None,
+                  Plan multilingual):
+        cdef Arrays arrays
+        cdef CPlan* plan = NULL
+        assert scorer.regressor.get() != NULL
+        if multilingual is not None:
+            plan = multilingual.plan.get()
+        self.owners = scorer, lexicon, languages, multilingual
+        fill_arrays(lexicon, arrays)
+        self.sameness.reset(
+            new CSameness(scorer.engine.get()[0], arrays, languages.identifier.get()[0], plan))
+
+    def paired(self, TextBatch left not None, TextBatch right not None, size_t workers,
+               cbool lenient, float cutoff):
+        assert len(left) == len(right)
+        chances = np.empty(len(left), np.float32)
+        cdef float* out = <float*>address(chances)
+        with nogil:
+            self.sameness.get().paired(left.texts(), right.texts(), out, cutoff,
+                                       run_options(workers, lenient))
+        return chances
+
+    def indexed(self, TextBatch texts not None, const int64_t[::1] first,
+                const int64_t[::1] second, size_t workers, cbool lenient, float cutoff):
+        chances = np.empty(first.shape[0], np.float32)
+        cdef float* out = <float*>address(chances)
+        with nogil:
+            self.sameness.get().indexed(texts.texts(), &first[0], &second[0], first.shape[0], out,
+                                        cutoff, run_options(workers, lenient))
+        return chances
+
+    def explain(self, str left not None, str right not None):
+        """The chance, the number of the reason, and the span of each text that shows it."""
+        cdef list owners = []
+        cdef string_view a = utf8_view(left, owners), b = utf8_view(right, owners)
+        cdef SameVerdict found
+        with nogil:
+            found = self.sameness.get().explain(a, b, run_options(1))
+        return (found.chance, found.reason, (found.left.begin, found.left.end),
+                (found.right.begin, found.right.end))

@@ -1,0 +1,95 @@
+"""Builds fastsim/data/guards.fsr, which csrc/same/lexicon.hpp reads: `python -m recipes.guards`."""
+
+import itertools
+from collections import defaultdict
+from collections.abc import Collection
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import tomllib
+from numpy.typing import NDArray
+
+from fastsim._scoring.same import phrase_spelling
+from fastsim._storage import Resource, word_array
+from recipes.default.lexicon.dictionary import frequencies
+from recipes.guards import relations, words
+from recipes.paths import BUNDLED
+
+Arrays = dict[str, NDArray[Any]]
+
+# Entry::Trait and Relation in csrc/same/lexicon.hpp.
+TRAITS = """
+ordinary common name given_name acronym function negation street_type conjunction starts_question
+starts_object
+""".split()
+RELATIONS = ["none", "spelling", "alias", "opposite"]
+
+CLOSED = tomllib.loads(Path(__file__).with_name("closed_classes.toml").read_text("utf-8"))
+
+
+def word_arrays(lemmas: dict[str, str]) -> Arrays:
+    members: dict[str, Collection[str]] = {k: set(v.split()) for k, v in CLOSED["traits"].items()}
+    closed = set().union(*members.values())
+    lemmas = lemmas | {word: lemmas.get(word, word) for word in closed}
+    names = {word for word, lemma in lemmas.items() if {word, lemma} & words.names()} - closed
+    ordinary = lemmas.keys() - names
+    addresses = [pair for kind, *pair in words.phrase_table("libpostal") if kind == "street_types"]
+    members |= {
+        "ordinary": ordinary,
+        "common": {w for w in ordinary if frequencies().get(w, 0) >= words.COMMON_FREQUENCY},
+        "name": names,
+        "given_name": words.given_names(),
+        "acronym": words.acronyms(),
+        # The types that are common enough to have a short form.
+        "street_type": {w for pair in addresses if len(pair[1]) <= 4 for w in pair} - closed,
+    }
+    places = {word: at for at, word in enumerate(sorted(lemmas))}
+    traits = [sum((w in members[t]) << bit for bit, t in enumerate(TRAITS)) for w in places]
+    return {
+        "words": word_array(places),
+        "traits": np.uint16(traits),
+        "lemmas": np.uint32([places.get(lemmas[word], at) for word, at in places.items()]),
+    }
+
+
+def relation_arrays(known: Collection[str]) -> Arrays:
+    groups = [item.split(",") for listed in CLOSED["spellings"].values() for item in listed.split()]
+    written = [pair for group in groups for pair in itertools.combinations(group, 2)]
+    # A later relation replaces an earlier one.
+    sources = [
+        ("alias", relations.other_names()),
+        ("alias", relations.nicknames()),
+        ("alias", relations.abbreviations()),
+        ("spelling", relations.british_spellings(known)),
+        ("spelling", relations.address_spellings()),
+        ("opposite", relations.opposites(known)),
+        ("spelling", written),
+    ]
+    related: defaultdict[str, dict[str, int]] = defaultdict(dict)
+    for relation, pairs in sources:
+        for pair in pairs:
+            a, b = (phrase_spelling(phrase.replace("_", " ")) for phrase in pair)
+            if a and b and a != b:
+                related[a][b] = related[b][a] = RELATIONS.index(relation)
+    places = {phrase: at for at, phrase in enumerate(sorted(related))}
+    rows = [sorted(related[phrase].items()) for phrase in places]
+    return {
+        "phrases": word_array(places),
+        "first_relative": np.cumsum([0, *map(len, rows)], dtype=np.uint32),
+        "relatives": np.uint32([places[other] for row in rows for other, _ in row]),
+        "relations": np.uint8([relation for row in rows for _, relation in row]),
+    }
+
+
+def two_word_names() -> list[str]:
+    parts = (spelling.split("_") for found in words.senses().values() for spelling, _ in found)
+    named = (pair for pair in parts if len(pair) == 2 and all(map(str.istitle, pair)))
+    return sorted({phrase_spelling(" ".join(pair)) for pair in named})
+
+
+if __name__ == "__main__":
+    lemmas = words.lemmas()
+    arrays = word_arrays(lemmas) | relation_arrays(lemmas.keys())
+    arrays["two_word_names"] = word_array(two_word_names())
+    Resource("guards", arrays).save(BUNDLED / "guards.fsr")

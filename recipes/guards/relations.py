@@ -1,0 +1,78 @@
+"""Phrases that are spellings, aliases or opposites of each other."""
+
+import itertools
+from collections import Counter
+from collections.abc import Collection, Iterator
+
+from recipes.default.lexicon.dictionary import frequencies, wordnet
+from recipes.default.lexicon.spellings import ENDINGS
+from recipes.default.word_sets import WORD_SETS
+from recipes.guards.words import FREQUENT, phrase_table
+
+Pairs = Iterator[tuple[str, str]]
+
+_ADDRESS_PARTS = """
+street_types unit_types_numbered directionals company_types personal_titles level_types_numbered
+post_office toponyms synonyms
+""".split()
+
+
+def address_spellings() -> Pairs:
+    """Street and St, Suite and Ste, Limited and Ltd."""
+    for kind, full, short in phrase_table("libpostal"):
+        if kind in _ADDRESS_PARTS and full.rstrip("s") != short.rstrip("s"):
+            yield full, short
+
+
+def british_spellings(words: Collection[str]) -> Pairs:
+    for word in words:
+        respelt = {rule.sub(new, word) for rule, new in ENDINGS}
+        yield from ((word, other) for other in respelt - {word} if other in frequencies())
+    for kind, word, other in phrase_table("wiktionary-definitions"):
+        if (
+            kind == "variant"
+            and word in words
+            and other in words
+            and min(len(word), len(other)) > 4
+        ):
+            yield word, other
+
+
+def nicknames() -> Pairs:
+    """Only short forms that point to few names: Maria is not Mary."""
+    pairs = [(name, short) for _, name, short in phrase_table("nicknames")]
+    uses = Counter(short for _, short in pairs)
+    return ((n, s) for n, s in pairs if len(s) <= min(len(n) - 2, 5) and uses[s] <= 4)
+
+
+def other_names() -> Pairs:
+    """US and America, France and French, TV and television."""
+    for synset in wordnet().all_synsets():
+        for a, b in itertools.combinations(synset.lemma_names(), 2):
+            # A part of a name is no alias: a text may mean another York, or another Washington.
+            is_part = {*a.split("_")} <= {*b.split("_")} or {*b.split("_")} <= {*a.split("_")}
+            if not (a + b).islower() and not is_part:
+                yield a, b
+        for lemma in synset.lemmas():
+            if not lemma.name().islower():
+                yield from ((lemma.name(), other.name()) for other in lemma.pertainyms())
+
+
+def abbreviations() -> Pairs:
+    for table in ("medical-abbreviations", "wiktionary-definitions", "wiktionary-glosses"):
+        for kind, short, full in phrase_table(table):
+            is_a_word = frequencies().get(short.lower(), 0) >= FREQUENT
+            if kind == "abbreviation" and len(short) > 1 and not is_a_word:
+                yield short, full
+
+
+def opposites(words: Collection[str]) -> Pairs:
+    for synset in wordnet().all_synsets():
+        for lemma in synset.lemmas():
+            yield from ((lemma.name(), other.name()) for other in lemma.antonyms())
+    for pair in WORD_SETS["opposites"].split():
+        a, b = pair.split("/")
+        yield a, b
+    for word, prefix in itertools.product(words, ("un", "non")):
+        if len(word) > 3 and prefix + word in words:
+            yield word, prefix + word
