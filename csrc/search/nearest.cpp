@@ -11,7 +11,7 @@ namespace fastsim::search {
 namespace {
 
 constexpr float kInfinity = std::numeric_limits<float>::infinity();
-constexpr size_t kRowsBetweenPolls = 1 << 14;
+constexpr size_t kRowsBetweenPolls = 1 << 14, kVisitorsAtOnce = 128;
 
 struct Neighbour {
     float cosine;
@@ -22,50 +22,113 @@ constexpr auto is_nearer = [](const Neighbour& a, const Neighbour& b) {
     return a.cosine > b.cosine || (a.cosine == b.cosine && a.row < b.row);
 };
 
-// Keeps the nearest `count`, in order. Sorting only once a list has doubled beats a heap.
-void trim(std::vector<Neighbour>& list, size_t count) {
-    std::sort(list.begin(), list.end(), is_nearer);
-    list.resize(std::min(list.size(), count));
-}
+// The nearest rows so far, for each of some queries.
+class Shortlists {
+  public:
+    Shortlists(const float* least, size_t queries, size_t count)
+        : count_(count), lists_(queries), least_(least, least + queries) {}
+
+    // What a row must reach to be of use.
+    float least(size_t query) const { return least_[query]; }
+
+    // Choosing only once a list has doubled beats a heap.
+    void offer(size_t query, Neighbour neighbour) {
+        std::vector<Neighbour>& list = lists_[query];
+        if (list.empty()) list.reserve(std::min<size_t>(2 * count_, 32));
+        list.push_back(neighbour);
+        if (list.size() < 2 * count_) return;
+        std::nth_element(list.begin(), list.begin() + count_ - 1, list.end(), is_nearer);
+        list.resize(count_);
+        least_[query] = std::nextafter(list.back().cosine, kInfinity);
+    }
+
+    void write(float* cosines, int64_t* found) {
+        for (std::vector<Neighbour>& list : lists_) {
+            std::sort(list.begin(), list.end(), is_nearer);
+            list.resize(count_, {-kInfinity, -1});
+            for (const Neighbour& neighbour : list) {
+                *cosines++ = neighbour.cosine;
+                *found++ = neighbour.row;
+            }
+            list = {};
+        }
+    }
+
+  private:
+    size_t count_;
+    std::vector<std::vector<Neighbour>> lists_;
+    std::vector<float> least_;
+};
+
+// Scans cells for one chunk of the queries.
+class CellScan {
+  public:
+    CellScan(simd::VectorRows queries, const int64_t* ends, const Cells& cells, Shortlists& lists)
+        : queries_(queries), ends_(ends), cells_(cells), lists_(lists) {}
+
+    void visit(size_t cell, const uint32_t* visitors, size_t count, Worker& worker) {
+        values_.resize(count * queries_.dim);
+        scales_.resize(count);
+        int64_t end = 0;
+        for (size_t k = 0; k < count; ++k) {
+            std::copy_n(queries_.row(visitors[k]), queries_.dim, &values_[k * queries_.dim]);
+            scales_[k] = queries_.scales[visitors[k]];
+            end = std::max(end, ends_[visitors[k]]);
+        }
+        scan_.set_queries({values_.data(), scales_.data(), count, queries_.dim}, 0);
+        for (size_t k = 0; k < count; ++k) scan_.least(k) = lists_.least(visitors[k]);
+
+        const size_t last = cells_.first_from(cell, end);
+        for (size_t first = cells_.begins[cell]; first < last; first += kRowsBetweenPolls) {
+            worker.poll();
+            const auto offer = [&](size_t k, size_t place, float cosine) {
+                const int64_t row = cells_.id(first + place);
+                if (row >= ends_[visitors[k]]) return;
+                lists_.offer(visitors[k], {cosine, row});
+                scan_.least(k) = lists_.least(visitors[k]);
+            };
+            scan_.scan(cells_.rows.slice(first, std::min(first + kRowsBetweenPolls, last)), offer);
+        }
+    }
+
+  private:
+    simd::VectorRows queries_;
+    const int64_t* ends_;
+    const Cells& cells_;
+    Shortlists& lists_;
+    std::vector<int8_t> values_;
+    std::vector<float> scales_;
+    simd::CosineScan scan_;
+};
 
 }  // namespace
 
-void nearest_rows(simd::VectorRows queries, simd::VectorRows rows, const float* least,
-                  const int64_t* ends, size_t count, const RunOptions& options, float* cosines,
-                  int64_t* found) {
-    const size_t step = std::clamp<size_t>(queries.count / options.workers / 32, 1, 4) * 32;
+size_t Cells::first_from(size_t cell, int64_t id) const {
+    if (!ids) return std::clamp(id, begins[cell], ends[cell]);
+    return std::lower_bound(ids + begins[cell], ids + ends[cell], id) - ids;
+}
+
+void nearest_rows(const Queries& queries, const Cells& cells, size_t count,
+                  const RunOptions& options, float* cosines, int64_t* found) {
+    // A chunk is as large as it can be, so that many of its queries visit a cell together.
+    const size_t total = queries.vectors.count, share = total / options.workers / 32 + 1;
+    const size_t step = 32 * (cells.count > 1 ? share : std::min(share, kVisitorsAtOnce / 32));
     std::vector<size_t> bounds{0};
-    while (bounds.back() < queries.count)
-        bounds.push_back(std::min(bounds.back() + step, queries.count));
+    while (bounds.back() < total) bounds.push_back(std::min(bounds.back() + step, total));
     run_chunks(bounds, options, [&](Worker& worker, size_t begin, size_t end) {
-        std::vector<std::vector<Neighbour>> lists(end - begin);
-        simd::CosineScan scan;
-        scan.set_queries(queries.slice(begin, end), 0);
-        for (size_t query = begin; query < end; ++query) scan.least(query - begin) = least[query];
-        const size_t last =
-            std::clamp<int64_t>(*std::max_element(ends + begin, ends + end), 0, rows.count);
-        for (size_t first = 0; first < last; first += kRowsBetweenPolls) {
-            worker.poll();
-            const auto offer = [&](size_t query, size_t place, float cosine) {
-                const auto row = static_cast<int64_t>(first + place);
-                if (row >= ends[begin + query]) return;
-                std::vector<Neighbour>& list = lists[query];
-                list.push_back({cosine, row});
-                if (list.size() < 2 * count) return;
-                trim(list, count);
-                scan.least(query) = std::nextafter(list.back().cosine, kInfinity);
-            };
-            scan.scan(rows.slice(first, std::min(first + kRowsBetweenPolls, last)), offer);
+        std::vector<std::vector<uint32_t>> visitors(cells.count);
+        for (size_t at = begin * queries.probe_count; at < end * queries.probe_count; ++at) {
+            if (queries.probes[at] >= 0)
+                visitors[queries.probes[at]].push_back(at / queries.probe_count - begin);
         }
-        for (size_t query = begin; query < end; ++query) {
-            std::vector<Neighbour>& list = lists[query - begin];
-            trim(list, count);
-            list.resize(count, {-kInfinity, -1});
-            for (size_t k = 0; k < count; ++k) {
-                cosines[query * count + k] = list[k].cosine;
-                found[query * count + k] = list[k].row;
-            }
+        Shortlists lists(queries.least + begin, end - begin, count);
+        CellScan scan(queries.vectors.slice(begin, end), queries.ends + begin, cells, lists);
+        for (size_t cell = 0; cell < cells.count; ++cell) {
+            const size_t size = visitors[cell].size();
+            for (size_t at = 0; at < size; at += kVisitorsAtOnce)
+                scan.visit(cell, &visitors[cell][at], std::min(kVisitorsAtOnce, size - at), worker);
         }
+        lists.write(cosines + begin * count, found + begin * count);
     });
 }
 

@@ -1,4 +1,4 @@
-// The nearest vectors by an exact scan, and the cosines of chosen pairs.
+// The nearest vectors by a scan of some cells, and the cosines of chosen pairs.
 #pragma once
 
 #include "base/parallel.hpp"
@@ -6,12 +6,31 @@
 
 namespace fastsim::search {
 
-// For each query, the `count` rows of highest cosine among those before ends[query] whose cosine is
-// least[query] or more. They are written best first, ties by row, and padded with -infinity and -1.
-// Precondition: `count` is 1 or more.
-void nearest_rows(simd::VectorRows queries, simd::VectorRows rows, const float* least,
-                  const int64_t* ends, size_t count, const RunOptions& options, float* cosines,
-                  int64_t* found);
+// Vectors sorted into cells. Cell c is rows [begins[c], ends[c]), whose ids rise.
+struct Cells {
+    simd::VectorRows rows;
+    const int64_t* ids;  // null if each row's id is its place
+    const int64_t *begins, *ends;
+    size_t count;
+
+    int64_t id(size_t place) const { return ids ? ids[place] : static_cast<int64_t>(place); }
+    // The place of the cell's first row with this id or a higher one, or else the cell's end.
+    size_t first_from(size_t cell, int64_t id) const;
+};
+
+// Query q looks in the `probe_count` cells from probes[q * probe_count] on, where -1 is no cell.
+// It takes only rows whose id is under ends[q] and whose cosine is least[q] or more.
+struct Queries {
+    simd::VectorRows vectors;
+    const float* least;
+    const int64_t *ends, *probes;
+    size_t probe_count;
+};
+
+// For each query, the ids of the `count` rows of highest cosine. They are written best first, ties
+// within a cell by id, and padded with -infinity and -1. Precondition: `count` is 1 or more.
+void nearest_rows(const Queries& queries, const Cells& cells, size_t count,
+                  const RunOptions& options, float* cosines, int64_t* found);
 
 // The cosine of left[i[k]] and right[j[k]], or -infinity where j[k] is -1.
 // Precondition: every other index is in range.

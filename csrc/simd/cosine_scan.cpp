@@ -12,7 +12,7 @@ namespace {
 // Six rows by two vectors of queries fill the sixteen registers of AVX2.
 constexpr size_t kScanRows = 6, kScanQueries = 2 * kMostLanes;
 // Fewer queries would leave most lanes of a panel idle.
-constexpr size_t kFewestPacked = 4;
+constexpr size_t kFewestPacked = 4, kRowsOfFewQueries = 64;
 
 struct RowTile {
     alignas(64) int8_t raised[kScanRows][kMostShortDim];  // each value plus 64
@@ -72,10 +72,14 @@ inline void CosineScan::report(VectorRows rows, size_t query, size_t row, float 
 
 void CosineScan::scan(VectorRows rows, const Found& found) const {
     if (queries_.count < kFewestPacked) {
-        for (size_t row = 0; row < rows.count; ++row) {
+        int16_t dots[kRowsOfFewQueries];
+        for (size_t first = 0; first < rows.count; first += kRowsOfFewQueries) {
+            const size_t count = std::min(kRowsOfFewQueries, rows.count - first);
             for (size_t query = 0; query < queries_.count; ++query) {
-                const float dot = short_dot(queries_.row(query), rows.row(row), rows.dim);
-                report(rows, query, row, dot * (queries_.scales[query] * rows.scales[row]), found);
+                short_dots(queries_.row(query), rows.row(first), count, rows.dim, dots);
+                const float scale = queries_.scales[query];
+                for (size_t row = first; row < first + count; ++row)
+                    report(rows, query, row, dots[row - first] * (scale * rows.scales[row]), found);
             }
         }
         return;

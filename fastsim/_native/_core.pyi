@@ -118,10 +118,14 @@ def near_pairs(
 def nearest_rows(
     queries: NDArray[np.int8],
     query_scales: NDArray[np.float32],
-    rows: NDArray[np.int8],
-    row_scales: NDArray[np.float32],
     least: NDArray[np.float32],
     ends: NDArray[np.int64],
+    probes: NDArray[np.int64],
+    rows: NDArray[np.int8],
+    row_scales: NDArray[np.float32],
+    ids: NDArray[np.int64] | None,
+    cell_begins: NDArray[np.int64],
+    cell_ends: NDArray[np.int64],
     count: int,
     workers: int,
 ) -> tuple[NDArray[np.float32], NDArray[np.int64]]: ...

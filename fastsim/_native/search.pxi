@@ -4,9 +4,20 @@ from libc.string cimport memcpy
 
 
 cdef extern from "search/nearest.hpp" namespace "fastsim::search" nogil:
+    cdef struct SearchCells "fastsim::search::Cells":
+        VectorRows rows
+        const int64_t* ids
+        const int64_t* begins
+        const int64_t* ends
+        size_t count
+    cdef struct SearchQueries "fastsim::search::Queries":
+        VectorRows vectors
+        const float* least
+        const int64_t* ends
+        const int64_t* probes
+        size_t probe_count
     void c_nearest_rows "fastsim::search::nearest_rows"(
-        VectorRows, VectorRows, const float*, const int64_t*, size_t, RunOptions, float*,
-        int64_t*) except +translate
+        SearchQueries, SearchCells, size_t, RunOptions, float*, int64_t*) except +translate
     void c_pair_cosines "fastsim::search::pair_cosines"(
         VectorRows, const int64_t*, VectorRows, const int64_t*, size_t, float*)
 
@@ -28,17 +39,28 @@ cdef extern from "search/shared_text.hpp" namespace "fastsim::search" nogil:
         Texts, Texts, RunOptions, vector[string]&) except +translate
 
 
-def nearest_rows(queries, query_scales, rows, row_scales, const float[::1] least,
-                 const int64_t[::1] ends, size_t count, size_t workers):
-    cdef VectorRows left = vector_rows(queries, query_scales), right = vector_rows(rows, row_scales)
-    assert left.dim == right.dim and len(least) == len(ends) == len(queries) and count > 0
-    cosines = np.empty((left.count, count), np.float32)
-    found = np.empty((left.count, count), np.int64)
+def nearest_rows(queries, query_scales, const float[::1] least, const int64_t[::1] ends,
+                 const int64_t[:, ::1] probes, rows, row_scales, const int64_t[::1] ids,
+                 const int64_t[::1] cell_begins, const int64_t[::1] cell_ends, size_t count,
+                 size_t workers):
+    """`ids` may be None. Precondition: the cells lie within the rows, and the probes name cells."""
+    cdef SearchQueries asked
+    cdef SearchCells cells
+    asked.vectors, cells.rows = vector_rows(queries, query_scales), vector_rows(rows, row_scales)
+    assert len(least) == len(ends) == len(probes) == len(queries) and count > 0
+    assert asked.vectors.dim == cells.rows.dim and len(cell_begins) == len(cell_ends)
+    asked.least, asked.ends = &least[0], &ends[0]
+    asked.probes, asked.probe_count = &probes[0, 0], probes.shape[1]
+    cells.ids = NULL
+    if ids is not None:
+        cells.ids = &ids[0]
+    cells.begins, cells.ends, cells.count = &cell_begins[0], &cell_ends[0], cell_begins.shape[0]
+    cosines = np.empty((len(queries), count), np.float32)
+    found = np.empty((len(queries), count), np.int64)
     cdef float* cosines_out = <float*>address(cosines)
     cdef int64_t* found_out = <int64_t*>address(found)
     with nogil:
-        c_nearest_rows(left, right, &least[0], &ends[0], count, run_options(workers), cosines_out,
-                       found_out)
+        c_nearest_rows(asked, cells, count, run_options(workers), cosines_out, found_out)
     return cosines, found
 
 

@@ -7,9 +7,9 @@ from fastsim._engine.pipeline import OnError
 from fastsim._engine.runtime import resolve_workers
 from fastsim._engine.texts import Texts, as_batch
 from fastsim._scoring.catalog import ModelLike, resolve_model
+from fastsim._search.candidates import Method
 from fastsim._search.clusters import find_clusters
 from fastsim._search.index import Index
-from fastsim._search.planning import Method
 from fastsim._search.rows import DistinctRows
 from fastsim._search.run import SearchRun
 from fastsim._search.search import Search, checked_count
@@ -42,7 +42,7 @@ def top_k(
 def near_duplicates(
     texts: Texts | Index,
     *,
-    threshold: float = 4.0,
+    threshold: float | None = None,
     against: Texts | Index | None = None,
     whole_texts: bool = False,
     method: Method = "auto",
@@ -55,10 +55,11 @@ def near_duplicates(
     Both index `texts`, with i < j; or, given a second collection, j indexes `against`. A list
     too big for memory raises `MemoryError`: `duplicate_groups` has no such limit.
 
-    Two rows match if they score `threshold` or more. `texts` may be a table, such as a data frame:
-    then every column must match, and the score is the lowest. Rows that hold a prompt, a footer or
-    other text that many rows share must also match without it, unless `whole_texts` is true; their
-    score is still that of the whole texts. The other options are those of `top_k`.
+    Two rows match if they are the `same`, or, given a `threshold`, if they score that much. Either
+    way, `scores` are those of `score`. `texts` may be a table, such as a data frame: then every
+    column must match, and the score is the lowest. Rows that hold a prompt, a footer or other text
+    that many rows share must also match without it, unless `whole_texts` is true. The other options
+    are those of `top_k`.
     """
     searched = texts if against is None else against
     search = Search(model, method, workers, on_error, searched, whole_texts=whole_texts)
@@ -68,7 +69,7 @@ def near_duplicates(
 def duplicate_groups(
     texts: Texts | Index,
     *,
-    threshold: float = 4.0,
+    threshold: float | None = None,
     whole_texts: bool = False,
     method: Method = "auto",
     model: ModelLike | None = None,
@@ -81,7 +82,8 @@ def duplicate_groups(
     no text is kept. What a match is, and the options, are as for `near_duplicates`.
     """
     search = Search(model, method, workers, on_error, texts, whole_texts=whole_texts)
-    return search.groups(texts, threshold)
+    kept = search.duplicates(texts, None, threshold).rows
+    return np.where(kept < 0, np.arange(len(kept)), kept)
 
 
 def cluster(

@@ -1,7 +1,7 @@
 """Arrays of ids and scores, and the steps on them that every search takes."""
 
 from collections.abc import Iterable, Iterator
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -28,6 +28,13 @@ def ranges(starts: Ids, sizes: Ids) -> Ids:
     places = np.repeat(starts - (np.cumsum(sizes) - sizes), sizes)
     places += np.arange(len(places))
     return places
+
+
+def running_sums(values: NDArray[Any], groups: Ids) -> Ids:
+    """The cumulative sums within each run of equal `groups`. No value is negative."""
+    sums = np.cumsum(values)
+    before = np.where(np.diff(groups, prepend=-1) != 0, sums - values, 0)
+    return sums - np.maximum.accumulate(before)
 
 
 def joined_matches(parts: Iterable[Matches]) -> Matches:

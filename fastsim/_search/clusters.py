@@ -1,12 +1,14 @@
 """Clusters of texts, by FAISS's spherical k-means on their vectors."""
 
+import importlib
+from concurrent.futures import ThreadPoolExecutor
+
 import numpy as np
 from numpy.typing import NDArray
 
 from fastsim._search.arrays import Ids, blocks
-from fastsim._search.faiss_calls import faiss, on_threads
 from fastsim._search.rows import DistinctRows
-from fastsim._search.vectors import Vectors, no_radius
+from fastsim._search.vectors import Vectors
 
 ROUNDS = 25
 # The centres are found from a sample of this many rows for each cluster, or at least this many.
@@ -22,7 +24,7 @@ def find_clusters(rows: DistinctRows, count: int, workers: int) -> tuple[Ids, Id
         raise ValueError(f"can't make {count:,} clusters of {len(rows):,} distinct texts")
     vectors = rows.columns[0].vectors
     centres = Vectors.from_floats(_centres(rows, count))
-    cosines, nearest = centres.nearest(vectors, 1, no_radius(len(rows)), workers)
+    cosines, nearest = centres.nearest(vectors, 1, workers)
     labels = nearest[:, 0]
     _fill_empty(labels, cosines[:, 0], count)
 
@@ -36,7 +38,8 @@ def _centres(rows: DistinctRows, count: int) -> NDArray[np.float32]:
     size = max(ROWS_A_CLUSTER * count, LEAST_SAMPLE)
     sample = rows.ids[np.random.RandomState(0).permutation(rows.rows)[:size]]
     vectors = rows.columns[0].vectors
-    k_means = faiss().Kmeans(
+    faiss = importlib.import_module("faiss")
+    k_means = faiss.Kmeans(
         vectors.dimensions,
         count,
         niter=ROUNDS,
@@ -45,7 +48,10 @@ def _centres(rows: DistinctRows, count: int) -> NDArray[np.float32]:
         min_points_per_centroid=1,
         max_points_per_centroid=len(sample),
     )
-    on_threads(k_means.train, [vectors[sample].floats()], 1)
+    # OpenMP's settings and its pool belong to the calling thread. With a thread of our own, the
+    # user's stay as they are, and no pool is left behind to hang a forked child.
+    with ThreadPoolExecutor(1, initializer=faiss.omp_set_num_threads, initargs=(1,)) as thread:
+        thread.submit(k_means.train, vectors[sample].floats()).result()
     return k_means.centroids
 
 

@@ -25,6 +25,8 @@ class Column:
 
     def __init__(self, texts: TextBatch, vectors: Vectors, statuses: NDArray[np.uint8]) -> None:
         self.texts, self.vectors, self.statuses = texts, vectors, statuses
+        #: For what later stages work out from the texts, and may use again.
+        self.cache: dict[Any, Any] = {}
 
     @classmethod
     def read(cls, run: SearchRun, texts: TextBatch, on_error: OnError) -> "Column":
@@ -63,6 +65,10 @@ class Column:
     def sizes(self) -> Ids:
         """In bytes."""
         return _core.text_sizes(self.texts)
+
+    @functools.cached_property
+    def mean_size(self) -> float:
+        return float(self.sizes.mean())
 
     @functools.cached_property
     def common_phrases(self) -> Hashes:

@@ -1,23 +1,19 @@
-"""Groups of duplicates.
+"""Stage 4: groups of duplicates.
 
-Rows are taken in order, a block at a time, and compared only with the *kept* rows before them.
+Rows are taken in order, a block at a time, and a row is dropped only for a *kept* row before it.
 So no chain forms, and a thousand near-copies cost a few comparisons each.
 """
 
 import itertools
-from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 
-from fastsim._search.arrays import TOP_SCORE, Ids, Matches, Scores, joined_matches
-from fastsim._search.matching import TILE_ROWS, Matcher
-from fastsim._search.nearby import Nearby
-from fastsim._search.neighbours import InvertedFile, Scan
-from fastsim._search.vectors import Nearest
+from fastsim._search.arrays import TOP_SCORE, Ids, Mask, Matches, Scores, blocks
+from fastsim._search.candidates import TILE_ROWS, AllPairs, Finder, NearPairs
 
-# A row whose farthest neighbour is this close is one of a crowd that vectors can't tell apart.
-CROWD_COSINE = 0.95
+# A cell is scanned faster for many queries at once.
+QUERIES_AT_ONCE = 1 << 15
 
 
 class Duplicates(NamedTuple):
@@ -27,135 +23,74 @@ class Duplicates(NamedTuple):
     scores: Scores
 
 
-class Grouping:
+def group(finder: Finder, may_drop: Mask | None = None) -> Duplicates:
+    """`may_drop` has a value for each id."""
+    rows, groups = finder.matcher.left, _Groups(finder)
+    queries = np.arange(len(rows)) if may_drop is None else np.flatnonzero(may_drop)
+    if isinstance(finder, AllPairs):
+        groups.join_all(finder, queries)
+    else:
+        groups.join_near(finder, queries)
+    kept = rows.spread(rows.first_rows[groups.leaders], -1)
+    kept[kept == np.arange(len(kept))] = -1
+    return Duplicates(kept, np.where(kept < 0, np.float32("nan"), rows.spread(groups.scores, 0)))
+
+
+class _Groups:
     """`leaders[id]` is the kept id that an id matches, or the id itself."""
 
-    #: The share of the work that is done, from the share of the rows.
-    work: Callable[[float], float] = staticmethod(lambda share: share**2)
+    def __init__(self, finder: Finder) -> None:
+        self.matcher = finder.matcher
+        self.leaders = np.arange(len(self.matcher.left))
+        self.scores = np.full(len(self.leaders), TOP_SCORE, np.float32)
 
-    def __init__(self, matcher: Matcher) -> None:
-        self.matcher, self.rows = matcher, matcher.left
-        self.block_size = TILE_ROWS
-        self.leaders = np.arange(len(self.rows))
-        self.scores = np.full(len(self.rows), TOP_SCORE, np.float32)
+    def is_kept(self, ids: Ids) -> Mask:
+        return self.leaders[ids] == ids
 
-    def run(self) -> Duplicates:
-        for block in self.matcher.run.steps(len(self.rows), self.block_size, self.work):
-            self.match_block(block)
-        rows = self.rows.spread(self.rows.first_rows[self.leaders], -1)
-        rows[rows == np.arange(len(rows))] = -1
-        scores = self.rows.spread(self.scores, np.nan)
-        scores[rows < 0] = np.nan
-        return Duplicates(rows, scores)
+    def join_all(self, finder: AllPairs, queries: Ids) -> None:
+        for block in self.matcher.run.steps(queries, TILE_ROWS, lambda share: share**2):
+            for among in (np.arange(block[0]), np.arange(block[0], block[-1])):
+                for pairs in finder.of(block[self.is_kept(block)], among[self.is_kept(among)]):
+                    self.join(*pairs)
 
-    def match_block(self, block: Ids) -> None:
-        raise NotImplementedError
+    def join_near(self, finder: NearPairs, queries: Ids) -> None:
+        for many in self.matcher.run.steps(queries, QUERIES_AT_ONCE):
+            later, earlier, _ = finder.of(many)
+            for block in blocks(many, 4 * TILE_ROWS):
+                pairs = slice(*np.searchsorted(later, [block[0], block[-1] + 1]))
+                self.join(later[pairs], earlier[pairs])
 
-    def unmatched(self, ids: Ids) -> Ids:
-        return ids[self.leaders[ids] == ids]
+    def join(self, later: Ids, earlier: Ids) -> None:
+        """Verifies these candidates, and drops each later id for the earliest kept match."""
+        # A crowd of near-copies joins its first row before its other pairs are verified.
+        later, earlier = self._open(later, earlier)
+        is_first = (np.diff(later, prepend=-1) != 0) & ~np.isin(earlier, later)
+        tried = later[is_first] << 32 | earlier[is_first]
+        self._drop(*self.matcher.matches(earlier[is_first], later[is_first]))
+        later, earlier = self._open(later, earlier)
+        is_new = ~np.isin(later << 32 | earlier, tried)
+        self._settle(self.matcher.matches(earlier[is_new], later[is_new]))
 
-    def join_earliest(self, earlier: Ids, later: Ids, scores: Scores) -> None:
-        """Precondition: the earlier ids are kept."""
-        np.minimum.at(self.leaders, later, earlier)
-        is_chosen = self.leaders[later] == earlier
-        self.scores[later[is_chosen]] = scores[is_chosen]
+    def _open(self, later: Ids, earlier: Ids) -> tuple[Ids, Ids]:
+        """The distinct pairs of kept ids, in order. A dropped candidate stands for its leader."""
+        keys = np.sort((later << 32 | self.leaders[earlier])[self.is_kept(later)])
+        keys = keys[np.diff(keys, prepend=-1) != 0]
+        return keys >> 32, keys & 0xFFFFFFFF
 
-    def settle(self, matches: Matches) -> None:
-        """For matches whose earlier id may itself be dropped by one of them."""
-        order = np.lexsort(matches[:2])
-        in_order = zip(*(column[order].tolist() for column in matches), strict=True)
-        for later, pairs in itertools.groupby(in_order, lambda match: match[1]):
-            self.settle_one(later, [(earlier, score) for earlier, _, score in pairs])
+    def _drop(self, earlier: Ids, later: Ids, scores: Scores) -> None:
+        self.leaders[later], self.scores[later] = earlier, scores
 
-    def settle_one(self, later: int, matched: list[tuple[int, float]]) -> None:
-        for earlier, score in matched:
-            if self.leaders[earlier] == earlier:
-                self.leaders[later], self.scores[later] = earlier, score
-                return
-
-
-class ExactGrouping(Grouping):
-    def __init__(self, matcher: Matcher) -> None:
-        super().__init__(matcher)
-        self.kept = np.empty(0, np.int64)
-
-    def match_block(self, block: Ids) -> None:
-        for earlier, later in self.matcher.all_candidates(self.kept, block):
-            is_open = self.leaders[later] == later
-            self.join_earliest(*self.matcher.matches(earlier[is_open], later[is_open]))
-        ids = self.unmatched(block)
-        for earlier, later in self.matcher.all_candidates(ids, ids):
-            self.match_within(earlier[earlier < later], later[earlier < later])
-        self.kept = np.concatenate([self.kept, self.unmatched(block)])
-
-    def match_within(self, earlier: Ids, later: Ids) -> None:
-        """A crowd of near-copies joins its first row before its other pairs are scored."""
-        is_first = np.zeros(len(later), bool)
-        is_first[np.unique(later, return_index=True)[1]] = True
-        is_first &= ~np.isin(earlier, later)
-        self.join_earliest(*self.matcher.matches(earlier[is_first], later[is_first]))
-        is_open = ~is_first & (self.leaders[earlier] == earlier) & (self.leaders[later] == later)
-        self.settle(self.matcher.matches(earlier[is_open], later[is_open]))
-
-
-class IndexedGrouping(Grouping):
-    """Compares a row only with its near neighbours, in an index that grows as rows are kept."""
-
-    def __init__(self, matcher: Matcher, *, is_inverted: bool) -> None:
-        super().__init__(matcher)
-        self.nearby = Nearby(matcher)
-        self.kept = (InvertedFile if is_inverted else Scan)(
-            self.nearby.vectors, matcher.run.workers
-        )
-        self.reach = self.nearby.least.copy()
-        self.is_in_crowd = np.zeros(len(self.rows), bool)
-        if is_inverted:
-            self.block_size *= 4  # FAISS shares its work among the queries of a call
-            self.work = lambda share: share * (3 + share) / 4
-
-    def match_block(self, block: Ids) -> None:
-        self.match_kept(block)
-        ids = self.unmatched(block)
-        later, earlier = self.nearby.with_same_numbers(ids, earlier=True)
-        same_numbers = self.matcher.matches(self.leaders[earlier], later)
-        self.settle(joined_matches([self.matches_within(ids), same_numbers]))
-        # More of a crowd would only slow the index down. Their numbers still find these rows.
-        ids = self.unmatched(block)
-        self.kept.add(ids[~self.is_in_crowd[ids] | (self.rows.number_keys[ids] == 0)])
-
-    def match_kept(self, block: Ids) -> None:
-        nearby = self.nearby
-
-        def find(ids: Ids, count: int) -> Nearest:
-            cosines, found = self.kept.nearest(nearby.vectors[ids], count, nearby.least[ids])
-            self.is_in_crowd[ids] = self.matcher.has_radius & (cosines[:, -1] >= CROWD_COSINE)
-            return cosines, found
-
-        found = nearby.matches(find, block, self.score, one_is_enough=True, reach=self.reach)
-        for later, earlier, scores in found:
-            self.join_earliest(earlier, later, scores)
-
-    def matches_within(self, ids: Ids) -> Matches:
-        """Only pairs that would have been scored, had the block been in the index."""
-        vectors, workers = self.nearby.vectors[ids], self.matcher.run.workers
-
-        def find(part: Ids, count: int) -> Nearest:
-            places = np.searchsorted(ids, part)
-            cosines, found = vectors.nearest(
-                vectors[places], count, self.reach[part], workers, places
-            )
-            return cosines, np.append(ids, -1)[found]
-
-        found = self.nearby.matches(find, ids, self.score, one_is_enough=True)
-        later, earlier, scores = joined_matches(found)
-        return earlier, later, scores
-
-    def score(self, later: Ids, earlier: Ids) -> Scores:
-        return self.matcher.scores(earlier, later)
-
-    def settle_one(self, later: int, matched: list[tuple[int, float]]) -> None:
-        """Among near-copies, a row's nearest may all be dropped. Then it tries their leaders."""
-        super().settle_one(later, matched)
-        if self.leaders[later] == later:
-            leaders = np.unique(self.leaders[[earlier for earlier, _ in matched]])
-            self.join_earliest(*self.matcher.matches(leaders, np.full(len(leaders), later)))
+    def _settle(self, matches: Matches) -> None:
+        """For matches in order, whose earlier id may itself be dropped by one of them."""
+        in_order = zip(*(column.tolist() for column in matches), strict=True)
+        for later, its_matches in itertools.groupby(in_order, lambda match: match[1]):
+            leaders = set()
+            for earlier, _, score in its_matches:
+                if self.leaders[earlier] == earlier:
+                    self.leaders[later], self.scores[later] = earlier, score
+                    break
+                leaders.add(self.leaders[earlier])
+            else:
+                # Among near-copies, a row's nearest may all be dropped. It tries their leaders.
+                found = self.matcher.matches(np.sort([*leaders]), np.full(len(leaders), later))
+                self._drop(*(column[:1] for column in found))

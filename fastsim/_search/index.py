@@ -1,9 +1,13 @@
 """A corpus made ready for search, which can change and be saved."""
 
+import contextlib
+import errno
+import fcntl
 import functools
 import operator
 import os
 import threading
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 import numpy as np
@@ -14,18 +18,17 @@ from fastsim._engine.runtime import resolve_workers
 from fastsim._engine.texts import Texts, as_batch
 from fastsim._engine.word_measure import as_word_measure
 from fastsim._errors import ModelFileError
-from fastsim._native._core import pack_texts, unpack_texts
 from fastsim._scoring.catalog import ModelLike, model_from_container, resolve_model
 from fastsim._scoring.model import Model
 from fastsim._search.arrays import Ids
-from fastsim._search.carried import CarriedColumns
-from fastsim._search.columns import Column
 from fastsim._search.index_file import READABLE_VERSIONS, VERSION, Arrays, IndexState, section
+from fastsim._search.index_store import IndexStore
 from fastsim._search.rows import DistinctRows
 from fastsim._search.run import SearchRun
 from fastsim._storage import Container, PathLike, read_container, write_container
+from fastsim._storage.container import HEADER
 
-# Held while any index changes. Readers take no lock, since a change replaces the whole state.
+# Held while any index changes. A reader holds it only to get the state, which never changes.
 _changing = threading.Lock()
 
 
@@ -47,6 +50,8 @@ class Index:
 
     # The name of the column that the command made it from.
     _column: str | None = None
+    # The header, with its checksum, of each file that it was loaded from or saved to.
+    _headers: Mapping[str, bytes] = {}
 
     def __init__(
         self,
@@ -57,11 +62,16 @@ class Index:
         on_error: OnError = "raise",
     ) -> None:
         self._model = resolve_model(model)
-        self._state = IndexState(_with_own_bytes(self._read(texts, workers, on_error)))
+        self._store = IndexStore(IndexState(self._read(texts, workers, on_error)))
 
     def _read(self, texts: Texts, workers: int | None, on_error: OnError) -> DistinctRows:
         run = SearchRun(self._model, resolve_workers(workers))
         return DistinctRows.read(run, [as_batch(texts)], on_error).scorable()
+
+    @property
+    def _state(self) -> IndexState:
+        with _changing:
+            return self._store.state
 
     @property
     def model(self) -> Model:
@@ -74,7 +84,7 @@ class Index:
 
     def __len__(self) -> int:
         """How many row numbers were given out, with those of removed rows."""
-        return len(self._state.rows.ids)
+        return len(self._store)
 
     def __getitem__(self, position: int) -> str | None:
         """-1, the padding of `top_k`, gives None."""
@@ -90,22 +100,14 @@ class Index:
         )
 
     def add(self, texts: Texts, *, workers: int | None = None, on_error: OnError = "raise") -> Ids:
-        """Append texts, and return their row numbers. If one is refused, none is added.
-
-        Each call copies the index's arrays, so add many texts at a time.
-        """
+        """Append texts, and return their row numbers. If one is refused, none is added."""
         return self._add_rows(self._read(texts, workers, on_error))
 
     def _add_rows(self, added: DistinctRows, other_columns: Any = None) -> Ids:
         """`other_columns` is an Arrow table with a row for each added row."""
         with _changing:
-            rows, carried = self._state
-            if carried is None and other_columns is not None:
-                carried = CarriedColumns(other_columns[:0]).followed_by(None, len(rows.ids))
-            if carried is not None:
-                carried = carried.followed_by(other_columns, len(added.ids))
-            self._state = IndexState(_with_own_bytes(rows.followed_by(added)), carried)
-        return len(rows.ids) + np.arange(len(added.ids))
+            self._store.add(added, other_columns)
+            return len(self._store) - len(added.ids) + np.arange(len(added.ids))
 
     def remove(self, rows: ArrayLike) -> None:
         """Forget the texts of these rows. Other rows keep their numbers, and none is used again.
@@ -118,19 +120,28 @@ class Index:
                 f"rows must be row numbers, got {numbers.dtype} of shape {numbers.shape}"
             )
         with _changing:
-            held, carried = self._state
+            held, carried = self._store.state
             for number in numbers[(numbers < 0) | (numbers >= len(held.ids))]:
                 raise IndexError(f"row {number} is out of range for {len(held.ids)} texts")
             removed = numbers.astype(np.int64)
             carried = carried and carried.without(removed)
-            self._state = IndexState(_with_own_bytes(held.without(removed)), carried)
+            self._store = IndexStore(IndexState(held.without(removed), carried))
 
     def save(self, path: PathLike) -> None:
-        """Write one file, whole or not at all, with the texts, their vectors and the model."""
-        model = self._model._container()
-        arrays = self._state.to_arrays() | {f"model/{name}": a for name, a in model.arrays.items()}
+        """Write one file, whole or not at all, with the texts, their vectors and the model.
+
+        If another program has changed the file since this index read or wrote it, that change would
+        be lost, so `FileExistsError` is raised.
+        """
+        model, target = self._model._container(), os.path.realpath(path)
         meta = {"version": VERSION, "model": model.meta, "column": self._column}
-        write_container(path, Container("index", meta, arrays))
+        arrays = {f"model/{name}": array for name, array in model.arrays.items()}
+        with _folder_locked(os.path.dirname(target)):
+            if target in self._headers and _header(target) not in (b"", self._headers[target]):
+                reason = "it has changed since it was read; load it again, and repeat the change"
+                raise FileExistsError(errno.EEXIST, reason, os.fspath(path))
+            write_container(path, Container("index", meta, self._state.to_arrays() | arrays))
+            self._headers = {**self._headers, target: _header(target)}
 
     @classmethod
     def load(cls, path: PathLike, *, word_measure: Any = None) -> "Index":
@@ -138,6 +149,7 @@ class Index:
 
         `word_measure` is as for `fastsim.load`.
         """
+        header = _header(path)  # first, so that a save in between counts as a change
         _, meta, arrays = read_container(path, "index")
         functions = {} if word_measure is None else {"word_measure": as_word_measure(word_measure)}
         try:
@@ -148,22 +160,35 @@ class Index:
         except ModelFileError as error:
             raise ModelFileError(f"{os.fspath(path)}: {error}") from None
         index._column = column if isinstance(column := meta.get("column"), str) else None
+        index._headers = {os.path.realpath(path): header}
         return index
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _from_arrays, (self._model, self._state.to_arrays())
+        return _from_arrays, (self._model, self._state.to_arrays()), {"_headers": self._headers}
 
 
 def _from_arrays(model: Model, arrays: Arrays) -> Index:
-    """Pickles of every release name this function."""
     index = Index.__new__(Index)
     index._model = model
-    index._state = IndexState.from_arrays(SearchRun(model, resolve_workers(None)), arrays)
+    state = IndexState.from_arrays(SearchRun(model, resolve_workers(None)), arrays)
+    index._store = IndexStore(state, (arrays["text"], arrays["offsets"]))
     return index
 
 
-def _with_own_bytes(rows: DistinctRows) -> DistinctRows:
-    """Views would keep the user's texts and every earlier state alive."""
-    column = rows.columns[0]
-    texts = unpack_texts(*pack_texts(column.texts))
-    return DistinctRows([Column(texts, column.vectors, column.statuses)], rows.ids)
+def _header(path: PathLike) -> bytes:
+    if not os.path.isfile(path):
+        return b""
+    with open(path, "rb") as file:
+        return file.read(HEADER.size)
+
+
+@contextlib.contextmanager
+def _folder_locked(folder: str) -> Iterator[None]:
+    """A save replaces the file, so a lock on that would not last."""
+    with contextlib.ExitStack() as stack:
+        # Some network file systems have no locks. The check still catches all but a close race.
+        with contextlib.suppress(OSError):
+            stack.callback(os.close, descriptor := os.open(folder, os.O_RDONLY))
+            fcntl.flock(descriptor, fcntl.LOCK_EX)
+            stack.callback(fcntl.flock, descriptor, fcntl.LOCK_UN)  # a forked child shares it
+        yield

@@ -1,166 +1,111 @@
-"""The pairs of rows that match. Distinct rows are matched, then copies added."""
+"""Stage 4, for a list of pairs: distinct rows are matched, and then their copies added."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 import numpy as np
 
 from fastsim._engine.runtime import check_fits
-from fastsim._search.arrays import TOP_SCORE, Ids, Mask, Matches, Scores, ranges
-from fastsim._search.groups import Duplicates
-from fastsim._search.matching import RULED_OUT, TILE_ROWS, Matcher
-from fastsim._search.nearby import Nearby, ScorePairs
-from fastsim._search.neighbours import all_of
-from fastsim._search.planning import SearchPlan
-from fastsim._search.ranks import NO_MATCH, pack, unpack
+from fastsim._search.arrays import TOP_SCORE, Ids, Mask, Matches, blocks, joined_matches, ranges
+from fastsim._search.candidates import TILE_ROWS, AllPairs, Finder
+from fastsim._search.groups import QUERIES_AT_ONCE, Duplicates
 from fastsim._search.rows import DistinctRows
-from fastsim._search.vectors import Nearest, first_by
+from fastsim._search.verify import Matcher
 
-QUERIES_A_STEP = 2048
+WIDENING = 4
 # A pair takes 20 bytes in the result, and this many while the list is put in order.
 BYTES_A_PAIR = 64
 # Fewer pairs than this always fit.
 SAMPLE_FROM = 1 << 22
 
 
-def pairs_within(matcher: Matcher, plan: SearchPlan) -> Matches:
-    """Rows i < j, with row i as the left text."""
-    rows = matcher.left
-    found = _all_within(matcher) if plan.is_exact else _near_within(matcher, plan)
-    repeated = np.flatnonzero(rows.copies > 1)
-    return _row_pairs(_gather(found, _equal(repeated, repeated)), rows, rows, rising=True)
+def list_pairs(finder: Finder) -> Matches:
+    """Within one collection, rows i < j, with row i as the left text."""
+    matcher, parts, total = finder.matcher, [], 0
+    _refuse_if_too_many(matcher)
+    for part in _matches(finder):
+        parts.append(part)
+        _check_count(total := total + len(part[0]))
+    i, j, scores = joined_matches(parts)
+    parts.clear()
+    once = np.unique(i << 32 | j, return_index=True)[1]
+    return _row_pairs((i[once], j[once], scores[once]), matcher.left, matcher.right)
 
 
-def pairs_across(matcher: Matcher, plan: SearchPlan) -> Matches:
-    found = _gather(_across(matcher, plan), _equal_across(matcher))
-    return _row_pairs(found, matcher.left, matcher.right, rising=False)
-
-
-def one_match_each(matcher: Matcher, plan: SearchPlan) -> Duplicates:
+def one_match_each(finder: Finder) -> Duplicates:
     """For each left row, the best right row that is found to match. No list of pairs is held."""
-    left, right = matcher.left, matcher.right
-    ranks = np.full(len(left), NO_MATCH)
-    for found in ([_equal_across(matcher)], _across(matcher, plan, one_is_enough=True)):
-        for i, j, scores in found:
-            np.minimum.at(ranks, i, pack(scores, right.first_rows[j]))
-    return Duplicates(*unpack(left.spread(ranks, NO_MATCH)))
+    left, right = finder.matcher.left, finder.matcher.right
+    partners, best = np.full(len(left), -1), np.full(len(left), np.nan, np.float32)
+    for found in _matches(finder, one_is_enough=True):
+        order = np.lexsort([found[1], -found[2], found[0]])
+        i, j, scores = (
+            column[order[np.diff(found[0][order], prepend=-1) != 0]] for column in found
+        )
+        is_better = ~(scores <= best[i])
+        partners[i[is_better]], best[i[is_better]] = (
+            right.first_rows[j[is_better]],
+            scores[is_better],
+        )
+    return Duplicates(left.spread(partners, -1), left.spread(best, np.nan))
 
 
-def refuse_if_too_many(matcher: Matcher) -> None:
+def _matches(finder: Finder, one_is_enough: bool = False) -> Iterator[Matches]:
+    """Pairs of ids, some of them twice."""
+    matcher, steps = finder.matcher, finder.matcher.run.steps
+    left, right, every = matcher.left, matcher.right, np.arange(len(matcher.left))
+    twins = np.where(left.copies > 1, every, -1) if matcher.is_within else right.find(left)
+    yield every[twins >= 0], twins[twins >= 0], np.full((twins >= 0).sum(), TOP_SCORE, np.float32)
+    if isinstance(finder, AllPairs):
+        for ids in steps(every, TILE_ROWS, lambda share: share ** (1 + matcher.is_within)):
+            for i, j in finder.of(ids, np.arange(ids[-1] if matcher.is_within else len(right))):
+                yield _verified(matcher, i, j)[0]
+        return
+    for ids in steps(every, QUERIES_AT_ONCE):
+        effort = 1
+        # A list is made longer for as long as its farthest match.
+        while len(ids):
+            unfinished = []
+            for part in blocks(ids, QUERIES_AT_ONCE // effort):
+                i, j, is_near_the_cut = finder.of(part, effort)
+                found, is_match = _verified(matcher, i, j)
+                yield found
+                unfinished.append(np.unique(i[is_match & is_near_the_cut & (not one_is_enough)]))
+            ids, effort = np.concatenate(unfinished), effort * WIDENING
+
+
+def _verified(matcher: Matcher, i: Ids, j: Ids) -> tuple[Matches, Mask]:
+    """The matches of queries `i` and their candidates `j`, and which candidates gave one."""
+    if matcher.is_within:
+        i, j = j, i
+    scores = matcher.scores(i, j)
+    found = [(i[scores >= 0], j[scores >= 0], scores[scores >= 0])]
+    if matcher.is_within:
+        # A model may be asymmetric, so two texts are scored in each order that their rows have.
+        turned = matcher.left.first_rows[j] < matcher.left.last_rows[i]
+        found.append(matcher.matches(j[turned], i[turned]))
+    return joined_matches(found), scores >= 0
+
+
+def _refuse_if_too_many(matcher: Matcher) -> None:
     """Refuses before the search, from the count of copies and from a sample of all pairs."""
     left, right = matcher.left, matcher.right
-    possible = len(left.rows) * len(right.rows)
-    if left is right:
-        possible //= 2
+    possible = len(left.rows) * len(right.rows) // (1 + matcher.is_within)
+    if matcher.is_within:
         _check_count(int((left.copies * (left.copies - 1) // 2).sum()))
-    if possible < SAMPLE_FROM:
-        return
-    size, random = math.isqrt(possible) // 4, np.random.default_rng(0)
-    i, j = (side.ids[random.choice(side.rows, size)] for side in (left, right))
-    hits = len(matcher.matches(i, j)[0])
-    _check_count(int((hits - 4 * math.sqrt(hits)) / size * possible))
-
-
-def _equal(i: Ids, j: Ids) -> Matches:
-    return i, j, np.full(len(i), TOP_SCORE, np.float32)
-
-
-def _equal_across(matcher: Matcher) -> Matches:
-    twins = matcher.right.find(matcher.left)
-    return _equal(np.flatnonzero(twins >= 0), twins[twins >= 0])
+    if possible >= SAMPLE_FROM:
+        size, random = math.isqrt(possible) // 4, np.random.default_rng(0)
+        i, j = (side.ids[random.choice(side.rows, size)] for side in (left, right))
+        hits = len(matcher.matches(i, j)[0])
+        _check_count(int((hits - 4 * math.sqrt(hits)) / size * possible))
 
 
 def _check_count(pairs: int) -> None:
-    check_fits(
-        BYTES_A_PAIR * pairs,
-        f"a list of {pairs:,} or more matching pairs",
-        "ask for groups instead, or raise the threshold",
-    )
+    what = f"a list of {pairs:,} or more matching pairs"
+    check_fits(BYTES_A_PAIR * pairs, what, "ask for groups instead")
 
 
-def _across(matcher: Matcher, plan: SearchPlan, one_is_enough: bool = False) -> Iterator[Matches]:
-    if not plan.is_exact:
-        yield from _near(matcher, plan, matcher.scores, one_is_enough)
-        return
-    every = np.arange(len(matcher.right))
-    for ids in matcher.run.steps(len(matcher.left), TILE_ROWS):
-        for i, j in matcher.all_candidates(ids, every):
-            yield matcher.matches(i, j)
-
-
-def _occurs(rows: DistinctRows, i: Ids, j: Ids) -> Mask:
-    """Whether a copy of i stands before a copy of j. A model may be asymmetric, so two texts are
-    scored in each order that their rows have."""
-    return (rows.first_rows[i] < rows.last_rows[j]) & (i != j)
-
-
-def _all_within(matcher: Matcher) -> Iterator[Matches]:
-    rows = matcher.left
-    for ids in matcher.run.steps(len(rows), TILE_ROWS, lambda share: share * (2 - share)):
-        later = np.flatnonzero(rows.last_rows > rows.first_rows[ids[0]])
-        for i, j in matcher.all_candidates(ids, later):
-            occurs = _occurs(rows, i, j)
-            yield matcher.matches(i[occurs], j[occurs])
-
-
-def _near_within(matcher: Matcher, plan: SearchPlan) -> Iterator[Matches]:
-    def score(i: Ids, j: Ids) -> Scores:
-        occurs = _occurs(matcher.left, i, j)
-        scores = np.full(len(i), RULED_OUT, np.float32)
-        scores[occurs] = matcher.scores(i[occurs], j[occurs])
-        return scores
-
-    def score_either_way(i: Ids, j: Ids) -> Scores:
-        return np.maximum(score(i, j), score(j, i))
-
-    for i, j, _ in _near(matcher, plan, score_either_way):
-        left, right = np.concatenate([i, j]), np.concatenate([j, i])
-        scores = score(left, right)
-        kept = scores >= matcher.threshold
-        yield left[kept], right[kept], scores[kept]
-
-
-def _near(
-    matcher: Matcher, plan: SearchPlan, score: ScorePairs, one_is_enough: bool = False
-) -> Iterator[Matches]:
-    if not len(matcher.right):
-        return
-    nearby, is_within = Nearby(matcher), matcher.left is matcher.right
-    neighbours = all_of(nearby.vectors, matcher.run.workers, is_inverted=plan.is_inverted)
-
-    def find(ids: Ids, count: int) -> Nearest:
-        """A row is no neighbour of its own."""
-        queries, least = nearby.queries[ids], nearby.least[ids]
-        cosines, found = neighbours.nearest(queries, count + is_within, least)
-        return first_by(is_within & (found == ids[:, None]), (cosines, found), count)
-
-    for ids in matcher.run.steps(len(matcher.left), QUERIES_A_STEP):
-        yield from nearby.matches(find, ids, score, one_is_enough=one_is_enough)
-        i, j = nearby.with_same_numbers(ids, earlier=is_within)
-        scores = score(i, j)
-        kept = scores >= matcher.threshold
-        yield i[kept], j[kept], scores[kept]
-
-
-def _gather(found: Iterable[Matches], known: Matches) -> Matches:
-    """All the matches, once each and in order."""
-    parts, total = [known], 0
-    for part in found:
-        parts.append(part)
-        total += len(part[0])
-        # Most are found from both ends.
-        _check_count(total // 2)
-    keys = np.concatenate([i << 32 | j for i, j, _ in parts])
-    scores = np.concatenate([part[2] for part in parts])
-    parts.clear()
-    keys, places = np.unique(keys, return_index=True)
-    return keys >> 32, keys & 0xFFFFFFFF, scores[places]
-
-
-def _row_pairs(
-    matches: Matches, left: DistinctRows, right: DistinctRows, *, rising: bool
-) -> Matches:
-    """From pairs of ids to pairs of rows, in order. `rising` keeps only those with i < j."""
+def _row_pairs(matches: Matches, left: DistinctRows, right: DistinctRows) -> Matches:
+    """From pairs of ids to pairs of rows, in order."""
     left_ids, right_ids, scores = matches
     copies = left.copies[left_ids]
     _check_count(int(copies.sum()) // 2)
@@ -169,7 +114,7 @@ def _row_pairs(
 
     starts = right.starts[right_ids]
     ends = starts + right.copies[right_ids]
-    if rising:
+    if left is right:
         keys = right.ids[right.rows] << 32 | right.rows
         starts = np.searchsorted(keys, right_ids << 32 | i, side="right")
     partners = ends - starts

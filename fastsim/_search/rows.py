@@ -1,4 +1,4 @@
-"""The rows of a collection, with identical ones collapsed."""
+"""Stage 1: the rows of a collection with their vectors, and identical ones collapsed."""
 
 import functools
 from collections.abc import Sequence
@@ -31,8 +31,6 @@ class DistinctRows:
         self.starts = np.cumsum(self.copies) - self.copies
         self.first_rows = self.rows[self.starts]
         self.last_rows = self.rows[self.starts + self.copies - 1]
-        #: For what `matching` works out from the texts, and may use again.
-        self.cache: dict[Any, Any] = {}
 
     @classmethod
     def read(
@@ -78,14 +76,6 @@ class DistinctRows:
         is_refused = self.columns[0].statuses != READ
         return self.without(self.spread(is_refused, False)) if is_refused.any() else self
 
-    def followed_by(self, other: "DistinctRows") -> "DistinctRows":
-        twins = self.find(other)
-        new = np.flatnonzero(twins < 0)
-        twins[new] = len(self) + np.arange(len(new))
-        pairs = zip(self.columns, other.columns, strict=True)
-        columns = [Column.joined([own, added.take(new)]) for own, added in pairs]
-        return DistinctRows(columns, np.concatenate([self.ids, other.spread(twins, -1)]))
-
     def find(self, other: "DistinctRows") -> Ids:
         """The id here of each of the other's ids, or -1. Vectors may miss an equal row."""
         if not len(self):
@@ -112,6 +102,12 @@ class DistinctRows:
     def number_keys(self) -> Hashes:
         """Equal for rows that write the same numbers, and 0 for a row with none."""
         return np.sum([_core.number_keys(column.texts) for column in self.columns], axis=0)
+
+    @functools.cached_property
+    def by_numbers(self) -> tuple[Hashes, Ids, Ids]:
+        """The sorted `number_keys`, the id at each place, and the place of each id."""
+        order = np.argsort(self.number_keys, kind="stable")
+        return self.number_keys[order], order, np.argsort(order)
 
     def spread(self, values: NDArray[Any], fill: float) -> NDArray[Any]:
         """One value for each row, from one for each id."""

@@ -1,25 +1,24 @@
-"""One search: checks its options, chooses its method, and runs it."""
+"""One search: checks its options, and takes its rows through the stages."""
 
 import numbers
 from collections.abc import Callable
 from typing import Any, TypeAlias
 
-import numpy as np
-
 from fastsim._engine.pipeline import OnError, is_lenient
 from fastsim._engine.runtime import check_fits, resolve_workers
 from fastsim._engine.texts import Texts, as_batch
 from fastsim._scoring.catalog import ModelLike, resolve_model
-from fastsim._search import joining, pairs
 from fastsim._search.arrays import Ids, Matches, Scores
+from fastsim._search.candidates import METHODS, Finder, Method, choose_finder
 from fastsim._search.columns import Column, as_columns
-from fastsim._search.groups import Duplicates, ExactGrouping, IndexedGrouping
+from fastsim._search.groups import Duplicates, group
 from fastsim._search.index import Index
-from fastsim._search.matching import Matcher
-from fastsim._search.planning import METHODS, Method, SearchPlan, plan_matching, plan_ranking
-from fastsim._search.ranking import Ranking, candidate_count
+from fastsim._search.joining import one_to_one
+from fastsim._search.pairs import list_pairs, one_match_each
+from fastsim._search.ranking import Ranking
 from fastsim._search.rows import DistinctRows
 from fastsim._search.run import SearchRun
+from fastsim._search.verify import Matcher
 
 Source: TypeAlias = Texts | Index | DistinctRows
 
@@ -52,62 +51,49 @@ class Search:
         #: Once the search has run: "exact" or "index", and how many rows hold much shared text.
         self.method_used, self.framed_rows = "", 0
 
+    def duplicates(
+        self, texts: Source, against: Source | None, threshold: float | None
+    ) -> Duplicates:
+        """For each row, an earlier kept row that it matches; or, given `against`, a row of that."""
+        finder = self._finder(texts, against, threshold)
+        return group(finder) if against is None else one_match_each(finder)
+
+    def pairs(self, texts: Source, against: Source | None, threshold: float | None) -> Matches:
+        return list_pairs(self._finder(texts, against, threshold))
+
     def top_k(
         self, queries: Source, corpus: Source, k: int, cutoff: float | None = None
     ) -> tuple[Ids, Scores]:
-        k = checked_count(k, "k")
-        return self._ranker(corpus, cutoff)(*self._read_for_ranking(queries, corpus), k)
+        k, ranking = checked_count(k, "k"), self._ranking(cutoff)
+        left, right = self._read_for_ranking(queries, corpus)
+        what = f"{k:,} matches for each of {len(left.ids):,} queries"
+        check_fits(40 * len(left.ids) * k, what, "ask for fewer")
+        found = ranking.best(left, right, k)
+        self.method_used = ranking.method_used
+        return found
 
     def one_to_one(self, queries: Source, corpus: Source, cutoff: float) -> tuple[Ids, Scores]:
-        rank = self._ranker(corpus, cutoff)
-        return joining.one_to_one(*self._read_for_ranking(queries, corpus), rank)
+        ranking = self._ranking(cutoff)
+        found = one_to_one(ranking, *self._read_for_ranking(queries, corpus))
+        self.method_used = ranking.method_used
+        return found
 
-    def _ranker(
-        self, source: Source, cutoff: float | None
-    ) -> Callable[[DistinctRows, DistinctRows, int], tuple[Ids, Scores]]:
-        least = 0 if cutoff is None else _checked_score(cutoff, "score_cutoff")
-
-        def rank(queries: DistinctRows, corpus: DistinctRows, k: int) -> tuple[Ids, Scores]:
-            rows = len(queries.ids)
-            what = f"{k:,} matches for each of {rows:,} queries"
-            check_fits(40 * rows * k, what, "ask for fewer")
-            count, is_index = candidate_count(k, queries, corpus), isinstance(source, Index)
-            plan = plan_ranking(self.run, queries, corpus, count, self.method, is_index=is_index)
-            self.method_used = self.method_used or plan.method
-            return Ranking(self.run, queries, corpus, k, least).best_matches(plan)
-
-        return rank
-
-    def pairs(self, texts: Source, against: Source | None, threshold: float) -> Matches:
-        matcher, plan = self._prepare(texts, against, threshold)
-        pairs.refuse_if_too_many(matcher)
-        return (pairs.pairs_within if against is None else pairs.pairs_across)(matcher, plan)
-
-    def duplicates(self, texts: Source, against: Source | None, threshold: float) -> Duplicates:
-        """For each row, an earlier kept row that it matches; or, given `against`, a row of that."""
-        matcher, plan = self._prepare(texts, against, threshold)
-        if against is not None:
-            return pairs.one_match_each(matcher, plan)
-        if plan.is_exact:
-            return ExactGrouping(matcher).run()
-        return IndexedGrouping(matcher, is_inverted=plan.is_inverted).run()
-
-    def groups(self, texts: Source, threshold: float) -> Ids:
-        rows = self.duplicates(texts, None, threshold).rows
-        return np.where(rows < 0, np.arange(len(rows)), rows)
-
-    def _prepare(
-        self, texts: Source, against: Source | None, threshold: float
-    ) -> tuple[Matcher, SearchPlan]:
-        threshold = _checked_score(threshold, "threshold")
+    def _finder(self, texts: Source, against: Source | None, threshold: float | None) -> Finder:
+        """With no threshold, rows match by `same`."""
+        threshold = None if threshold is None else checked_score(threshold, "threshold")
         if against is None:
             left = right = self._read(self._columns(texts, "texts"), None)
         else:
             left, right = self._read_both(texts, against)
-        matcher = Matcher(self.run, left, right, threshold, self.whole_texts)
-        plan = plan_matching(matcher, self.method)
-        self.method_used, self.framed_rows = plan.method, matcher.count_framed()
-        return matcher, plan
+        finder = choose_finder(
+            Matcher(self.run, left, right, threshold, self.whole_texts), self.method
+        )
+        self.method_used, self.framed_rows = finder.method, finder.matcher.count_framed()
+        return finder
+
+    def _ranking(self, cutoff: float | None) -> Ranking:
+        least = 0 if cutoff is None else checked_score(cutoff, "score_cutoff")
+        return Ranking(self.run, self.method, least, is_index=isinstance(self._searched, Index))
 
     def _read_both(self, texts: Source, against: Source) -> tuple[DistinctRows, DistinctRows]:
         """Columns go by name if both sides have the same names, and else by position."""
@@ -156,7 +142,7 @@ def checked_count(count: int, name: str) -> int:
     return int(count)
 
 
-def _checked_score(score: float, name: str) -> float:
+def checked_score(score: float, name: str) -> float:
     if isinstance(score, bool) or not isinstance(score, numbers.Real):
         raise TypeError(f"{name} must be a number, got {score!r}")
     if not 0 <= score <= 5:

@@ -26,7 +26,7 @@ class Vectors:
     scales: NDArray[np.float32]
 
     @classmethod
-    def from_floats(cls, floats: NDArray[np.float32]) -> "Vectors":
+    def from_floats(cls, floats: NDArray[Any]) -> "Vectors":
         lengths = np.linalg.norm(floats, axis=1, keepdims=True).clip(min=1e-9)
         rounded = np.rint(floats * (_LENGTH / lengths)).clip(-_LARGEST_VALUE, _LARGEST_VALUE)
         scales = 1 / np.linalg.norm(rounded, axis=1).clip(min=1)
@@ -62,25 +62,25 @@ class Vectors:
         return flat.reshape(j.shape)
 
     def nearest(
-        self, queries: "Vectors", count: int, least: Cosines, workers: int, ends: Ids | None = None
+        self,
+        queries: "Vectors",
+        count: int,
+        workers: int,
+        least: Cosines | None = None,
+        ends: Ids | None = None,
     ) -> Nearest:
         """Each query meets the vectors before its end, and those whose cosine reaches its least."""
+        least = np.full(len(queries), -np.inf, np.float32) if least is None else least
+        ends = np.full(len(queries), len(self)) if ends is None else ends
+        asked = queries.values, queries.scales, least, ends, np.zeros((len(queries), 1), np.int64)
+        one_cell = self.values, self.scales, None, np.array([0]), np.array([len(self)])
+        return _core.nearest_rows(*asked, *one_cell, count, workers)
+
+    def within(
+        self, queries: "Vectors", least: Cosines, workers: int, ends: Ids | None = None
+    ) -> tuple[Ids, Ids]:
+        """All the pairs of a query and one of these that `nearest` may give, in order."""
         ends = np.full(len(queries), len(self)) if ends is None else ends
         vectors = queries.values, queries.scales, self.values, self.scales
-        return _core.nearest_rows(*vectors, least, ends, count, workers)
-
-    def within(self, queries: "Vectors", least: Cosines, workers: int) -> tuple[Ids, Ids]:
-        """The pairs of a query and one of these whose cosine reaches its least, in order."""
-        vectors = queries.values, queries.scales, self.values, self.scales
-        pairs = _core.near_pairs(*vectors, least, np.full(len(queries), len(self)), workers)
+        pairs = _core.near_pairs(*vectors, least, ends, workers)
         return pairs["query"].astype(np.int64), pairs["row"].astype(np.int64)
-
-
-def no_radius(count: int) -> Cosines:
-    return np.full(count, -np.inf, np.float32)
-
-
-def first_by(keys: NDArray[Any], nearest: Nearest, count: int) -> Nearest:
-    """Each query's `count` neighbours of the lowest keys."""
-    order = np.argsort(keys, axis=1, kind="stable")[:, :count]
-    return np.take_along_axis(nearest[0], order, 1), np.take_along_axis(nearest[1], order, 1)

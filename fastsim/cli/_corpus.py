@@ -16,7 +16,7 @@ import fastsim
 from fastsim._engine.runtime import resolve_workers
 from fastsim._native._core import pack_texts
 from fastsim._search.arrays import Ids
-from fastsim._search.planning import METHODS
+from fastsim._search.candidates import METHODS
 from fastsim._search.rows import DistinctRows
 from fastsim._search.run import SearchRun
 from fastsim._search.search import Search

@@ -68,7 +68,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--threshold",
         type=score_limit,
         metavar="X",
-        help=f"default: 4.0; with --contained, a coverage up to 1 (default: {DEFAULT_THRESHOLD})",
+        help="merge rows that score this much, and not only those that are the same; "
+        f"with --contained, a coverage up to 1 (default: {DEFAULT_THRESHOLD})",
     )
     parser.add_argument(
         "--whole-texts",
@@ -139,8 +140,8 @@ def _check_contained(options: Options) -> None:
 
 def _settle(options: Options) -> None:
     """Adds the options that follow from the flags."""
-    if options.threshold is None:
-        options.threshold = DEFAULT_THRESHOLD if options.contained else 4.0
+    if options.threshold is None and options.contained:
+        options.threshold = DEFAULT_THRESHOLD
     # A comma that a space follows is part of a name.
     listed = ([text] if ", " in text else next(csv.reader([text])) for text in options.column_lists)
     options.columns = (*options.column, *(name for names in listed for name in names))

@@ -39,7 +39,7 @@ def least_similar(
     doubtful = np.flatnonzero((scores < TOP_SCORE) & (left.first_rows[left.ids[i]] == i))
     lowest = doubtful[np.argsort(scores[doubtful], kind="stable")[:SHOWN_PAIRS]]
     if len(lowest):
-        yield "the least similar rows that were merged (if they differ, raise --threshold):"
+        yield "the least similar rows that were merged:"
     for at in lowest:
         dropped, kept = _what_to_show(left, i[at], right, j[at])
         yield f"{scores[at]:.2f} row {i[at] + 1}: {dropped}"

@@ -37,7 +37,6 @@ from fastsim.cli._flags import (
     text_argument,
     text_options,
 )
-from fastsim.cli._index_lock import index_lock
 from fastsim.cli._input_texts import InputTexts, free_name
 from fastsim.cli._messages import UsageError, counted
 from fastsim.cli._parser import Once, Options
@@ -149,8 +148,6 @@ def run(options: Options) -> None:
     _check(options)
     with Files(options, text_options(options)) as files:
         files.protect([*(options.inputs or [STDIN]), *options.add])
-        if options.index and options.changes_index:
-            files.enter_context(index_lock(options.index))
         index = load_index(options, options.index) if options.index else None
         model = load_model(options, options.model or "default") if index is None else index.model
         run = start_run(options, model)

@@ -9,7 +9,6 @@ import pytest
 
 import fastsim
 from fastsim._search.search import Search
-from fastsim.cli._index_lock import index_lock
 from fastsim.cli._input_texts import InputTexts
 
 TICKETS = """id,text,owner
@@ -297,13 +296,18 @@ def test_a_column_name_may_hold_a_comma(run):
     assert column(run("dedupe", "a.tsv", "--columns", "last,first"), "id", "\t") == ["1"]
 
 
-def test_a_second_change_at_once_is_refused_and_a_search_is_not(run):
+def test_a_change_that_would_lose_another_runs_is_refused(run, monkeypatch):
     fastsim.Index(["Where is my parcel?", "Reset my password."]).save("faq.fsi")
-    with index_lock("faq.fsi"):
-        assert "another run is changing it" in run("search", "faq.fsi", "--remove", "1").error
-        assert "Where is my parcel?" in run("search", "faq.fsi", "--query", "parcel").out
-    assert run("search", "faq.fsi", "--remove", "1").status == 0
-    assert fastsim.Index.load("faq.fsi")[0] is None
+    remove = fastsim.Index.remove
+
+    def while_another_adds(index, rows):
+        (other := fastsim.Index.load("faq.fsi")).add("Can I pay by card?")
+        other.save("faq.fsi")
+        remove(index, rows)
+
+    monkeypatch.setattr(fastsim.Index, "remove", while_another_adds)
+    assert "changed since it was read" in run("search", "faq.fsi", "--remove", "1").error
+    assert list(fastsim.Index.load("faq.fsi"))[::2] == ["Where is my parcel?", "Can I pay by card?"]
 
 
 def test_embed_writes_the_vectors_of_python(run):

@@ -5,7 +5,7 @@ import pytest
 
 import fastsim
 from fastsim._engine.texts import as_batch
-from fastsim._search import groups, matching, nearby, neighbours, pairs, planning, ranking
+from fastsim._search import candidates, groups, neighbours, pairs, ranking
 from fastsim._search.run import SearchRun
 from fastsim.kernels import ngram_overlap
 
@@ -81,20 +81,19 @@ def small_blocks(monkeypatch):
         "TILE_COLUMNS": 70,
         "PAIRS_AT_ONCE": 2000,
         "RANKS_AT_ONCE": 9000,
-        "ADD_AT_ONCE": 40,
         "BLEND_AT_ONCE": 30,
-        "QUERIES_A_STEP": 110,
+        "QUERIES_AT_ONCE": 260,
     }
-    for module in (groups, matching, nearby, neighbours, pairs, ranking):
+    for module in (candidates, groups, pairs, ranking):
         for name in sizes.keys() & vars(module).keys():
             monkeypatch.setattr(module, name, sizes[name])
 
 
 @pytest.fixture(params=["exact", "index", "inverted"])
 def method(request, monkeypatch):
-    """The index method runs by a scan, and then with FAISS, as it does for a large corpus."""
+    """The index method runs by a scan, and then by cells, as it does for a large corpus."""
     if request.param == "inverted":
-        monkeypatch.setattr(planning, "_finding", lambda pairs, lookups, rows, _: (0, rows > 100))
+        monkeypatch.setattr(neighbours, "cost_in_dots", lambda queries, rows, _: (0, rows > 100))
         return "index"
     return request.param
 
@@ -104,8 +103,8 @@ def pairs_scored(monkeypatch):
     """A list that gets the number of pairs in each call to the model."""
     counts, score = [], SearchRun.score
 
-    def counted(*arguments):
-        scores = score(*arguments)
+    def counted(*arguments, **options):
+        scores = score(*arguments, **options)
         counts.append(scores.size)
         return scores
 

@@ -81,3 +81,27 @@ def test_an_index_of_format_1_grows(tmp_path):
     grown = fastsim.Index.load(tmp_path / "grown.fsi")
     assert list(grown) == [*before, "The cactus is my only friend."]
     assert row in fastsim.near_duplicates([grown[row]], against=grown, threshold=5)[1]
+
+
+def test_a_save_that_would_lose_another_programs_rows_is_refused(tmp_path):
+    fastsim.Index(["one"]).save(path := tmp_path / "shared.fsi")
+    first, second = fastsim.Index.load(path), fastsim.Index.load(path)
+    for text in ("two", "three"):
+        first.add(text)
+        first.save(path)
+    second.add("four")
+    for stale in (second, pickle.loads(pickle.dumps(second))):
+        with pytest.raises(FileExistsError, match="changed since it was read"):
+            stale.save(path)
+    second.save(tmp_path / "other.fsi")
+    assert list(fastsim.Index.load(path)) == ["one", "two", "three"]
+
+
+def test_adding_a_row_copies_no_others_and_changes_no_earlier_state(texts):
+    index = fastsim.Index(texts)
+    index.add("A first new row.")
+    before = index._state.rows
+    assert index.add(["A second one.", texts[7], "A second one."])[0] == len(texts) + 1
+    after = index._state.rows
+    assert np.shares_memory(before.columns[0].vectors.values, after.columns[0].vectors.values)
+    assert (len(before.ids), len(after)) == (len(texts) + 1, len(before) + 1)

@@ -45,7 +45,7 @@ def test_pairs_have_the_lowest_score_of_their_columns(texts, method, small_block
     second = [f"{text[:14]} {'at dawn' if n % 3 else 'by mistake'}" for n, text in enumerate(first)]
     scores = np.minimum(fastsim.cdist(first, first), fastsim.cdist(second, second))
     expected = np.triu(scores >= 4, 1)
-    i, j, found = fastsim.near_duplicates({"a": first, "b": second}, method=method)
+    i, j, found = fastsim.near_duplicates({"a": first, "b": second}, method=method, threshold=4)
     assert expected[i, j].all() and (found == scores[i, j]).all()
     assert len(i) >= (1 if method == "exact" else 0.97) * expected.sum() > 50
 

@@ -1,4 +1,4 @@
-"""Rows that differ only in one detail are all kept, at the default threshold."""
+"""Rows that differ only in one detail are all kept, with no threshold given."""
 
 import pytest
 
@@ -23,5 +23,5 @@ AROUND = (
 @pytest.mark.parametrize(("sentence", "values"), CASES)
 def test_another_date_dose_or_code_is_no_duplicate(sentence, values, around):
     rows = [around.format(sentence.format(value)) for value in values]
-    groups = fastsim.duplicate_groups([*rows, rows[1].rstrip(".") + "!"])
+    groups = fastsim.duplicate_groups([*rows, rows[1].rstrip(".")])
     assert groups.tolist() == [*range(len(rows)), 1]

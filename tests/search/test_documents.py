@@ -38,11 +38,17 @@ def documents():
     ]
 
 
-def test_edited_copies_are_merged(documents, method):
-    assert fastsim.duplicate_groups(documents, method=method).tolist() == [0, 1, 2, 3, 4] * 2
-    i, j, scores = fastsim.near_duplicates(documents[5:], against=documents[:5], method=method)
+def test_edited_copies_are_merged_by_a_threshold(documents, method):
+    options = {"method": method, "threshold": 4}
+    assert fastsim.duplicate_groups(documents, **options).tolist() == [0, 1, 2, 3, 4] * 2
+    i, j, scores = fastsim.near_duplicates(documents[5:], against=documents[:5], **options)
     assert i.tolist() == j.tolist() == [0, 1, 2, 3, 4]
     assert np.array_equal(scores, fastsim.score(documents[5:], documents[:5]))
+
+
+def test_with_no_threshold_only_another_layout_is_merged(documents, method):
+    rows = [*documents, *(text.replace(". ", ".\n") for text in documents[:5])]
+    assert fastsim.duplicate_groups(rows, method=method).tolist() == [*range(10), *range(5)]
 
 
 def test_a_saved_index_of_documents_answers_short_and_long_queries(documents, tmp_path):

@@ -3,6 +3,7 @@ import pytest
 
 import fastsim
 from fastsim._engine import runtime
+from fastsim._scoring.same import SAME_FROM
 from fastsim._search.search import Search
 
 
@@ -33,12 +34,14 @@ def check_pairs(found, expected, method):
 
 
 def test_pairs_equal_those_of_the_whole_matrix(model, texts, all_scores, method, small_blocks):
-    found = listed(fastsim.near_duplicates(texts, model=model, method=method))
+    found = listed(fastsim.near_duplicates(texts, model=model, method=method, threshold=4))
     check_pairs(found, true_pairs(all_scores, ~np.tri(len(texts), dtype=bool)), method)
 
 
 def test_one_collection_against_another(model, texts, all_scores, method, small_blocks):
-    found = fastsim.near_duplicates(texts[:200], against=texts[200:], model=model, method=method)
+    found = fastsim.near_duplicates(
+        texts[:200], against=texts[200:], model=model, method=method, threshold=4
+    )
     check_pairs(listed(found), true_pairs(all_scores[:200, 200:]), method)
 
 
@@ -50,12 +53,12 @@ def test_one_match_for_each_row(model, texts, all_scores, method, small_blocks):
 
 
 def test_exact_groups_equal_taking_the_rows_one_by_one(model, texts, all_scores, small_blocks):
-    groups = fastsim.duplicate_groups(texts, model=model, method="exact")
+    groups = fastsim.duplicate_groups(texts, model=model, method="exact", threshold=4)
     assert groups.tolist() == true_groups(all_scores)
 
 
 def test_groups_drop_a_row_only_for_a_kept_match(model, texts, all_scores, method, small_blocks):
-    groups = fastsim.duplicate_groups(texts, model=model, method=method)
+    groups = fastsim.duplicate_groups(texts, model=model, method=method, threshold=4)
     dropped = np.flatnonzero(groups != np.arange(len(texts)))
     assert (groups[dropped] < dropped).all() and (groups[groups] == groups).all()
     assert (all_scores[groups[dropped], dropped] >= 4).all()
@@ -137,3 +140,31 @@ def test_a_match_is_found_behind_a_crowd_of_close_vectors_that_do_not_match():
     options = {"threshold": float(fastsim.score(tickets[:41], tickets[41:]).min())}
     exact = listed(fastsim.near_duplicates(tickets, method="exact", **options))
     assert listed(fastsim.near_duplicates(tickets, method="index", **options)) == exact
+
+
+@pytest.mark.parametrize("name", ["default", "fast", "multilingual", "micro"])
+def test_with_no_threshold_rows_match_by_same(name, texts, method, small_blocks):
+    rows, options = [text for text in texts if text and text.strip()][:200], {"model": name}
+    i, j = np.divmod(np.arange(200 * 200), 200)
+    chances = fastsim.load(name)._same_indexed(rows, i, j).reshape(200, 200)
+    expected = np.argwhere(np.triu(chances >= SAME_FROM, 1)).tolist()
+    i, j, scores = fastsim.near_duplicates(rows, method=method, **options)
+    found = np.transpose([i, j]).tolist()
+    assert set(map(tuple, found)) <= set(map(tuple, expected))
+    assert len(found) >= (1 if method == "exact" else 0.97) * len(expected) > 10
+    assert np.array_equal(scores, fastsim.score_indexed(rows, i, j, **options))
+    groups = fastsim.duplicate_groups(fastsim.Index(rows, **options), method=method)
+    assert (groups == true_groups(chances, SAME_FROM)).mean() >= (1 if method == "exact" else 0.97)
+    found = fastsim.near_duplicates(rows[:80], against=rows[80:], method="exact", **options)
+    assert np.array_equal(found[:2], np.nonzero(chances[:80, 80:] >= SAME_FROM))
+
+
+def test_a_pair_that_scores_high_but_is_not_the_same_is_kept(monkeypatch):
+    rows = ["My parcel has not arrived.", "My parcel has not arrived!"]
+    tables = rows, [(row, "A note.") for row in rows], [f"{row} " * 200 for row in rows]
+    for name in ("same", "_same_indexed"):
+        judge = getattr(fastsim.Model, name)
+        monkeypatch.setattr(fastsim.Model, name, lambda *a, judge=judge, **o: 0 * judge(*a, **o))
+    for table in tables:
+        assert fastsim.duplicate_groups(table).tolist() == [0, 1]
+        assert fastsim.duplicate_groups(table, threshold=4).tolist() == [0, 0]

@@ -110,3 +110,13 @@ def test_one_to_one_gives_each_row_once_and_best_pairs_first():
     rows, scores = search.one_to_one(queries, corpus, 4)
     assert rows.tolist() == [26, -1, -1, 25, *range(25), *[-1] * 5]
     assert np.array_equal(np.isnan(scores), rows < 0)
+
+
+@pytest.mark.parametrize("copies", ["equal", "near"])
+def test_one_to_one_costs_each_query_of_a_crowd_few_scores(copies, pairs_scored):
+    gaps = range(1, 31) if copies == "near" else [1] * 30
+    crowd = [f"Reset{' ' * a}my{' ' * b}password" for a in gaps for b in gaps]
+    corpus = ["The shop is shut.", *(f"{text}!" for text in crowd)]
+    rows, scores = Search(None, "auto", None, "raise").one_to_one(crowd, corpus, 0)
+    assert sorted(rows) == list(range(1, 901)) and sum(pairs_scored) < 300 * len(crowd)
+    assert np.array_equal(scores, fastsim.score(crowd, [corpus[row] for row in rows]))
