@@ -12,11 +12,16 @@ from fastsim._native._core import TextBatch
 Texts: TypeAlias = Any
 
 
+def _imported(name: str) -> Any:
+    """None unless the library is in use. Waits if another thread is still importing it."""
+    return sys.modules.get(name) and __import__(name)
+
+
 def is_missing(value: object) -> bool:
     """Whether `value` is one of the ways that Python's libraries say "no value"."""
     if value is None or isinstance(value, float | np.floating):
         return value is None or bool(value != value)
-    pandas, pyarrow = sys.modules.get("pandas"), sys.modules.get("pyarrow")
+    pandas, pyarrow = _imported("pandas"), _imported("pyarrow")
     if pandas and (value is pandas.NA or value is pandas.NaT):
         return True
     return bool(pyarrow and isinstance(value, pyarrow.Scalar) and not value.is_valid)
@@ -122,7 +127,7 @@ def _speaks_arrow(texts: object) -> bool:
 
 def _arrow_batch(texts: Texts) -> TextBatch | None:
     """Views of Arrow-backed strings, or None for any other data."""
-    pandas = sys.modules.get("pandas")
+    pandas = _imported("pandas")
     if pandas and isinstance(texts, pandas.Series | pandas.Index):
         texts = texts.array
     if pandas and isinstance(texts, pandas.arrays.ArrowExtensionArray):

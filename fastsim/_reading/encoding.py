@@ -3,60 +3,69 @@
 from __future__ import annotations
 
 import codecs
-import io
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from itertools import chain, filterfalse
 
 from fastsim._reading.stream import FileError, Stream
 
-_ENCODING_OF_MARK = {
-    rb"\xff\xfe\0\0|\0\0\xfe\xff": "utf-32",
-    rb"\xff\xfe|\xfe\xff": "utf-16",
-    rb"\xef\xbb\xbf": "utf-8",
-}
+_UNICODE = ("utf-32-le", "utf-32-be", "utf-16-le", "utf-16-be", "utf-8")
+_MARKED = {"\ufeff".encode(name): name for name in _UNICODE}
+_ASCII = bytes(range(128))
 # The library's default of 0.2 is for whole documents, and refuses a line such as "¿Qué? ¡Sí!".
 _MOST_MESS = 0.5
 _KEEP_INVALID = "fastsim-keep-invalid"
 codecs.register_error(_KEEP_INVALID, lambda error: ("\udcff", error.end))  # type: ignore[attr-defined]
 
 
-def as_utf8(
-    stream: Stream, encoding: str | None = None, found: Callable[[str], None] = lambda name: None
-) -> Iterator[bytes]:
-    """Follows `encoding`, else a byte-order mark, else the first block that is not ASCII."""
-    chunks, start = stream.chunks, stream.start[:512]
-    marked = stream.match(_ENCODING_OF_MARK)
-    if not marked and (encoding == "utf-16" or not encoding and start.count(0) > len(start) / 4):
-        encoding = _likeliest(start, "utf-16-le", "utf-16-be") or (encoding and "utf-16-le")
-    encoding = encoding or marked
-    while not encoding and (block := next(chunks, b"")):
-        if block.isascii():
-            yield block
-            continue
-        if not block[-1:].isascii():  # It may end in the middle of a character.
-            block += next(chunks, b"")
-        encoding, chunks = _encoding_of(block), chain([block], chunks)
-    found(encoding := encoding or "utf-8")
-    if encoding != "utf-8":
-        texts = codecs.iterdecode(chunks, encoding, _KEEP_INVALID)
-        chunks = (text.encode("utf-8", "surrogatepass") for text in texts)
-    try:
-        yield next(chunks, b"").removeprefix(codecs.BOM_UTF8)
-        yield from chunks
-    except UnicodeError as error:
-        raise FileError(f"{stream.name}: {error}; check --encoding") from None
+class Decoded:
+    """Iterate once for chunks of UTF-8. `encoding` is known from the first that is not ASCII.
+
+    A file that is plainly UTF-8, or has a byte-order mark, is read so whatever is named.
+    `is_guess` says that the letters may be wrong: nothing tells Windows' code pages apart.
+    """
+
+    def __init__(self, stream: Stream, named: str | None = None, *, may_guess: bool = True) -> None:
+        self._stream, self._may_guess, marked = stream, may_guess, stream.match(_MARKED)
+        self._named, self.has_mark, self.is_guess = marked or named, bool(marked), False
+        start = stream.start[:512]
+        if self._named == "utf-16" or not self._named and start.count(0) > len(start) / 4:
+            self._named = _likeliest(start, "utf-16-le", "utf-16-be") or named and "utf-16-le"
+        self.encoding = self._named or "utf-8"
+
+    def __iter__(self) -> Iterator[bytes]:
+        chunks = self._stream.chunks
+        if not self.has_mark and _ASCII.decode(self.encoding, "replace") == _ASCII.decode():
+            while (block := next(chunks, b"")) and block.isascii():
+                yield block
+            if not block[-1:].isascii():  # It may end in the middle of a character.
+                block += next(chunks, b"")
+            self._settle(block)
+            chunks = chain([block], chunks)
+        if self.encoding != "utf-8":
+            texts = codecs.iterdecode(chunks, self.encoding, _KEEP_INVALID)
+            chunks = (text.encode("utf-8", "surrogatepass") for text in texts)
+        try:
+            yield next(chunks, b"").removeprefix(codecs.BOM_UTF8)
+            yield from chunks
+        except UnicodeError as error:
+            raise FileError(f"{self._stream.name}: {error}; check --encoding") from None
+
+    def _settle(self, block: bytes) -> None:
+        """UTF-8 is never put to the library, which takes one stray byte in it for Windows-1252."""
+        if _is_utf8(block):
+            self.encoding = "utf-8"
+        elif block and self._may_guess and not self._named:
+            lines = list(filterfalse(bytes.isascii, block.splitlines(keepends=True)))
+            if not any(map(_is_utf8, lines)) and _likeliest(b"".join(lines), "cp1252"):
+                self.encoding, self.is_guess = "cp1252", True
 
 
-def _encoding_of(block: bytes) -> str:
-    """UTF-8 is never put to the library, which takes one stray byte in it for Windows-1252."""
-    lines = []
-    for line in filterfalse(bytes.isascii, io.BytesIO(block.replace(b"\r", b"\n"))):
-        with suppress(UnicodeDecodeError):  # The last line may be cut inside a character.
-            if not codecs.getincrementaldecoder("utf-8")().decode(line).isascii():
-                return "utf-8"
-        lines.append(line)
-    return _likeliest(b"".join(lines), "cp1252") or "utf-8"
+def _is_utf8(data: bytes) -> bool:
+    """Whether it has characters that only UTF-8 explains. The last may be cut."""
+    with suppress(UnicodeDecodeError):
+        return not codecs.getincrementaldecoder("utf-8")().decode(data).isascii()
+    return False
 
 
 def _likeliest(sample: bytes, *encodings: str) -> str | None:

@@ -19,12 +19,11 @@ STDIN = "-"
 CHUNK_BYTES = 2 << 20
 _PIPE_PATIENCE_SECONDS = 0.5
 _MAGIC_BYTES = 8
-# xopen's own test misses zstd that opens with a skippable frame, and takes any "BZh" for bzip2.
 _COMPRESSIONS = {
-    rb"\x1f\x8b": ("gz", "gzip"),
-    rb"BZh[1-9](1AY&|\x17rE8)": ("bz2", "bzip2"),
-    rb"\xfd7zXZ\0": ("xz", "xz"),
-    rb"\x28\xb5\x2f\xfd|[\x50-\x5f]\x2a\x4d\x18": ("zst", "zstd"),
+    rb"\x1f\x8b": "gzip",
+    rb"BZh[1-9](1AY&|\x17rE8)": "bz2",
+    rb"\xfd7zXZ\0": "xz",
+    rb"\x28\xb5\x2f\xfd|[\x50-\x5f]\x2a\x4d\x18": "zstd",
 }
 _NOT_READ = {
     rb"(?s).{257}ustar( {2})?\0": "a tar archive; unpack it first",
@@ -48,6 +47,7 @@ class ChunkFile(io.RawIOBase):
 
     def __init__(self, chunks: Iterator[bytes]) -> None:
         self._chunks, self._unread = filter(None, chunks), memoryview(b"")
+        self.bytes_read = 0
 
     def readable(self) -> bool:
         return True
@@ -56,6 +56,7 @@ class ChunkFile(io.RawIOBase):
         unread = self._unread or memoryview(next(self._chunks, b""))
         size = min(len(buffer), len(unread))
         buffer[:size], self._unread = unread[:size], unread[size:]
+        self.bytes_read += size
         return size
 
 
@@ -68,11 +69,12 @@ class Stream(ExitStack):
         target = sys.stdin.fileno() if path == STDIN else path
         self._file = self.enter_context(open(target, "rb", 0, closefd=path != STDIN))  # noqa: SIM115
         self._is_seekable = self._is_regular = stat.S_ISREG(os.fstat(self._file.fileno()).st_mode)
+        self._packed: ChunkFile | None = None
         try:
             self._begin(self._raw_chunks())
             if compression := self.match(_COMPRESSIONS):
-                self._is_seekable = False
-                self._begin(self._decompressed(ChunkFile(self.chunks), *compression))
+                self._is_seekable, self._packed = False, ChunkFile(self.chunks)
+                self._begin(self._decompressed(self._packed, compression))
             if what := self.match(_NOT_READ):
                 raise FileError(f"{self.name}: this is {what}")
         except BaseException:
@@ -106,14 +108,17 @@ class Stream(ExitStack):
             size += len(parts[-1])
         return b"".join(parts)
 
-    def _decompressed(self, packed: ChunkFile, format: str, name: str) -> Iterator[bytes]:
-        from xopen import xopen
-
+    def _decompressed(self, packed: ChunkFile, name: str) -> Iterator[bytes]:
         try:
-            with xopen(io.BufferedReader(packed), "rb", threads=0, format=format) as file:
+            with _unpacking(packed, name) as file:
                 yield from iter(lambda: file.read(CHUNK_BYTES), b"")
         except Exception as error:  # Each codec has errors of its own.
             raise FileError(f"{self.name}: damaged or cut-off {name} data ({error})") from None
+
+    @property
+    def packed_bytes(self) -> int | None:
+        """How much compressed data has been used so far; None if the file is not compressed."""
+        return self._packed and self._packed.bytes_read
 
     def fraction_read(self) -> float:
         size = os.fstat(self._file.fileno()).st_size if self._is_regular else 0
@@ -127,3 +132,33 @@ class Stream(ExitStack):
             file.writelines(self.chunks)
         file.seek(0)
         return file
+
+
+def _unpacking(packed: ChunkFile, name: str) -> Any:
+    """Python's bz2, lzma and zstd files end in silence at a later stream that they can't read."""
+    if name == "gzip":
+        from isal import igzip
+
+        return igzip.open(io.BufferedReader(packed))
+    if name == "xz":
+        return io.BufferedReader(ChunkFile(_xz_chunks(packed)))
+    import pyarrow
+
+    return pyarrow.CompressedInputStream(packed, name)
+
+
+def _xz_chunks(packed: ChunkFile) -> Iterator[bytes]:
+    """PyArrow has no xz. Its streams may be padded with NULs."""
+    import lzma
+
+    more, rest = iter(lambda: packed.read(1 << 16), b""), b""
+    while rest := rest or next(more, b""):
+        if rest := rest.lstrip(b"\0"):
+            stream = lzma.LZMADecompressor()
+            yield stream.decompress(rest, CHUNK_BYTES)
+            while not stream.eof:
+                data = next(more, None) if stream.needs_input else b""
+                if data is None:
+                    raise EOFError("it ends inside a stream")
+                yield stream.decompress(data, CHUNK_BYTES)
+            rest = stream.unused_data

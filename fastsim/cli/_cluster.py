@@ -48,7 +48,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(options: Options) -> None:
     run = start_run(options, load_model(options, options.model))
     names = options.name, f"{options.name}_typical"
-    with Files(options, text_options(options)) as files:
+    with Files(options, text_options(options, may_guess_encoding=True)) as files:
         file = InputTexts(files, run, "batches")
         for name in set(names) & set(map(str.strip, file.reader.names)):
             raise UsageError(f"there is a column {name!r} already; see --cluster-column")

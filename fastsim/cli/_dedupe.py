@@ -149,7 +149,10 @@ def _settle(options: Options) -> None:
 
 def _read_options(options: Options) -> ReadOptions:
     count, columns = len(options.columns) or 1, options.columns or None
-    return read_options(options, text_count=count, columns=columns, columns_flag="--column")
+    how = read_options(options, text_count=count, columns=columns, columns_flag="--column")
+    return replace(
+        how, may_guess_encoding=not (options.pairs or options.dropped or options.against)
+    )
 
 
 def run(options: Options) -> None:

@@ -70,7 +70,7 @@ def run(options: Options) -> None:
     _check(options)
     run = start_run(options, load_model(options, options.model))
     rows = empty = 0
-    with Files(options, text_options(options)) as files:
+    with Files(options, text_options(options, may_guess_encoding=True)) as files:
         reader = files.open_input()
         advance = files.enter_context(progress(options, reader, unit="texts"))
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import argparse
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -102,7 +102,10 @@ def run(options: Options) -> None:
         plot.require_matplotlib()
     names = list(options.models or ["default"])
     models = [load_model(options, name) for name in names]
-    with Files(options, gold_options(options)) as files:
+    how = gold_options(options)
+    if options.worst or options.plot:  # The worst pairs are written out.
+        how = replace(how, may_guess_encoding=False)
+    with Files(options, how) as files:
         sets, rejects = files.open_labelled()
         files.check_output()
         if options.plot:

@@ -5,7 +5,8 @@ from __future__ import annotations
 import os
 import sys
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import AbstractContextManager, ExitStack, closing, contextmanager
+from dataclasses import replace
 from typing import Any
 
 from fastsim.cli._messages import UsageError, counted, say
@@ -67,8 +68,9 @@ class Files(ExitStack):
     ) -> Writer:
         """Writes OUT, or stdout in the format of `reader`. `overrides` replace `WriteOptions`."""
         how = WriteOptions(
-            **{"format": options.output_format, "safe_csv": options.safe_csv, **overrides}
+            format=options.output_format, safe_csv=options.safe_csv, raw_text=options.raw_text
         )
+        how = replace(how, **overrides)
         check_destination(options.output, self._in_use)
         format, dialect = (reader.format, reader.dialect) if reader else ("tsv", None)
         if how.safe_csv and output_format(options.output, how, format) not in (
@@ -77,8 +79,11 @@ class Files(ExitStack):
             "xlsx",
         ):
             raise UsageError("--safe-csv is for CSV or TSV output")
-        writer = open_writer(options.output, how, input_format=format, input_dialect=dialect)
-        return self.enter_context(writer)
+        workbook = reader and reader.workbook
+        writer = open_writer(
+            options.output, how, input_format=format, input_dialect=dialect, workbook=workbook
+        )
+        return self.enter_context(_with_notes(writer))
 
     def _checked_inputs(self, inputs: Sequence[str]) -> Sequence[str]:
         if not inputs and (sys.stdin is None or sys.stdin.isatty()):
@@ -106,6 +111,14 @@ class Files(ExitStack):
             raise UsageError("--rejects needs a file")
         self.check_extra_output(path)
         return self.enter_context(_keeping_rejects(path))
+
+
+@contextmanager
+def _with_notes(opening: AbstractContextManager[Writer]) -> Iterator[Writer]:
+    with opening as writer:
+        yield writer
+    for note in writer.notes:
+        say(note)
 
 
 @contextmanager

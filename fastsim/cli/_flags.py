@@ -110,8 +110,12 @@ def add_output_flags(parser: argparse.ArgumentParser) -> Group:
     output.add_argument(
         "--output-format", choices=FORMATS, help="if OUT's name doesn't say (default: as input)"
     )
-    output.add_argument(
-        "--safe-csv", action="store_true", help="write CSV that no spreadsheet runs as formulas"
+    marks = output.add_mutually_exclusive_group()
+    marks.add_argument(
+        "--raw-text", action="store_true", help="in CSV and TSV, put no ' before text such as =1+1"
+    )
+    marks.add_argument(
+        "--safe-csv", action="store_true", help="put that ' in a CSV's own rows too, and add a BOM"
     )
     return output
 
@@ -203,9 +207,9 @@ def read_options(options: Options, **wanted: Any) -> ReadOptions:
     return ReadOptions(**{name: getattr(options, name) for name in names.split()}, **wanted)
 
 
-def text_options(options: Options) -> ReadOptions:
+def text_options(options: Options, **wanted: Any) -> ReadOptions:
     columns = None if options.column is None else (options.column,)
-    return read_options(options, text_count=1, columns=columns)
+    return read_options(options, text_count=1, columns=columns, **wanted)
 
 
 def pair_options(options: Options) -> ReadOptions:
@@ -214,7 +218,7 @@ def pair_options(options: Options) -> ReadOptions:
         raise UsageError(
             f"--columns needs two names or numbers, as in A,B; got {options.columns!r}"
         )
-    return read_options(options, columns=names, parallel=options.parallel)
+    return read_options(options, columns=names, parallel=options.parallel, may_guess_encoding=True)
 
 
 def gold_options(options: Options) -> ReadOptions:
@@ -224,7 +228,9 @@ def gold_options(options: Options) -> ReadOptions:
         how, gold = read_options(options, columns=names[:2], parallel=options.parallel), names[2]
     else:
         how = pair_options(options)
-    return replace(how, needs_gold=True, gold=gold, group=options.group)
+    # The names of groups are written out.
+    wanted = {"gold": gold, "group": options.group, "may_guess_encoding": not options.group}
+    return replace(how, needs_gold=True, **wanted)
 
 
 def _listed(names: str | None) -> tuple[str, ...] | None:

@@ -26,7 +26,7 @@ from fastsim.cli.tables._destination import is_plain_file
 from fastsim.cli.tables._options import FileError, ReadOptions
 from fastsim.cli.tables._paths import STDIN
 from fastsim.cli.tables._reader import Reader, with_faults
-from fastsim.cli.tables._writer import columns_of
+from fastsim.cli.tables._writer import columns_of, joined_tables
 
 #: What a command wants beside the texts: nothing, `batches()`, or `other_columns`.
 Wanted = Literal["texts", "batches", "columns"]
@@ -60,7 +60,9 @@ class InputTexts:
         self._inputs = list(inputs or files.options.inputs)
         self._how = how or files.how
         needs_others = wanted != "texts" or self._how.on_error == "skip"
-        self.reader = files.open_input(inputs, replace(self._how, other_columns=needs_others))
+        self.reader = files.open_input(
+            inputs, replace(self._how, other_columns=needs_others, holds_rows=True)
+        )
         self._run, self._wanted = run, wanted
         self._spool: IO[bytes] | None = None
         if wanted == "batches" and not self._can_be_read_again():
@@ -110,8 +112,8 @@ class InputTexts:
 
     def _joined(self, tables: list[pa.Table]) -> pa.Table:
         try:
-            return pa.concat_tables(tables, promote_options="permissive").combine_chunks()
-        except pa.ArrowTypeError as error:
+            return joined_tables(tables)
+        except pa.ArrowException as error:
             first = self.reader.paths[0]
             raise FileError(f"{first} and later files differ in type: {error}") from None
 

@@ -135,7 +135,7 @@ def _open_journal(
         if options.resume:
             raise UsageError("--resume needs files to read and a file to write (-o), not pipes")
         return None
-    flags = ("score_column", "scores_only", "min_score", "max_score", "output_format", "safe_csv")
+    flags = "score_column scores_only min_score max_score output_format safe_csv raw_text".split()
     run = {
         "fastsim's version": fastsim.__version__,
         "the input": describe_files(reader.paths),

@@ -5,7 +5,7 @@ import os
 from collections.abc import Callable, Iterator
 from typing import TypeVar
 
-from fastsim._reading.encoding import as_utf8
+from fastsim._reading.encoding import Decoded
 from fastsim._reading.stream import ChunkFile, Stream
 from fastsim._storage import PathLike
 
@@ -26,7 +26,9 @@ def read_lines(path: PathLike, *, keep_invalid: bool = False) -> Iterator[tuple[
     with Stream(os.fspath(path)) as stream:
         if stream.start.startswith(b"PK\x03\x04"):
             raise ValueError(f"{stream.name}: this is a zip archive; unpack it first")
-        file = io.BufferedReader(ChunkFile(as_utf8(stream)))
+        # A guess at another encoding could put wrong letters into a resource.
+        decoded = Decoded(stream, may_guess=False)
+        file = io.BufferedReader(ChunkFile(iter(decoded)))
         text = io.TextIOWrapper(file, "utf-8", "surrogateescape")
         for number, line in enumerate(iter(lambda: text.readline(_MAX_LINE), ""), 1):
             if len(line) == _MAX_LINE:

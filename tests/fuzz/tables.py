@@ -28,7 +28,9 @@ def table(name, seeds, pack=bytes, **options):
     def run(data, folder):
         (folder / name).write_bytes(pack(data))
         try:
-            with closing(Reader([str(folder / name)], ReadOptions(**options))) as reader:
+            with closing(
+                Reader([str(folder / name)], ReadOptions(may_guess_encoding=True, **options))
+            ) as reader:
                 batch = reader.read_all(keep_bad_rows=True)
             with open_writer(str(folder / "out.jsonl"), WriteOptions()) as writer:
                 writer.write(batch)

@@ -13,10 +13,16 @@ def zstd(data):
     return pa.compress(data, "zstd", asbytes=True)
 
 
-@pytest.mark.parametrize("encoding", ["cp1252", "utf-16", "utf-16-be", "utf-32"])
+@pytest.mark.parametrize("encoding", ["utf-16", "utf-16-be", "utf-32"])
 def test_encodings_are_found_as_for_tables(tmp_path, encoding):
     (tmp_path / "file").write_bytes("the\r\ndéjà vu\r\n".encode(encoding))
     assert list(read_lines(tmp_path / "file")) == [(1, "the"), (2, "déjà vu")]
+
+
+def test_a_code_page_is_not_guessed(tmp_path):
+    (tmp_path / "file").write_bytes("the\nvčera\n".encode("cp1250"))
+    with pytest.raises(ValueError, match="line 2: is not UTF-8"):
+        list(read_lines(tmp_path / "file"))
 
 
 @pytest.mark.parametrize("pack", [bytes, gzip.compress, bz2.compress, lzma.compress, zstd])

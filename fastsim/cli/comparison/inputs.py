@@ -26,7 +26,7 @@ class Table:
         how = replace(
             how, text_count=len(columns) or 1, columns=tuple(columns) or None, parallel=not is_table
         )
-        self._reader: Reader = files.open_input([path], how)
+        self._reader: Reader = files.open_input([path], replace(how, holds_rows=True))
         self.rows: Batch = self._reader.read_all(keep_bad_rows=True)
         self._reader.handle_bad_rows(self.rows)
         self.columns: list[list[Cell]] = [texts.to_pylist() for texts in self.rows.texts]

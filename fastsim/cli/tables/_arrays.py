@@ -6,7 +6,7 @@ longer than scoring a small file. These go through buffers instead.
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -61,6 +61,11 @@ def from_strings(values: Sequence[str]) -> pa.Array:
     return from_bytes([value.encode() for value in values]).view(TEXT)
 
 
+def from_optional(values: Sequence[str | None]) -> pa.Array:
+    is_present = from_numpy(np.array([value is not None for value in values], bool))
+    return null_unless(is_present, from_strings([value or "" for value in values]))
+
+
 def literal(value: str) -> pa.Scalar:
     return from_strings([value])[0]
 
@@ -84,13 +89,44 @@ def joined_bytes(texts: pa.Array) -> pa.Buffer:
     return data[int(bounds[0]) : int(bounds[-1])]
 
 
-def replace_at(texts: pa.Array, replacements: dict[int, str]) -> pa.Array:
+def replace_at(texts: pa.Array, replacements: Mapping[int, str | bytes]) -> pa.Array:
     if not replacements:
         return texts
     picks = np.arange(len(texts))
     picks[list(replacements)] = len(texts) + np.arange(len(replacements))
-    extended = pa.concat_arrays([texts, from_strings(list(replacements.values()))])
+    values = [
+        value.encode() if isinstance(value, str) else value for value in replacements.values()
+    ]
+    extended = pa.concat_arrays([texts, from_bytes(values).view(TEXT)])
     return extended.take(from_numpy(picks))
+
+
+def with_leaves(kind: pa.DataType, change: Callable[[pa.DataType], pa.DataType]) -> pa.DataType:
+    """The type, with `change` applied to each of the plain types in it."""
+
+    def changed(field: pa.Field) -> pa.Field:
+        return field.with_type(with_leaves(field.type, change))
+
+    if pa.types.is_struct(kind):
+        return pa.struct(map(changed, kind))
+    if pa.types.is_map(kind):
+        return pa.map_(changed(kind.key_field), changed(kind.item_field), kind.keys_sorted)
+    if pa.types.is_large_list(kind):
+        return pa.large_list(changed(kind.value_field))
+    if isinstance(kind, LISTS):
+        return pa.list_(changed(kind.value_field), getattr(kind, "list_size", -1))
+    if pa.types.is_dictionary(kind):
+        return pa.dictionary(kind.index_type, with_leaves(kind.value_type, change), kind.ordered)
+    return change(kind)
+
+
+def leaves(column: pa.Array) -> list[pa.Array]:
+    """The plain values in a column, however deep they lie."""
+    if pa.types.is_struct(column.type):
+        return [leaf for child in column.flatten() for leaf in leaves(child)]
+    if pa.types.is_map(column.type):
+        column = column.view(pa.list_(column.type.field(0)))
+    return leaves(column.flatten()) if isinstance(column.type, LISTS) else [column]
 
 
 def is_text_list(kind: pa.DataType) -> bool:

@@ -11,7 +11,7 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from fastsim.cli.tables._arrays import from_numpy
-from fastsim.cli.tables._options import Dialect, FileError
+from fastsim.cli.tables._options import Dialect, FileError, Spelling
 
 MAX_BATCH_ROWS = 32_768
 
@@ -31,6 +31,8 @@ class Origin:
 class BadRow:
     reason: str
     content: str
+    #: The row as the file has it, where that is not valid text.
+    own_bytes: bytes | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -51,6 +53,7 @@ class Batch:
     groups: pa.Array | None = None
     form: Dialect | str | None = None
     verbatim: Any = None
+    spelling: Spelling = Spelling()
     bad: dict[int, BadRow] = field(default_factory=dict)
     misfits: dict[str, str] = field(default_factory=dict)
 
@@ -122,6 +125,7 @@ def concatenate_batches(batches: Sequence[Batch]) -> Batch:
         texts=tuple(map(join, zip(*(batch.texts for batch in batches), strict=True))),
         gold=join([batch.gold for batch in batches]),
         groups=join([batch.groups for batch in batches]),
+        spelling=next((b.spelling for b in batches if b.spelling.guessed), first.spelling),
         form=first.form if same_form else None,
         verbatim=join([batch.verbatim for batch in batches]) if same_form else None,
         bad={

@@ -3,15 +3,27 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterator
+import os
+import re
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.parquet
 
 from fastsim._reading.stream import CHUNK_BYTES, Stream
-from fastsim.cli.tables._arrays import NO_TEXT, TEXT, is_text, literal, unchunked
+from fastsim.cli.tables._arrays import (
+    NO_TEXT,
+    TEXT,
+    is_text,
+    leaves,
+    literal,
+    to_integers,
+    unchunked,
+    with_leaves,
+)
 from fastsim.cli.tables._batch import MAX_BATCH_ROWS, Batch, Origin
 from fastsim.cli.tables._columns import Choice, Head
 from fastsim.cli.tables._header import HEAD_ROWS
@@ -21,6 +33,8 @@ from fastsim.cli.tables._source import Source
 
 _FEWEST_ROWS = 16
 _SHOWN_BYTES = 2000
+_MOST_NANOSECONDS = 2**63 - 1
+_NOTES_ON_SCHEMA = re.compile(rb"schema|spark.*row\.metadata|^pandas$", re.IGNORECASE)
 
 
 class ColumnarSource(Source):
@@ -34,14 +48,10 @@ class ColumnarSource(Source):
         self._file = stream.seekable_file()
         rows: list[tuple[str, ...]] = []
         sizes = []
+        self._int96: list[str] = []
         with self._reading():
             if format == "parquet":
-                self._parquet = pyarrow.parquet.ParquetFile(
-                    self._file,
-                    buffer_size=1 << 18,
-                    pre_buffer=False,
-                    page_checksum_verification=True,
-                )
+                self._open_parquet()
             # Rows may hold pictures or whole documents, so few are held at once.
             for table in self._tables(_FEWEST_ROWS):
                 rows += zip(*(_shown(unchunked(column)) for column in table.columns), strict=True)
@@ -53,6 +63,46 @@ class ColumnarSource(Source):
             self.head = Head(stream.name, table.column_names, True, rows[:HEAD_ROWS], table.schema)
             self.head.paths()  # Nested names may not be UTF-8.
         self._bytes_a_row = np.sum(sizes, axis=0) / max(len(rows), 1)
+
+    def _open_parquet(self) -> None:
+        """Spark's and Hive's INT96 times reach the year 9999, which nanoseconds in Arrow don't."""
+        opened = partial(
+            pyarrow.parquet.ParquetFile,
+            self._file,
+            buffer_size=1 << 18,
+            pre_buffer=False,
+            page_checksum_verification=True,
+        )
+        self._parquet, fine = opened(coerce_int96_timestamp_unit="us"), opened()
+        pairs = zip(self._parquet.schema_arrow, fine.schema_arrow, strict=True)
+        self._int96 = [coarse.name for coarse, field in pairs if coarse != field]
+        has_nanoseconds, too_far = False, None
+        for name in self._int96:
+            for coarse, exact in zip(
+                *(f.iter_batches(columns=[name]) for f in (self._parquet, fine)), strict=True
+            ):
+                for micros, nanos in zip(leaves(coarse[0]), leaves(exact[0]), strict=True):
+                    if micros.type != nanos.type:
+                        us, ns = to_integers(micros.drop_null()), to_integers(nanos.drop_null())
+                        has_nanoseconds |= bool((ns != us * 1000).any())  # Both wrap alike.
+                        too_far = name if (abs(us) > _MOST_NANOSECONDS // 1000).any() else too_far
+        if has_nanoseconds and too_far:
+            raise FileError(
+                f"{self.stream.name}: {too_far!r} has dates outside 1678 to 2262, and there are "
+                "times in nanoseconds; no type holds both"
+            )
+        self._parquet = fine if has_nanoseconds else self._parquet
+
+    def _with_zones(self, table: pa.Table) -> pa.Table:
+        """To Spark, INT96 is a time in UTC, and a time with no zone is another type."""
+        if not any(key.startswith(b"org.apache.spark") for key in table.schema.metadata or ()):
+            return table
+
+        def in_utc(name: str, kind: pa.DataType) -> pa.DataType:
+            is_int96 = name in self._int96 and pa.types.is_timestamp(kind)
+            return pa.timestamp(kind.unit, "UTC") if is_int96 else kind
+
+        return _with_types(table, in_utc)
 
     @contextmanager
     def _reading(self) -> Iterator[None]:
@@ -70,7 +120,7 @@ class ColumnarSource(Source):
         """The last is empty, so that a file with no rows still gives its columns."""
         is_parquet = self.format == "parquet"
         for piece in self._parquet_pieces(rows, names) if is_parquet else self._arrow_pieces(rows):
-            table = _without_views(pa.Table.from_batches([piece]))
+            table = self._with_zones(_without_views(pa.Table.from_batches([piece])))
             for name, value in self._partition.items():
                 if name not in table.column_names:
                     cells = pa.repeat(NO_TEXT if value is None else literal(value), len(table))
@@ -111,6 +161,11 @@ class ColumnarSource(Source):
                     table = pa.table(unread | {names[at]: table[names[at]] for at in wanted})
                 yield self.new_batch(table, lines)
 
+    def packed_bytes(self) -> float:
+        return (
+            self.stream.packed_bytes or os.fstat(self._file.fileno()).st_size * self.fraction_read()
+        )
+
     def fraction_read(self) -> float:
         if self.format == "parquet":
             return float(self._rows_read / max(self._parquet.metadata.num_rows, 1))
@@ -122,11 +177,11 @@ def _no_rows(schema: pa.Schema) -> pa.RecordBatch:
 
 
 def _lasting_notes(schema: pa.Schema) -> dict[bytes, bytes] | None:
-    """The metadata that stays true when rows go or a column comes: types, labels, a stored index.
+    """The metadata that stays true when rows go or a column comes.
 
-    The rest may not. Spark, for one, would trust its own and not see the new column.
+    A writer's own copy of the schema does not: Spark would trust it, and not see the new column.
     """
-    notes = {k: v for k, v in (schema.metadata or {}).items() if k in (b"huggingface", b"geo")}
+    notes = {k: v for k, v in (schema.metadata or {}).items() if not _NOTES_ON_SCHEMA.search(k)}
     with suppress(ValueError, TypeError, KeyError, RecursionError):
         pandas = dict(schema.pandas_metadata)
         stored = [name for name in pandas["index_columns"] if isinstance(name, str)]
@@ -137,19 +192,19 @@ def _lasting_notes(schema: pa.Schema) -> dict[bytes, bytes] | None:
 
 def _without_views(table: pa.Table) -> pa.Table:
     """PyArrow can't select rows of view columns, which Polars writes."""
-    fields = list(map(_plain_field, table.schema))
-    return table if fields == list(table.schema) else table.cast(pa.schema(fields))
+    plain = {pa.string_view(): TEXT, pa.binary_view(): pa.large_binary()}
+    return _with_types(
+        table, lambda _, leaf: next((b for a, b in plain.items() if a == leaf), leaf)
+    )
 
 
-def _plain_field(field: pa.Field) -> pa.Field:
-    kind, plain = field.type, {pa.string_view(): TEXT, pa.binary_view(): pa.large_binary()}
-    if pa.types.is_struct(kind):
-        return field.with_type(pa.struct(map(_plain_field, kind)))
-    if pa.types.is_large_list(kind):
-        return field.with_type(pa.large_list(_plain_field(kind.value_field)))
-    if pa.types.is_dictionary(kind) and kind.value_type == pa.string_view():
-        return field.with_type(pa.dictionary(kind.index_type, TEXT, kind.ordered))
-    return field.with_type(next((to for view, to in plain.items() if kind == view), kind))
+def _with_types(table: pa.Table, change: Callable[[str, pa.DataType], pa.DataType]) -> pa.Table:
+    fields = [f.with_type(with_leaves(f.type, partial(change, f.name))) for f in table.schema]
+    return (
+        table
+        if fields == list(table.schema)
+        else table.cast(pa.schema(fields, table.schema.metadata))
+    )
 
 
 def _shown(column: pa.Array) -> list[str]:

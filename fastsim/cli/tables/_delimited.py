@@ -27,11 +27,12 @@ from fastsim.cli.tables._source import Source
 
 class DelimitedSource(Source):
     dialect: Dialect
+    file: TextFile
 
     def __init__(
         self, stream: Stream, file: TextFile, format: str, options: ReadOptions, notes: list[str]
     ) -> None:
-        self.stream, self.format, self._options = stream, format, options
+        self.stream, self.file, self.format, self._options = stream, file, format, options
         self.dialect = find_dialect(file, stream.name, format, options, notes)
         self.origin = Origin(stream.name)
         self._runs: Iterator[Records] = file.records(self.dialect)
@@ -75,14 +76,18 @@ class DelimitedSource(Source):
     def batches(self, choice: Choice) -> Iterator[Batch]:
         for run in chain(self._runs, [NO_RECORDS]):
             if len(run) and run.lines[0] <= self._header_line:
-                self._check_header(run)
+                self._read_header(run)
                 run = run.keep(run.lines > self._header_line)
             yield self._parse(self._without_blank_rows(run))
 
-    def _check_header(self, run: Records) -> None:
+    def _read_header(self, run: Records) -> None:
         for at, row in run.bad.items():
             if run.lines[at] <= self._header_line:
                 raise FileError(f"{self.origin.place(run.lines[at])}: {row.reason}")
+        for at in np.flatnonzero(run.lines == self._header_line) if self.head.has_header else ():
+            hint = EXCEL_HINT.match(self.file.sample)
+            above = hint[0].rstrip("\r") + self.file.spelling.newline if hint else ""
+            self.file.opening = above + run.texts[at].as_py()
 
     def _without_blank_rows(self, records: Records) -> Records:
         width, delimiter = len(self.head.names), self.dialect.delimiter
@@ -97,7 +102,7 @@ class DelimitedSource(Source):
         if width == 2 and not self.dialect.quoted:
             # This is what `paste` makes of two empty lines: a pair, whose place must be kept.
             blank &= _arrays.to_integers(pc.count_substring(records.texts, delimiter)) != 1
-        self.blank_rows += int(blank.sum())
+        self.count_blank_rows(int(blank.sum()), records.lines[-1])
         return records.keep(~blank)
 
     def _parse(self, records: Records) -> Batch:
@@ -115,6 +120,11 @@ class DelimitedSource(Source):
                 bad[at] = BadRow(reason, row)
             texts = self._repaired(texts, bad)
             columns, _ = _split(texts, self.dialect, width)
+        # A row whose only fault is its encoding is passed on as it was.
+        if invalid := {at: row.own_bytes for at, row in bad.items() if row.own_bytes}:
+            cells = {at: split_record(records.texts[at].as_py(), self.dialect) for at in invalid}
+            whole = {at: own for at, own in invalid.items() if len(cells[at]) == width}
+            texts = _arrays.replace_at(texts, whole)
         return self.new_batch(columns, records.lines, form=self.dialect, verbatim=texts, bad=bad)
 
     def _repaired(self, texts: pa.Array, bad: dict[int, BadRow]) -> pa.Array:

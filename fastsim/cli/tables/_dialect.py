@@ -22,6 +22,8 @@ from fastsim.cli.tables._records import MAX_RECORD_BYTES, Records, TextFile
 
 _CANDIDATES = ",;\t|"
 _QUOTED_CELL = re.compile(r'(?<![^,;\t|\n])"[^"]*(?:""[^"]*)*"(?![^,;\t|\r\n])')
+_QUOTED_TSV_CELL = re.compile(r'(?<![^\t\n])"[^"]*(?:""[^"]*)*"(?![^\t\r\n])')
+_UNQUOTED_VALUES = re.compile(r"(?:[-+.,:/e\d\s]|nan?|true|false)*", re.IGNORECASE)
 _PUNCTUATION = re.compile(r"[,;] |(?<=\d),(?=\d)")
 _QUOTED_TSV = re.compile(
     r'(?<![^\t\n])"[^\t\n"]*(?:""[^\t\n"]*)+"(?![^\t\r\n])'  # a cell with doubled quotes
@@ -33,7 +35,9 @@ EXCEL_HINT = re.compile(r'"?sep=([^\n"])"?\r?$', re.MULTILINE)
 def find_dialect(
     file: TextFile, name: str, format: str, options: ReadOptions, notes: list[str]
 ) -> Dialect:
-    quoted = format == "csv" if options.quoted is None else options.quoted
+    quoted = options.quoted
+    if quoted is None:
+        quoted = format == "csv" or _quotes_every_text(file, name)
     if options.quoted is None and not quoted and _QUOTED_TSV.search(file.sample):
         advice = "if they enclose cells, use --quoting csv"
         notes.append(Caution(f"{name}: quotes are read as text; {advice}"))
@@ -54,6 +58,19 @@ def find_dialect(
     if is_plain_text and suffix_of(name) != ".tsv" and _agreement(lines, "\t") == 0:
         return Dialect(None, False)
     return Dialect("\t", quoted)
+
+
+def _quotes_every_text(file: TextFile, name: str) -> bool:
+    """As R and pandas may write a TSV. Only numbers and the like stand outside the quotes."""
+    rest, count = _QUOTED_TSV_CELL.subn("0", file.sample)
+    if file.sample_is_cut:
+        rest = re.sub(r'"[^"]*(?:""[^"]*)*\Z', "", rest).rpartition("\n")[0]
+    lines = rest.split("\n")
+    if "\t" in rest:  # A title is not a row.
+        lines = [line for line in lines if "\t" in line.strip()]
+    elif suffix_of(name) != ".tsv":
+        return False
+    return count > 1 and bool(lines) and all(map(_UNQUOTED_VALUES.fullmatch, lines))
 
 
 def watch_for_quotes(

@@ -33,7 +33,7 @@ def read_gold_sets(
     report: Report = lambda message: None,
 ) -> dict[str, Batch]:
     """One batch for each file, by a short name. Rows with no gold score are left out."""
-    options = replace(options, needs_gold=True, other_columns=False)
+    options = replace(options, needs_gold=True, other_columns=False, holds_rows=True)
     if options.gold and _are_sides(inputs, options) and _holds_only_numbers(options.gold):
         inputs, options = [*inputs, options.gold], replace(options, gold=None, parallel=True)
     if options.parallel or (_are_sides(inputs[:-1], options) and _holds_only_numbers(inputs[-1])):

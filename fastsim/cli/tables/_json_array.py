@@ -8,7 +8,6 @@ from collections.abc import Iterator
 from itertools import chain
 
 import numpy as np
-import pyarrow.compute as pc
 
 from fastsim.cli.tables._arrays import from_bytes
 from fastsim.cli.tables._batch import Origin
@@ -29,12 +28,12 @@ def array_items(file: TextFile, origin: Origin) -> Iterator[Records]:
                 end = decode(text, gap.end())[1]
                 items.append(text[gap.end() : end].encode("latin-1"))
                 count += 1
+                file.opening = file.opening or gap[0].lstrip()[1:]
         except (ValueError, RecursionError) as error:  # The chunk may just end inside an item.
             problem = getattr(error, "msg", "too deep, or too long a number").removesuffix(" at")
         text = text[end:]
         texts, bad = file.validated(from_bytes(items))
-        lines = pc.replace_substring_regex(texts, r"[\r\n]\s*", " ")
-        yield Records(lines, np.arange(count - len(items), count) + 1, bad)
+        yield Records(texts, np.arange(count - len(items), count) + 1, bad)
         if is_long := len(text) > MAX_RECORD_BYTES:
             problem += f" (or the item is over {MAX_RECORD_BYTES >> 20} MB)"
         if is_long or (chunk is None and "".join(text.split()) != ("]" if count else "[]")):

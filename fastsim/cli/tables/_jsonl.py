@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import chain
 from typing import Any
@@ -12,21 +12,20 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-import pyarrow.json
 
 from fastsim._reading.stream import Stream
 from fastsim.cli.tables import _arrays
 from fastsim.cli.tables._batch import BadRow, Batch, Origin
 from fastsim.cli.tables._columns import Choice, Head
-from fastsim.cli.tables._header import HEAD_ROWS, MAX_COLUMNS, check_width
+from fastsim.cli.tables._header import HEAD_ROWS, check_width
 from fastsim.cli.tables._json_array import array_items
+from fastsim.cli.tables._json_values import fits, parse_at_once, type_of
 from fastsim.cli.tables._nested import json_as_text, parse_json
 from fastsim.cli.tables._options import Dialect, FileError, ReadOptions
 from fastsim.cli.tables._records import NO_RECORDS, Records, TextFile
 from fastsim.cli.tables._source import Source
 
 _TYPED_ROWS = 2000
-_MAX_DEPTH = 20
 _TEXT_LIST = pa.list_(_arrays.TEXT)
 
 
@@ -41,7 +40,7 @@ def parse_object(line: str) -> dict[str, Any] | str:
 
 class JsonSource(Source):
     def __init__(self, stream: Stream, file: TextFile, options: ReadOptions) -> None:
-        self.stream, self._options = stream, options
+        self.stream, self.file, self._options = stream, file, options
         if re.match(r"\s*\[\s*[]{]", file.sample):
             self.format, self.origin = "json", Origin(stream.name, "item")
             records = array_items(file, self.origin)
@@ -60,7 +59,7 @@ class JsonSource(Source):
             )
         keys = list(dict.fromkeys(key for value in objects for key in value))
         check_width(stream.name, len(keys))
-        self._types = {key: _type_of([value.get(key) for value in objects]) for key in keys}
+        self._types = {key: type_of([value.get(key) for value in objects]) for key in keys}
         self._keys_with_lists = {
             key for row in objects for key, value in row.items() if _is_text_list(value)
         }
@@ -82,7 +81,7 @@ class JsonSource(Source):
         if self._options.keep_blank_rows:
             texts = _arrays.replace_at(texts, dict.fromkeys(np.flatnonzero(blank).tolist(), "{}"))
             blank[:] = False
-        self.blank_rows += int(blank.sum())
+        self.count_blank_rows(int(blank.sum()), records.lines[-1])
         return Records(texts, records.lines, records.bad).keep(~blank)
 
     def batches(self, choice: Choice) -> Iterator[Batch]:
@@ -105,7 +104,7 @@ class JsonSource(Source):
         needed = [names[at] for at, path in choice.columns if not path]
         schema = pa.schema(types)
         for run in self._runs:
-            table = None if run.bad else _parse_at_once(run.texts, schema)
+            table = None if run.bad else parse_at_once(run.texts, schema)
             if table is None:
                 yield self._parse_one_by_one(run, schema, text_keys, list_keys, needed)
             else:
@@ -130,9 +129,9 @@ class JsonSource(Source):
                 row, repairs[at] = {}, json.dumps({"unreadable": line}, ensure_ascii=False)
             row |= {key: [row[key]] for key in list_keys if isinstance(row.get(key), str)}
             for key, value in row.items():
-                if key in types and _fits(value, types[key]):
+                if key in types and fits(value, types[key]):
                     continue
-                if isinstance(value, float) and json_as_text(value) is None:
+                if key in types and isinstance(value, float) and json_as_text(value) is None:
                     row[key] = None
                     continue
                 is_textual = types.get(key) == _arrays.TEXT
@@ -141,7 +140,7 @@ class JsonSource(Source):
                     wanted = "text" if is_textual else "of the same type as on earlier lines"
                     reason = f"{key!r} is {json.dumps(value)[:40]}, which is not {wanted}"
                     bad.setdefault(at, BadRow(reason, line))
-                elif not is_textual:
+                else:
                     misfits.setdefault(key, self.origin.place(run.lines[at]))
             rows.append(row)
         table, lines = pa.Table.from_pylist(rows, schema), _arrays.replace_at(run.texts, repairs)
@@ -150,60 +149,5 @@ class JsonSource(Source):
         )
 
 
-def _parse_at_once(lines: pa.Array, schema: pa.Schema) -> pa.Table | None:
-    """None unless each line is exactly one object that fits the schema."""
-    enclosed = pc.and_(pc.starts_with(lines, "{"), pc.ends_with(lines, "}"))
-    if not pc.all(enclosed).as_py():
-        return None
-    data = _arrays.joined_bytes(_arrays.concatenate(lines, "\n"))
-    try:
-        table = pyarrow.json.read_json(
-            pa.BufferReader(data),
-            pyarrow.json.ReadOptions(use_threads=False, block_size=data.size + 1),
-            pyarrow.json.ParseOptions(explicit_schema=schema, unexpected_field_behavior="error"),
-        )
-        table.validate(full=True)
-    except pa.ArrowException:
-        return None
-    return table if len(table) == len(lines) else None
-
-
 def _is_text_list(value: Any) -> bool:
-    return isinstance(value, list) and _fits(value, _TEXT_LIST)
-
-
-def _type_of(values: Sequence[Any], depth: int = 0) -> pa.DataType:
-    """Unlike PyArrow's own guess, this leaves dates as text. Mixed values are kept as JSON text."""
-    present = [value for value in values if value is not None]
-    kinds = set(map(type, present))
-    kind = _arrays.TEXT
-    if kinds == {bool}:
-        kind = pa.bool_()
-    elif kinds and kinds <= {int, float}:
-        kind = pa.float64() if float in kinds else pa.int64()
-    elif kinds == {list} and depth < _MAX_DEPTH:
-        kind = pa.list_(_type_of([item for value in present for item in value], depth + 1))
-    elif kinds == {dict} and depth < _MAX_DEPTH and any(present):
-        keys = dict.fromkeys(key for value in present for key in value)
-        if len(keys) <= MAX_COLUMNS:
-            kind = pa.struct({k: _type_of([v.get(k) for v in present], depth + 1) for k in keys})
-    return kind if all(_fits(value, kind) for value in present) else _arrays.TEXT
-
-
-def _fits(value: Any, kind: pa.DataType) -> bool:
-    if value is None:
-        return True
-    if isinstance(value, str):
-        return bool(kind == _arrays.TEXT)
-    if isinstance(value, bool):
-        return bool(kind == pa.bool_())
-    if isinstance(value, int):
-        return bool(abs(value) < {pa.int64(): 1 << 63, pa.float64(): 1 << 53}.get(kind, 0))
-    if isinstance(value, float):
-        return bool(kind == pa.float64())
-    if isinstance(value, list):
-        return pa.types.is_list(kind) and all(_fits(item, kind.value_type) for item in value)
-    return pa.types.is_struct(kind) and all(
-        kind.get_field_index(key) >= 0 and _fits(item, kind.field(key).type)
-        for key, item in value.items()
-    )
+    return isinstance(value, list) and fits(value, _TEXT_LIST)

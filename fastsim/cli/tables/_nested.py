@@ -94,5 +94,4 @@ def values_in_json(
         values.append(found := json_as_text(value))
         if need_text and found and not isinstance(value, str):
             faults[at] = f"{found[:40]} is not text"
-    is_present = _arrays.from_numpy(np.array([value is not None for value in values], bool))
-    return _arrays.null_unless(is_present, _arrays.from_strings([v or "" for v in values])), faults
+    return _arrays.from_optional(values), faults

@@ -43,6 +43,10 @@ class ReadOptions:
     parallel: bool = False
     other_columns: bool = True
     on_error: str = "raise"
+    #: For a run that writes no text of the file, except as the file's own bytes.
+    may_guess_encoding: bool = False
+    #: For a run that holds all the texts, which a small compressed file could make too many.
+    holds_rows: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -53,6 +57,7 @@ class WriteOptions:
     header: bool | None = None
     decimals: int | None = 4
     safe_csv: bool = False
+    raw_text: bool = False
 
 
 @dataclass(frozen=True)
@@ -61,3 +66,25 @@ class Dialect:
 
     delimiter: str | None
     quoted: bool
+
+
+@dataclass(frozen=True)
+class Spelling:
+    """What it takes to write a text file's rows back as they were.
+
+    `opening` is the header of a delimited file, or the space before an item of a JSON array.
+    `guessed` names the file if its encoding is a guess.
+    """
+
+    encoding: str = "utf-8"
+    has_mark: bool = False
+    newline: str = "\n"
+    opening: str | None = None
+    guessed: str | None = None
+
+    def check_letters(self) -> None:
+        if self.guessed:
+            raise FileError(
+                f"{self.guessed}: it is not UTF-8, and a guess could write wrong letters; name its "
+                "encoding, as in --encoding cp1252 for Western Windows or cp1250 for Central Europe"
+            )

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from types import SimpleNamespace
-from typing import IO, cast
+from typing import IO, Any, cast
 
 from fastsim.cli.tables._destination import STDOUT, is_plain_file, open_destination
 from fastsim.cli.tables._options import Dialect, FileError, WriteOptions
@@ -44,8 +44,12 @@ def open_writer(
     *,
     input_format: str = "tsv",
     input_dialect: Dialect | None = None,
+    workbook: Any = None,
 ) -> Iterator[Writer]:
-    """A file appears at `path` only when the block ends without an error."""
+    """A file appears at `path` only when the block ends without an error.
+
+    `workbook` is the source of the input, if that is one workbook.
+    """
     format = output_format(path, options, input_format)
     if format in _BINARY_FORMATS and path == STDOUT and sys.stdout.isatty():
         raise FileError(f"{format} is not for a terminal; name a file with -o")
@@ -57,8 +61,10 @@ def open_writer(
             # zipfile goes back over a file that claims to seek, as gzip and `>>` wrongly do.
             file = cast("IO[bytes]", SimpleNamespace(write=file.write, flush=file.flush))
         dialect = input_dialect if format == input_format else None
-        writer = _writer_of(format, file, dialect, options)
-        writer.unfinished_path = str(getattr(unfinished, "name", ""))
+        if dialect and not dialect.delimiter and suffix_of(path) in (".tsv", ".tab"):
+            dialect = None  # Plain lines become cells.
+        writer = _writer_of(format, file, dialect, options, workbook)
+        writer.unfinished_path = unfinished.name if is_plain_file(path) else ""
         try:
             yield writer
             writer.finish()
@@ -68,12 +74,16 @@ def open_writer(
 
 
 def _writer_of(
-    format: str, file: IO[bytes], dialect: Dialect | None, options: WriteOptions
+    format: str, file: IO[bytes], dialect: Dialect | None, options: WriteOptions, workbook: Any
 ) -> Writer:
     if format == "parquet":
         from fastsim.cli.tables._parquet_writer import ParquetWriter
 
         return ParquetWriter(file)
+    if format == "xlsx" and workbook:
+        from fastsim.cli.tables._xlsx_copy import SameWorkbookWriter
+
+        return SameWorkbookWriter(file, options, workbook)
     if format == "xlsx":
         from fastsim.cli.tables._xlsx_writer import XlsxWriter
 

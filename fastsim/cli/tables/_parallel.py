@@ -21,7 +21,8 @@ class ParallelSource(Source):
 
     def __init__(self, streams: Sequence[Stream], options: ReadOptions, notes: list[str]) -> None:
         self.stream, self._streams = streams[0], streams
-        self._runs = [TextFile(s, options, notes).records(Dialect(None, False)) for s in streams]
+        self._files = [TextFile(stream, options, notes) for stream in streams]
+        self._runs = [file.records(Dialect(None, False)) for file in self._files]
         self._pending = [next(runs, NO_RECORDS) for runs in self._runs]
         self.origin = Origin(" and ".join(stream.name for stream in streams))
         names = [f"text{number}" for number in range(1, len(streams) + 1)]
@@ -57,6 +58,7 @@ class ParallelSource(Source):
             for at, row in run.bad.items()
             if at < count
         }
+        self.file = max(self._files, key=lambda file: bool(file.spelling.guessed))
         return self.new_batch(columns, self._pending[0].lines[:count], bad=bad)
 
     def _unequal(self, rows_read: int) -> FileError:

@@ -1,16 +1,25 @@
-"""Writes Parquet."""
+"""Writes Parquet, with one schema that fits every row.
+
+A later shard or line may need a wider type than the first did. So the rows wait in temporary
+files, one for each schema. Usually there is one, which is copied; otherwise they are written again.
+"""
 
 from __future__ import annotations
 
+import os
+import shutil
+import tempfile
 from collections.abc import Mapping
 from contextlib import suppress
-from typing import IO
+from typing import IO, Any
 
 import pyarrow as pa
 import pyarrow.parquet
 
+from fastsim.cli.tables._arrays import TEXT
 from fastsim.cli.tables._batch import Batch
-from fastsim.cli.tables._options import FileError
+from fastsim.cli.tables._cells import carrying
+from fastsim.cli.tables._json_values import AS_WRITTEN, typed
 from fastsim.cli.tables._writer import Writer, columns_of
 
 _ROW_GROUP_BYTES = 16 << 20
@@ -22,37 +31,72 @@ class ParquetWriter(Writer):
         super().__init__()
         self._file = file
         self._writer: pyarrow.parquet.ParquetWriter | None = None
+        self._parts: list[IO[bytes]] = []
         self._pending: list[pa.Table] = []
+        self._filled: set[str] = set()
+        self._categories: dict[str, set[Any]] = {}
 
     def _start(self, batch: Batch | None, added: Mapping[str, pa.Array]) -> None:
-        given = batch.table.schema if batch is not None else pa.schema([])
-        names = self._distinct_names(batch, "Parquet")
-        fields = [field.with_name(name) for field, name in zip(given, names, strict=True)]
-        if batch is not None and batch.form is not None:  # The reader chose these types.
-            fields = [
-                f.with_type(pa.string()) if f.type == pa.large_string() else f for f in fields
-            ]
-        fields += [pa.field(name, column.type) for name, column in added.items()]
-        self._schema = pa.schema(fields, given.metadata)
-        columns = [*(batch.table.columns if batch is not None else []), *added.values()]
-        # For sentences, dictionaries and statistics take time and are of no use.
-        short = [
-            name
-            for name, column in zip(self._schema.names, columns, strict=True)
-            if column.nbytes <= _SHORT_VALUE_BYTES * len(column)
-        ]
-        self._writer = pyarrow.parquet.ParquetWriter(
-            self._file, self._schema, use_dictionary=short, write_statistics=short
-        )
+        self._names = [*self._distinct_names(batch, "Parquet"), *added]
+        self._schema = pa.schema([], batch.table.schema.metadata if batch is not None else None)
+        if not len(batch if batch is not None else next(iter(added.values()))):
+            self._write(batch, added)
 
     def _write(self, batch: Batch | None, added: Mapping[str, pa.Array]) -> None:
-        columns = [*(columns_of(batch) if batch else []), *added.values()]
-        for at, field in enumerate(self._schema):
-            if not _keeps_values(columns[at], field.type):
-                raise FileError(
-                    f"{batch.place(0) if batch else 'output'}: {field.name!r} holds "
-                    f"{columns[at].type} here, but {field.type} before"
-                )
+        given = list(batch.table.schema) if batch is not None else []
+        columns = [*(columns_of(batch, typed=True) if batch is not None else []), *added.values()]
+        fields = []
+        for at, (name, column) in enumerate(zip(self._names, columns, strict=True)):
+            earlier = self._schema[at] if self._writer else None
+            is_ours = at < len(given) and batch is not None and batch.form is not None
+            if column.type == AS_WRITTEN:
+                known = earlier.type if earlier and name in self._filled else None
+                column = typed(column, TEXT if known == pa.string() else known)
+            columns[at] = column
+            kind = pa.string() if is_ours and column.type == TEXT else column.type
+            field = given[at] if at < len(given) else pa.field(name, kind)
+            fields.append(self._field_for(field.with_name(name).with_type(kind), earlier, column))
+        if fields != list(self._schema):
+            self._close_part()
+            # Notes on the columns' types would no longer be true.
+            self._schema = pa.schema(fields, None if self._parts else self._schema.metadata)
+            self._short = [
+                name
+                for name, column in zip(self._names, columns, strict=True)
+                if column.nbytes <= _SHORT_VALUE_BYTES * len(column)
+            ]
+            folder = os.path.dirname(self.unfinished_path) or None
+            self._parts.append(tempfile.TemporaryFile(dir=folder))  # noqa: SIM115
+            self._open(self._parts[-1])
+        self._add(columns)
+
+    def _field_for(self, field: pa.Field, earlier: pa.Field | None, column: pa.Array) -> pa.Field:
+        """One that holds this column and the earlier rows. Nulls fit any type."""
+        name, is_filled = field.name, column.null_count < len(column)
+        if earlier and earlier != field:
+            nullable = field.nullable or earlier.nullable
+            if name in self._filled or not is_filled:
+                field = _widened(earlier, field) if is_filled else earlier
+            field = field.with_nullable(nullable)
+        if is_filled:
+            self._filled.add(name)
+        kind = field.type
+        if pa.types.is_dictionary(kind) and kind.bit_width < 32:
+            # Shards have dictionaries of their own, which together may outgrow the index.
+            seen = self._categories.setdefault(name, set())
+            seen.update(column.unique().drop_null().to_pylist())
+            if len(seen) >= 1 << kind.bit_width - 1:
+                return field.with_type(pa.dictionary(pa.int32(), kind.value_type, kind.ordered))
+        return field
+
+    def _open(self, file: IO[bytes]) -> None:
+        # For sentences, dictionaries and statistics take time and are of no use.
+        self._writer = pyarrow.parquet.ParquetWriter(
+            file, self._schema, use_dictionary=self._short, write_statistics=self._short
+        )
+
+    def _add(self, columns: list[pa.Array]) -> None:
+        columns = [_cast(c, field) for c, field in zip(columns, self._schema, strict=True)]
         self._pending.append(pa.Table.from_arrays(columns, schema=self._schema))
         if sum(table.nbytes for table in self._pending) >= _ROW_GROUP_BYTES:
             self._flush()
@@ -62,23 +106,53 @@ class ParquetWriter(Writer):
             self._writer.write_table(pa.concat_tables(self._pending))
             self._pending = []
 
-    def finish(self) -> None:
+    def _close_part(self) -> None:
         self._flush()
         if self._writer is not None:
             self._writer.close()
 
+    def finish(self) -> None:
+        self._close_part()
+        if len(self._parts) == 1:
+            self._parts[0].seek(0)
+            shutil.copyfileobj(self._parts[0], self._file, 1 << 20)
+        elif self._parts:
+            self._open(self._file)
+            for part in map(pyarrow.parquet.ParquetFile, self._parts):
+                for group in range(part.num_row_groups):
+                    self._add(part.read_row_group(group, use_threads=False).columns)
+            self._close_part()
+        self.abandon()
+
     def abandon(self) -> None:
-        if self._writer is not None:
+        for file in filter(None, (self._writer, *self._parts)):
             with suppress(OSError, pa.ArrowException):
-                self._writer.close()
+                file.close()
+        if self._writer is not None:
             self._writer.is_open = False
 
 
-def _keeps_values(column: pa.Array, kind: pa.DataType) -> bool:
-    """Shards may differ in type, which is fine if nothing changes on the way there and back."""
-    if column.type == kind or column.null_count == len(column):
-        return True
-    try:
-        return bool(column.cast(kind).cast(column.type).equals(column))
-    except pa.ArrowException:
-        return False
+def _widened(earlier: pa.Field, later: pa.Field) -> pa.Field:
+    """Where no type holds both, the earlier one stays, and `_cast` sees whether the values fit."""
+    plain = [
+        f.with_type(f.type.value_type) if pa.types.is_dictionary(f.type) else f
+        for f in (earlier, later)
+    ]
+    for fields in ((earlier, later), plain):
+        with suppress(pa.ArrowException):
+            schemas = [pa.schema([field]) for field in fields]
+            return pa.unify_schemas(schemas, promote_options="permissive")[0]
+    return earlier
+
+
+def _cast(column: pa.Array, field: pa.Field) -> pa.Array:
+    kind = column.type
+    if kind == field.type or column.null_count == len(column):
+        return column if kind == field.type else pa.nulls(len(column), field.type)
+    with carrying(field.name, f"holds both {field.type} and {kind}"):
+        result = column.cast(field.type)
+        # Arrow checks casts between numbers, but not that "007" stays "007".
+        is_scalar = not (pa.types.is_nested(kind) or pa.types.is_dictionary(kind))
+        if is_scalar and not pa.types.is_floating(kind) and result.cast(kind) != column:
+            raise pa.ArrowInvalid("its values would change")
+        return result

@@ -34,6 +34,11 @@ _TELLING_SUFFIXES = {*_FORMAT_OF_SUFFIX, *_COMPRESSION_OF_SUFFIX} | set(
     .rtf .safetensors .sqlite .sqlite3 .svg .tar .tgz .tif .tiff .toml .vec .webp .xls .xlsb .xml
     .yaml .yml .zip""".split()
 )
+_TABLE_LOGS = {
+    "_delta_log": "a Delta",
+    ".hoodie": "a Hudi",
+    "metadata/*.metadata.json": "an Iceberg",
+}
 _NO_PARTITION = "__HIVE_DEFAULT_PARTITION__"
 _NOTES = re.compile(
     r"\d*(readme|licen[sc]e|notice|copying|changelog)\b"
@@ -71,15 +76,17 @@ def expand(arguments: Iterable[str], notes: list[str]) -> list[str]:
     """Files stay in the order given; a folder or a glob gives its files in natural order."""
     paths: list[str] = []
     for argument in arguments:
+        before = len(paths)
         if argument != STDIN and os.path.isdir(argument):
-            paths += _shards(argument, notes)
+            paths += _outside_managed_tables(_shards(argument, notes), argument)
         elif argument == STDIN or os.path.exists(argument):
             paths.append(argument)
         elif matches := glob.glob(os.path.expanduser(argument), recursive=True):
-            paths += sorted(filter(os.path.isfile, matches), key=_natural_order)
+            files = sorted(filter(os.path.isfile, matches), key=_natural_order)
+            paths += _outside_managed_tables(files)
         else:
             raise FileError(f"{argument}: no such file")
-        if not paths:
+        if len(paths) == before:
             raise FileError(f"{argument}: no files to read there")
     return paths
 
@@ -102,10 +109,6 @@ def _shards(folder: str, notes: list[str]) -> list[str]:
     shards: list[str] = []
     others: list[str] = []
     for parent, folders, names in os.walk(folder, onerror=_raise):
-        if "_delta_log" in folders:
-            raise FileError(
-                f"{parent}: a Delta table keeps deleted rows in its files; export it as Parquet"
-            )
         # Spark and Hadoop leave _SUCCESS, _temporary and .crc files; Excel leaves ~$ locks.
         folders[:] = [name for name in folders if not name.startswith((".", "_"))]
         for name in names:
@@ -117,9 +120,18 @@ def _shards(folder: str, notes: list[str]) -> list[str]:
     if others:
         more = f" and {len(others) - 1} more" if len(others) > 1 else ""
         notes.append(f"left out {min(others)}{more}: not named as data")
-    if not shards:
-        raise FileError(f"{folder}: no files to read there")
     return sorted(shards, key=_natural_order)
+
+
+def _outside_managed_tables(paths: list[str], *folders: str) -> list[str]:
+    for folder in sorted({*map(Path, folders), *(up for p in paths for up in Path(p).parents)}):
+        for log, what in _TABLE_LOGS.items():
+            if next(folder.glob(log), None):
+                raise FileError(
+                    f"{folder}: {what} table keeps deleted and superseded rows in its files; "
+                    "export it as Parquet"
+                )
+    return paths
 
 
 def _raise(error: OSError) -> None:

@@ -25,6 +25,8 @@ from fastsim.cli.tables._paths import STDIN, common_root, expand, partition_of
 from fastsim.cli.tables._rejects import Rejects
 from fastsim.cli.tables._source import Source
 
+_MOST_EXPANSION, _HELD_FREELY, _BYTES_A_ROW = 200, 256 << 20, 100
+
 
 class Reader:
     """Iterate once for batches (always at least one, maybe empty), or call `read_all`.
@@ -62,6 +64,11 @@ class Reader:
         self.format = self._source.format
         self.dialect = self._source.dialect
         self.names = self._head.names
+
+    @property
+    def workbook(self) -> Source | None:
+        """The input, if it is one workbook."""
+        return self._source if self.format == "xlsx" and len(self.paths) == 1 else None
 
     @property
     def text_name(self) -> str | None:
@@ -137,12 +144,16 @@ class Reader:
         """Batches that still hold their bad rows, for a caller that may find more."""
         order: list[int] | None = None
         while True:
+            held = 0
             for batch in self._source.batches(_reordered(self._choice, order)):
                 self._flush_notes()
                 self._rows_read += len(batch)
                 self.estimated_rows = self._estimate_rows()
                 for piece in self._conformed(batch, order).pieces(max_rows):
-                    yield self._with_chosen_columns(piece)
+                    piece = self._with_chosen_columns(piece)
+                    held += sum(texts.nbytes for texts in piece.texts) + _BYTES_A_ROW * len(piece)
+                    self._check_expansion(held)
+                    yield piece
             if blank := self._source.blank_rows:
                 rows = f"{blank} blank row{'s' * (blank > 1)}"
                 file = self._source.head.file
@@ -150,6 +161,14 @@ class Reader:
             if not self._open_next():
                 return
             order = _column_order(self._head, self._source.head)
+
+    def _check_expansion(self, held: int) -> None:
+        packed = self._source.packed_bytes() if self.options.holds_rows else None
+        if packed is not None and held > max(_HELD_FREELY, _MOST_EXPANSION * packed):
+            raise FileError(
+                f"{self._source.head.file}: it unpacks to over {_MOST_EXPANSION} times its size, "
+                f"the limit past {_HELD_FREELY >> 20} MB; to read it anyway, save it as plain CSV"
+            )
 
     def _open_next(self) -> bool:
         # Later shards are held to the first one's columns, which settles a doubtful header.
@@ -170,7 +189,7 @@ class Reader:
         table = batch.table.select(order).rename_columns(self._head.names)
         if order == sorted(order) or batch.form == "jsonl":
             return replace(batch, table=table)
-        return replace(batch, table=table, form=None, verbatim=None)
+        return replace(batch, table=table, verbatim=None)
 
     def _with_chosen_columns(self, batch: Batch) -> Batch:
         choice, faults = self._choice, dict[int, str]()
@@ -265,7 +284,7 @@ def _good_rows(batch: Batch) -> NDArray[np.bool_]:
 
 def _content(batch: Batch, at: int) -> str:
     if isinstance(batch.verbatim, pa.Array):
-        return str(batch.verbatim[at].as_py())
+        return str(batch.verbatim.view(pa.large_binary())[at].as_py(), errors="backslashreplace")
     cells = (as_text(column[at : at + 1].combine_chunks()) for column in batch.table.columns)
     raw = (cell.view(pa.large_binary())[0].as_py() or b"" for cell in cells)
     return b"\t".join(raw).decode(errors="backslashreplace")

@@ -11,11 +11,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from fastsim._reading.encoding import as_utf8
+from fastsim._reading.encoding import Decoded
 from fastsim._reading.stream import Stream
 from fastsim.cli.tables._arrays import TEXT, from_numpy, from_strings, replace_at
 from fastsim.cli.tables._batch import BadRow
-from fastsim.cli.tables._options import Caution, Dialect, FileError, ReadOptions
+from fastsim.cli.tables._options import Caution, Dialect, FileError, ReadOptions, Spelling
 from fastsim.cli.tables._quotes import last_lines
 
 MAX_RECORD_BYTES = 16 << 20
@@ -51,8 +51,10 @@ class TextFile:
 
     def __init__(self, stream: Stream, options: ReadOptions, notes: list[str]) -> None:
         self._name, self._options, self._notes = stream.name, options, notes
-        self._encoding = "UTF-8"
-        chunks = as_utf8(stream, options.encoding, self._note_encoding)
+        self._decoded = Decoded(stream, options.encoding)
+        self._ending = "\n"
+        self.opening: str | None = None
+        chunks = self._noting_encoding()
         # A slow pipe's first line may be a header, which is hard to tell without a second.
         wanted = options.skip_lines + (2 if options.header is None else 1)
         start = b""
@@ -64,19 +66,30 @@ class TextFile:
         lone_returns = start.count(b"\r") - start.count(b"\r\n")
         old_mac = lone_returns > start.count(b"\n") and not start.endswith(b"\n")
         self._newline = b"\r" if old_mac else b"\n"
+        are_windows_lines = 2 * start.count(b"\r\n") > start.count(b"\n")
+        self._ending = "\r" * (are_windows_lines and not old_mac) + self._newline.decode()
         wanted_part = start.split(self._newline, options.skip_lines)[-1]
         self.sample = (
             wanted_part[:_SAMPLE_BYTES].replace(self._newline, b"\n").decode("utf-8", "replace")
         )
         self.sample_is_cut = len(wanted_part) > _SAMPLE_BYTES
 
-    def _note_encoding(self, encoding: str) -> None:
-        self._encoding = encoding.upper()
-        if encoding == "cp1252" and not self._options.encoding:
-            note = f"{self._name}: not UTF-8, read as Windows-1252 (see --encoding)"
-            self._notes.append(Caution(note))
-        elif encoding != "utf-8" and not self._options.encoding:
-            self._notes.append(f"{self._name}: read as {self._encoding}")
+    @property
+    def spelling(self) -> Spelling:
+        file = self._decoded
+        guessed = self._name if file.is_guess else None
+        return Spelling(file.encoding, file.has_mark, self._ending, self.opening, guessed)
+
+    def _noting_encoding(self) -> Iterator[bytes]:
+        noted = self._options.encoding or "utf-8"
+        for chunk in self._decoded:
+            if noted != (noted := self._decoded.encoding):
+                if not self._options.may_guess_encoding:
+                    self.spelling.check_letters()
+                guess = Caution(f"{self._name}: not UTF-8, read as Windows-1252 (see --encoding)")
+                known = f"{self._name}: read as {noted.upper()}"
+                self._notes.append(guess if self._decoded.is_guess else known)
+            yield chunk
 
     def records(self, dialect: Dialect) -> Iterator[Records]:
         """Runs of records, none of them empty."""
@@ -143,9 +156,10 @@ class TextFile:
             return records.cast(TEXT), {}
         except pa.ArrowInvalid:
             advice = "if the file is in another encoding, name it with --encoding"
-        bad, repairs = {}, {}
+        bad, repairs, encoding = {}, {}, self._decoded.encoding
         for at, record in enumerate(records.to_pylist()):
             if (text := record.decode(errors="replace")).encode() != record:
                 shown, repairs[at] = record.decode(errors="backslashreplace"), text
-                bad[at] = BadRow(f"not valid {self._encoding} ({advice})", shown)
+                own = record if encoding == "utf-8" else None
+                bad[at] = BadRow(f"not valid {encoding.upper()} ({advice})", shown, own)
         return replace_at(records.view(TEXT), repairs), bad

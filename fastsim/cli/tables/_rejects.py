@@ -27,11 +27,15 @@ class Rejects(ExitStack):
         if self._file is None:
             self._file = self.enter_context(self._spooled())
         for at, row in sorted(batch.bad.items()):
+            content = row.content
+            if batch.spelling.guessed:
+                own = content.encode(batch.spelling.encoding, "replace")
+                content = own.decode("ascii", "backslashreplace")
             entry = {
                 "file": batch.origins[at].name,
                 "line": int(batch.lines[at]),
                 "reason": row.reason,
-                "row": row.content,
+                "row": content,
             }
             text = json.dumps(entry, ensure_ascii=False) + "\n"
             self._file.write(text.encode(errors="backslashreplace"))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import IO
 
 import pyarrow as pa
@@ -16,9 +17,10 @@ from fastsim.cli.tables._arrays import (
     joined_bytes,
     literal,
     true_positions,
+    unchunked,
 )
 from fastsim.cli.tables._batch import Batch
-from fastsim.cli.tables._options import Dialect, FileError, WriteOptions
+from fastsim.cli.tables._options import Dialect, FileError, Spelling, WriteOptions
 from fastsim.cli.tables._writer import Writer, columns_of
 
 _NOT_FOR_TSV = (
@@ -28,120 +30,186 @@ _NOT_FOR_TSV = (
 
 
 class _TextWriter(Writer):
+    """Rows of its own format keep their file's encoding, byte-order mark and line endings."""
+
     def __init__(self, file: IO[bytes], options: WriteOptions) -> None:
         super().__init__()
-        self._file, self._options = file, options
+        self._file, self._options, self._is_terminal = file, options, file.isatty()
+        self._spelling, self._has_written, self._is_ascii_so_far = Spelling(), False, True
 
-    def _rounded(self, column: pa.Array) -> pa.Array | None:
+    def _follow(self, batch: Batch) -> None:
+        """A file's encoding shows only at its first letter that is not ASCII."""
+        if self._is_terminal and not batch.spelling.guessed:
+            self._spelling = replace(self._spelling, opening=batch.spelling.opening)
+            return
+        if self._is_ascii_so_far:
+            encoding, guessed = batch.spelling.encoding, batch.spelling.guessed
+            if not self._has_written:
+                self._spelling = batch.spelling
+                self._put("\ufeff".encode() * batch.spelling.has_mark)
+            elif "a".encode(encoding) == b"a":
+                self._spelling = replace(self._spelling, encoding=encoding, guessed=guessed)
+        if batch.spelling.encoding != self._spelling.encoding:
+            batch.spelling.check_letters()
+            self._spelling.check_letters()
+
+    def _rounded(self, name: str, column: pa.Array) -> pa.Array | None:
         decimals = self._options.decimals
-        if decimals is None or not pa.types.is_floating(column.type):
+        if decimals is None or name in self._carried or not pa.types.is_floating(column.type):
             return None
         return _cells.with_decimals(column, decimals)
 
-    def _emit(self, *parts: pa.Array | str, between: str = "") -> None:
-        self._file.write(joined_bytes(concatenate(*parts, between=between)))
+    def _put(self, data: bytes | pa.Buffer) -> None:
+        encoding, self._has_written = self._spelling.encoding, True
+        if encoding != "utf-8":
+            try:
+                data = str(data, "utf-8").encode(encoding)
+            except UnicodeError as error:
+                raise FileError(f"the output is {encoding}, as its input is: {error}") from None
+        if self._is_ascii_so_far:
+            self._is_ascii_so_far = bytes(data).isascii() and "a".encode(encoding) == b"a"
+        self._file.write(data)
         self._file.flush()
+
+    def _emit(self, *parts: pa.Array | str) -> None:
+        self._put(joined_bytes(concatenate(*parts, self._spelling.newline)))
 
 
 class DelimitedWriter(_TextWriter):
     def __init__(self, file: IO[bytes], dialect: Dialect, options: WriteOptions) -> None:
         super().__init__(file, options)
-        self._dialect = dialect
+        self._dialect, self._marked_cells = dialect, 0
         self._delimiter = dialect.delimiter or "\t"
+
+    def _is_own(self, batch: Batch | None) -> bool:
+        return batch is not None and batch.form == self._dialect and not self._options.safe_csv
 
     def _start(self, batch: Batch | None, added: Mapping[str, pa.Array]) -> None:
         if self._options.safe_csv:
-            self._file.write("\ufeff".encode())  # Without this mark, Excel misreads UTF-8.
+            self._put("\ufeff".encode())  # Without this mark, Excel misreads UTF-8.
+        elif batch is not None and self._is_own(batch):
+            self._follow(batch)
+        elif batch is not None:
+            batch.spelling.check_letters()
         by_default = batch is None or batch.has_header
         if by_default if self._options.header is None else self._options.header:
-            names = from_strings([*(batch.table.column_names if batch is not None else []), *added])
-            cells = self._escaped(names, None).to_pylist()
-            self._file.write((self._delimiter.join(cells) + "\n").encode())
+            opening = self._spelling.opening
+            names = batch.table.column_names if batch is not None and opening is None else []
+            cells = self._escaped(from_strings([*names, *added]), None, "the header").to_pylist()
+            line = self._delimiter.join(cells if opening is None else [opening, *cells])
+            self._put((line + self._spelling.newline).encode())
 
     def _write(self, batch: Batch | None, added: Mapping[str, pa.Array]) -> None:
-        cells = []
-        if batch is not None:
-            is_kept = batch.form == self._dialect and not self._options.safe_csv
-            if is_kept and (self._dialect.delimiter or not added):
-                cells.append(batch.verbatim)
-            else:
-                cells += [self._escaped(_cells.as_text(c), batch) for c in columns_of(batch)]
-        for column in added.values():
-            if pa.types.is_floating(column.type):
-                rounded = self._rounded(column) or _cells.as_text(column)
+        cells = [] if batch is None else self._cells_of(batch, is_alone=not added)
+        for name, column in added.items():
+            if pa.types.is_floating(column.type) and name not in self._carried:
+                rounded = self._rounded(name, column) or _cells.as_text(column)
                 cells.append(rounded.fill_null(literal("nan")))
             else:
-                cells.append(self._escaped(self._flattened(_cells.as_text(column)), batch))
-        self._emit(*cells[:-1], concatenate(cells[-1], "\n"), between=self._delimiter)
+                cells.append(self._cell(name, column, batch, is_echo=name not in self._carried))
+        self._emit(*[part for cell in cells for part in (self._delimiter, cell)][1:])
 
-    def _flattened(self, texts: pa.Array) -> pa.Array:
-        """An added text is only an echo of a numbered row, so it may lose its line breaks."""
-        if self._dialect.quoted or self._options.safe_csv or not _cells.present(texts, "\t\r\n"):
-            return texts
-        return pc.replace_substring_regex(texts, r"[\t\r\n]+", " ")
+    def _cells_of(self, batch: Batch, *, is_alone: bool) -> list[pa.Array]:
+        if not self._is_own(batch):
+            named = zip(batch.table.column_names, columns_of(batch), strict=True)
+            return [self._cell(name, column, batch) for name, column in named]
+        self._follow(batch)
+        if batch.verbatim is not None and (self._dialect.delimiter or is_alone):
+            return [batch.verbatim]
+        named = zip(batch.table.column_names, map(unchunked, batch.table.columns), strict=True)
+        return [self._escaped(texts, batch, repr(name), marks=False) for name, texts in named]
 
-    def _escaped(self, texts: pa.Array, batch: Batch | None) -> pa.Array:
-        texts = texts.fill_null(literal(""))
-        if self._options.safe_csv:
-            # A spreadsheet may split at another delimiter than ours, as its locale says.
-            return _cells.csv_quoted(_cells.defused(texts), self._delimiter + ",;\t")
-        if self._dialect.quoted:
-            return _cells.csv_quoted(texts, self._delimiter)
+    def _cell(
+        self, name: str, column: pa.Array, batch: Batch | None, *, is_echo: bool = False
+    ) -> pa.Array:
+        """An echo of a numbered row's text may lose its line breaks."""
+        texts = self._converted(name, column, _cells.as_text)
+        is_bare = not (self._dialect.quoted or self._options.safe_csv)
+        if is_echo and is_bare and _cells.present(texts, "\t\r\n"):
+            texts = pc.replace_substring_regex(texts, r"[\t\r\n]+", " ")
+        return self._escaped(texts, batch, repr(name), marks=not pa.types.is_primitive(column.type))
+
+    def _escaped(
+        self, texts: pa.Array, batch: Batch | None, label: str, *, marks: bool = True
+    ) -> pa.Array:
+        texts, special = texts.fill_null(literal("")), self._delimiter
+        if marks and not self._options.raw_text:
+            if count := (risky := _cells.formulas(texts)).true_count:
+                texts = pc.if_else(risky, concatenate("'", texts), texts)
+                self._marked_cells += count
+            special += ",;\t"  # A spreadsheet may split at another delimiter, as its locale says.
+        if self._dialect.quoted or self._options.safe_csv:
+            return _cells.csv_quoted(texts, special)
         if special := _cells.present(texts, self._delimiter + "\r\n"):
             at = int(true_positions(_cells.containing(texts, special))[0])
             where = f"{batch.place(at)}: a cell" if batch else repr(texts[at].as_py()[:40])
-            raise FileError(f"{where} {_NOT_FOR_TSV}")
+            raise FileError(f"{where} of {label} {_NOT_FOR_TSV}")
         return texts
+
+    def finish(self) -> None:
+        if count := self._marked_cells:
+            note = f"put ' before {count:,} cell{'s' * (count > 1)} that a spreadsheet would run"
+            self.notes.append(note + " (see --raw-text)" * (not self._options.safe_csv))
 
 
 class JsonLinesWriter(_TextWriter):
-    def _write(self, batch: Batch | None, added: Mapping[str, pa.Array]) -> None:
-        members = {name: self._added(column) for name, column in added.items()}
-        if batch is not None and batch.form == "jsonl":
-            self._extend_lines(batch, members)
-            return
-        if batch is not None:
-            cells = map(_cells.as_json, columns_of(batch))
-            members = dict(zip(self._names, cells, strict=True)) | members
-        self._emit("{", *_member_parts(members), "}\n")
-
     def _start(self, batch: Batch | None, added: Mapping[str, pa.Array]) -> None:
         self._names = self._distinct_names(batch, "JSON")
 
-    def _added(self, column: pa.Array) -> pa.Array:
-        rounded = self._rounded(column)
+    def _write(self, batch: Batch | None, added: Mapping[str, pa.Array]) -> None:
+        members = {name: self._added(name, column) for name, column in added.items()}
+        if batch is not None and batch.form == "jsonl":
+            self._follow(batch)
+            self._extend_lines(batch, members)
+            return
+        if batch is not None:
+            named = zip(self._names, columns_of(batch), strict=True)
+            members = {
+                name: self._converted(name, c, _cells.as_json) for name, c in named
+            } | members
+        self._emit("{", *_member_parts(members), "}")
+
+    def _added(self, name: str, column: pa.Array) -> pa.Array:
+        rounded = self._rounded(name, column)
         if rounded is None:
-            return _cells.as_json(column)
+            return self._converted(name, column, _cells.as_json)
         finite = pc.if_else(pc.is_finite(column), rounded, literal("null"))
         return finite.fill_null(literal("null"))
 
+    def _objects(self, batch: Batch) -> pa.Array:
+        is_array = batch.spelling.opening is not None
+        return _cells.on_one_line(batch.verbatim) if is_array else batch.verbatim
+
     def _extend_lines(self, batch: Batch, members: Mapping[str, pa.Array]) -> None:
-        for name in members:
-            if name in batch.misfits:
-                raise self._name_taken(batch.misfits[name], name)
+        for name in members.keys() & batch.misfits.keys():
+            raise self._name_taken(batch.misfits[name], name)
         if not members:
-            self._emit(batch.verbatim, "\n")
+            self._emit(self._objects(batch))
             return
-        unclosed = pc.binary_slice(batch.verbatim.view(pa.large_binary()), 0, -1)
+        unclosed = pc.binary_slice(self._objects(batch).view(pa.large_binary()), 0, -1)
         unclosed = pc.ascii_rtrim_whitespace(unclosed.view(batch.verbatim.type))
         comma = pc.if_else(pc.ends_with(unclosed, "{"), literal(""), literal(", "))
-        self._emit(unclosed, comma, *_member_parts(members), "}\n")
+        self._emit(unclosed, comma, *_member_parts(members), "}")
 
 
 class JsonArrayWriter(JsonLinesWriter):
-    """The same lines, between brackets and commas."""
+    """The same objects, between brackets and commas."""
 
     _is_open = False
 
-    def _emit(self, *parts: pa.Array | str, between: str = "") -> None:
+    def _objects(self, batch: Batch) -> pa.Array:
+        return batch.verbatim
+
+    def _emit(self, *parts: pa.Array | str) -> None:
         if not self._is_open:
-            self._file.write(b"[")
-        lines = pc.ascii_rtrim(concatenate(",\n", *parts), "\n")
-        self._file.write(joined_bytes(lines)[not self._is_open :])
+            self._put(b"[")
+        items = concatenate("," + (self._spelling.opening or self._spelling.newline), *parts)
+        self._put(joined_bytes(items)[not self._is_open :])
         self._is_open = True
 
     def finish(self) -> None:
-        self._file.write(b"\n]\n" if self._is_open else b"[]\n")
+        newline = self._spelling.newline
+        self._put((f"{newline}]{newline}" if self._is_open else f"[]{newline}").encode())
 
 
 def _member_parts(members: Mapping[str, pa.Array]) -> list[pa.Array | str]:

@@ -12,7 +12,9 @@ from collections.abc import Iterator
 from typing import IO, Any, NamedTuple
 
 from openpyxl.reader.excel import ExcelReader
-from openpyxl.worksheet._reader import FORMULA_TAG, VALUE_TAG, WorkSheetParser
+from openpyxl.styles.numbers import BUILTIN_FORMATS_MAX_SIZE
+from openpyxl.utils import column_index_from_string
+from openpyxl.worksheet._reader import FORMULA_TAG, VALUE_TAG, WorkSheetParser, _cast_number
 from openpyxl.xml.constants import MAX_COLUMN, MAX_ROW, SHARED_STRINGS, SHEET_MAIN_NS
 from openpyxl.xml.functions import iterparse
 
@@ -20,6 +22,9 @@ from fastsim.cli.tables._options import FileError
 
 _ESCAPES = re.compile(r"(?:_x[0-9A-Fa-f]{4}_)+")
 _NO_RESULT = "a formula that has no saved result; open and save the workbook to compute it"
+_MERGE = re.compile(rb"""<(?:\w+:)?mergeCell\s+ref=["']([A-Z]{1,3})(\d+):[A-Z]{1,3}(\d+)["']""")
+_PADDED = re.compile(r"00+(?:[- ]0+)*")  # A number format such as that of ZIP codes.
+_MOST_EXPANSION, _UNPACKED_FREELY = 200, 32 << 20
 _OTHER_ZIP_FILES = {
     "content.xml": "an OpenDocument file, such as .ods; save it as xlsx or CSV",
     "xl/workbook.bin": "a binary workbook (.xlsb); save it as xlsx",
@@ -38,6 +43,14 @@ class Row(NamedTuple):
     faults: dict[int, str]
 
 
+class Merge(NamedTuple):
+    """Merged cells, whose value is in the first column of the top row."""
+
+    column: int
+    top: int
+    bottom: int
+
+
 class Workbook(ExcelReader):
     def __init__(self, file: IO[bytes], name: str) -> None:
         super().__init__(file, read_only=True, data_only=True, keep_links=False)
@@ -45,11 +58,18 @@ class Workbook(ExcelReader):
         what = next((what for part, what in _OTHER_ZIP_FILES.items() if part in parts), None)
         if what or "[Content_Types].xml" not in parts:
             raise FileError(f"{name}: this is {what or 'a zip archive; unpack it first'}")
+        for part in self.archive.infolist():
+            if part.file_size > max(_UNPACKED_FREELY, _MOST_EXPANSION * part.compress_size):
+                raise FileError(
+                    f"{name}: {part.filename} unpacks to over {_MOST_EXPANSION} times its size, "
+                    f"the limit past {_UNPACKED_FREELY >> 20} MB"
+                )
         markup = self.archive.read("xl/workbook.xml") if "xl/workbook.xml" in parts else b""
         if b"purl.oclc.org/ooxml" in markup:
             raise FileError(f"{name}: this is Strict Open XML; save it as a plain Excel workbook")
         # XlsxWriter stores 0 for each formula, and leaves this request to compute them.
-        self._is_uncomputed = re.search(rb'fullCalcOnLoad="(1|true)"', markup) is not None
+        self.is_uncomputed = re.search(rb'fullCalcOnLoad="(1|true)"', markup) is not None
+        self._masks: dict[int, str] = {}
         self.read()
 
     def read_strings(self) -> None:
@@ -61,6 +81,27 @@ class Workbook(ExcelReader):
                         runs = [*node.iterfind("{*}t"), *node.iterfind("{*}r/{*}t")]
                         self.shared_strings.append("".join(run.text or "" for run in runs))
                         node.clear()
+
+    def merges(self, sheet: Any) -> list[Merge]:
+        """Those of several rows. They are listed after the rows, so this looks ahead."""
+        found, tail = set(), b""
+        with sheet._get_source() as source:
+            while chunk := source.read(1 << 20):
+                found.update(_MERGE.findall(tail + chunk) if b"mergeCell" in tail + chunk else ())
+                tail = chunk[-100:]
+        merges = (Merge(column_index_from_string(c.decode()), int(t), int(b)) for c, t, b in found)
+        return [merge for merge in merges if merge.top < merge.bottom]
+
+    def _padded(self, number: int, style: int) -> int | str:
+        """A code such as 00501 is a number whose format shows the zeros."""
+        if style not in self._masks:
+            styles, formats = self.wb._cell_styles, self.wb._number_formats
+            own = styles[style].numFmtId - BUILTIN_FORMATS_MAX_SIZE if style < len(styles) else -1
+            self._masks[style] = re.sub(r'[\\"]', "", formats[own]) if own >= 0 else ""
+        mask = self._masks[style]
+        if number < 0 or not _PADDED.fullmatch(mask) or len(str(number)) > mask.count("0"):
+            return number
+        return mask.replace("0", "{}").format(*str(number).zfill(mask.count("0")))
 
     def rows(self, sheet: Any) -> Iterator[Row]:
         book = self.wb
@@ -76,10 +117,12 @@ class Workbook(ExcelReader):
         values, faults = {}, {}
         for cell in cells:
             at, value = cell["column"], cell["value"]
-            if cell.get("result") == "" or (cell.get("result") == "0" and self._is_uncomputed):
+            if cell.get("result") == "" or (cell.get("result") == "0" and self.is_uncomputed):
                 value, faults[at] = f"={cell['formula']}", _NO_RESULT
             elif cell["data_type"] == "e":
                 faults[at] = f"the error {value}"
+            elif type(value) is int and cell["style_id"]:
+                value = self._padded(value, cell["style_id"])
             if value is not None:
                 values[at] = _ESCAPES.sub(_unescaped, value) if isinstance(value, str) else value
         while values and not str(values[next(reversed(values))]).strip():
@@ -91,8 +134,12 @@ class _Parser(WorkSheetParser):
     def parse_cell(self, element: Any) -> dict[str, Any]:
         """Also tells of formulas. One that gave "" has the type of text, and so is sound."""
         cell: dict[str, Any] = super().parse_cell(element)
-        if element.get("t", "n") == "n" and (formula := element.findtext(FORMULA_TAG)) is not None:
-            cell |= {"formula": formula, "result": element.findtext(VALUE_TAG, "")}
+        kind, result = element.get("t", "n"), element.findtext(VALUE_TAG)
+        if kind == "n" and cell["data_type"] == "e":  # Its format is a date's, but it is no date.
+            cell |= {"value": _cast_number(result), "data_type": "n"}
+        is_unsure = kind == "n" or (result is None and kind != "inlineStr")
+        if is_unsure and (formula := element.findtext(FORMULA_TAG)) is not None:
+            cell |= {"formula": formula, "result": result or ""}
         return cell
 
 

@@ -2,16 +2,36 @@
 
 from __future__ import annotations
 
+import base64
 from collections import Counter
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Callable, Mapping
+from typing import Any, TypeVar
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
-from fastsim.cli.tables._arrays import from_numpy, unchunked
+from fastsim.cli.tables._arrays import (
+    TEXT,
+    from_bytes,
+    from_numpy,
+    from_optional,
+    null_unless,
+    unchunked,
+)
 from fastsim.cli.tables._batch import MAX_BATCH_ROWS, Batch
+from fastsim.cli.tables._cells import as_json, carrying
+from fastsim.cli.tables._json_values import (
+    AS_WRITTEN,
+    LONG_NUMBER,
+    as_written,
+    unquoted,
+    written_members,
+)
 from fastsim.cli.tables._options import FileError
+
+_T = TypeVar("_T")
+_EXACT_TYPES = (TEXT, pa.int64(), pa.bool_())
 
 
 class Writer:
@@ -21,10 +41,17 @@ class Writer:
         self.rows_written = 0
         self.unfinished_path = ""
         self.advice_on_clash = "rename it, so that it is not overwritten"
+        #: What the user should know once the output is finished.
+        self.notes: list[str] = []
+        self._are_text: dict[str, bool] = {}
         self._started = False
 
     def write(self, batch: Batch | None, added: Mapping[str, Any] | None = None) -> None:
-        """Writes the rows of `batch`, if any, then the `added` NumPy or Arrow columns."""
+        """Writes the rows of `batch`, if any, then the `added` NumPy or Arrow columns.
+
+        A chunked array is a user's own column, so its numbers are not rounded as scores are.
+        """
+        self._carried = {k for k, v in (added or {}).items() if isinstance(v, pa.ChunkedArray)}
         columns = {name: _as_arrow(values) for name, values in (added or {}).items()}
         lengths = {len(part) for part in (batch, *columns.values()) if part is not None}
         if len(lengths) != 1:
@@ -55,6 +82,16 @@ class Writer:
     def abandon(self) -> None:
         """Lets go of what an unfinished output holds."""
 
+    def _converted(self, name: str, column: pa.Array, convert: Callable[[pa.Array], _T]) -> _T:
+        """Bytes are text or base64, as their first rows need, and never some of each."""
+        with carrying(name):
+            if column.type in (pa.binary(), pa.large_binary()) and column.null_count < len(column):
+                if self._are_text.setdefault(name, _is_utf8(column)):
+                    return convert(column.cast(TEXT))
+                encoded = [base64.b64encode(value or b"") for value in column.to_pylist()]
+                column = null_unless(column.is_valid(), from_bytes(encoded).view(TEXT))
+            return convert(column)
+
     def _name_taken(self, place: str, name: str) -> FileError:
         return FileError(f"{place} already has a column {name!r}; {self.advice_on_clash}")
 
@@ -70,6 +107,13 @@ class Writer:
         return list(names)
 
 
+def _is_utf8(column: pa.Array) -> bool:
+    try:
+        return column.cast(TEXT) is not None
+    except pa.ArrowInvalid:
+        return False
+
+
 def _as_arrow(values: Any) -> pa.Array:
     if isinstance(values, pa.ChunkedArray):
         return unchunked(values)
@@ -78,11 +122,42 @@ def _as_arrow(values: Any) -> pa.Array:
     return values if isinstance(values, pa.Array) else pa.array(values)
 
 
-def columns_of(batch: Batch) -> list[pa.Array]:
-    """The cells of a batch that changes format, if they hold all that its lines did."""
-    for key, place in batch.misfits.items():
+def columns_of(batch: Batch, *, typed: bool = False) -> list[pa.Array]:
+    """The cells of a batch that changes format.
+
+    JSON values that a type could change come as `AS_WRITTEN`. With `typed`, a type may change
+    their spelling, but not their value.
+    """
+    batch.spelling.check_letters()
+    names, columns = batch.table.column_names, list(map(unchunked, batch.table.columns))
+    if batch.form != "jsonl":
+        return columns
+    for key in batch.misfits.keys() - names:
         raise FileError(
-            f"{place}: {key!r} is a new key, or of a new type, and would be lost; "
+            f"{batch.misfits[key]}: {key!r} is a new key, and would be lost; "
             "write .jsonl to keep it"
         )
-    return list(map(unchunked, batch.table.columns))
+    written = [at for at, column in enumerate(columns) if column.type not in _EXACT_TYPES]
+    if typed and written:
+        is_long = pc.any(pc.match_substring_regex(batch.verbatim, LONG_NUMBER)).as_py()
+        written = written if is_long else []
+    if written := [*written, *map(names.index, batch.misfits)]:
+        rows = [dict(written_members(line or "{}")) for line in batch.verbatim.to_pylist()]
+        for at in set(written):
+            values = as_written(from_optional([row.get(names[at]) for row in rows]))
+            columns[at] = unquoted(values) if columns[at].type == TEXT else values
+    return columns
+
+
+def joined_tables(tables: list[pa.Table]) -> pa.Table:
+    """For tables of `columns_of`, in which a column may be `AS_WRITTEN` in some only."""
+    written = {field.name for table in tables for field in table.schema if field.type == AS_WRITTEN}
+
+    def column_of(table: pa.Table, name: str) -> pa.Array:
+        column = unchunked(table[name])
+        if name not in written or column.type == AS_WRITTEN:
+            return column
+        return as_written(null_unless(column.is_valid(), as_json(column)))
+
+    tables = [pa.table({name: column_of(t, name) for name in t.column_names}) for t in tables]
+    return pa.concat_tables(tables, promote_options="permissive").combine_chunks()

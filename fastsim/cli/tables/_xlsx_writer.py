@@ -19,6 +19,7 @@ from openpyxl.writer.excel import ExcelWriter
 
 from fastsim.cli.tables._batch import Batch
 from fastsim.cli.tables._cells import as_text
+from fastsim.cli.tables._json_values import AS_WRITTEN
 from fastsim.cli.tables._options import FileError, WriteOptions
 from fastsim.cli.tables._writer import Writer, columns_of
 
@@ -48,17 +49,18 @@ class XlsxWriter(Writer):
             self._append(names, "the header")
 
     def _write(self, batch: Batch | None, added: Mapping[str, pa.Array]) -> None:
-        columns = [self._added_values(column) for column in added.values()]
-        if batch is not None and batch.form == "xlsx":
+        columns = [self._added_values(name, column) for name, column in added.items()]
+        if batch is not None and batch.form == "xlsx" and batch.verbatim is not None:
             columns = [*map(list, zip(*batch.verbatim, strict=True)), *columns]
         elif batch is not None:
-            columns = [*map(_values, columns_of(batch)), *columns]
+            named = zip(batch.table.column_names, columns_of(batch), strict=True)
+            columns = [*(self._converted(name, cells, _values) for name, cells in named), *columns]
         for at, row in enumerate(zip(*columns, strict=True)):
             self._append(row, batch.place(at) if batch else f"row {self._sheet_rows + 1}")
 
-    def _added_values(self, column: pa.Array) -> list[Any]:
-        values, decimals = _values(column), self._options.decimals
-        if decimals is None or not pa.types.is_floating(column.type):
+    def _added_values(self, name: str, column: pa.Array) -> list[Any]:
+        values, decimals = self._converted(name, column, _values), self._options.decimals
+        if decimals is None or name in self._carried or not pa.types.is_floating(column.type):
             return values
         return [value and round(value, decimals) for value in values]
 
@@ -71,16 +73,14 @@ class XlsxWriter(Writer):
         self._sheet_rows += 1
 
     def _cell(self, value: Any, place: str) -> Any:
-        if _fits_a_cell(value):
+        if isinstance(value, float) and math.isfinite(value):
+            text, kind = repr(value), "n"  # openpyxl would keep 16 of its 17 digits.
+        elif _fits_a_cell(value):
             return value
-        text = _ESCAPED.sub(lambda match: f"_x{ord(match[0]):04X}_", str(value))
-        if len(text) > _MAX_CELL_CHARACTERS:
-            raise FileError(
-                f"{place}: an xlsx cell holds at most {_MAX_CELL_CHARACTERS:,} characters; "
-                f"{_OTHER_FORMATS}"
-            )
+        else:
+            text, kind = cell_text(value, place), "s"
         cell = WriteOnlyCell(self._sheet, text)
-        cell.data_type = "s"
+        cell.data_type = kind
         return cell if text else None
 
     def finish(self) -> None:
@@ -108,16 +108,49 @@ def _spooling() -> Iterator[None]:
         ) from None
 
 
+def cell_text(value: Any, place: str) -> str:
+    text = _ESCAPED.sub(lambda match: f"_x{ord(match[0]):04X}_", str(value))
+    if len(text) > _MAX_CELL_CHARACTERS:
+        raise FileError(
+            f"{place}: an xlsx cell holds at most {_MAX_CELL_CHARACTERS:,} characters, and "
+            f"{text[:20]!r}... has more; {_OTHER_FORMATS}"
+        )
+    return text
+
+
 def _values(column: pa.Array) -> list[Any]:
     kind = column.type
+    if kind == AS_WRITTEN:
+        written = zip(column.flatten()[0].to_pylist(), as_text(column).to_pylist(), strict=True)
+        return [_json_value(value, text) for value, text in written]
+    if pa.types.is_temporal(kind) and not pa.types.is_duration(kind):
+        return [text and _time(text, kind) for text in as_text(column).to_pylist()]
     is_native = pa.types.is_primitive(kind) or pa.types.is_decimal(kind)
     return list((column if is_native else as_text(column)).to_pylist())
 
 
+def _json_value(written: str | None, text: str | None) -> Any:
+    if written in ("true", "false"):
+        return written == "true"
+    if not written or not re.match(r"-?\d", written):
+        return text
+    is_exact = decimal.Decimal(written) == decimal.Decimal(repr(float(written)))
+    return float(written) if is_exact and abs(float(written)) < _MAX_EXACT_INTEGER else text
+
+
+def _time(text: str, kind: pa.DataType) -> Any:
+    """It stays text if it has a zone or is finer than a millisecond."""
+    if match := re.fullmatch(r"([-\d :]+(?:\.\d{3})?)0*", text):
+        python_type = datetime.time if pa.types.is_time(kind) else datetime.datetime
+        with suppress(ValueError):
+            return (datetime.date if pa.types.is_date(kind) else python_type).fromisoformat(
+                match[1]
+            )
+    return text
+
+
 def _fits_a_cell(value: Any) -> bool:
     """Excel has 15 digits, no time zones and no dates before 1900. The rest is written as text."""
-    if isinstance(value, float):
-        return math.isfinite(value)
     if isinstance(value, int):
         return abs(value) < _MAX_EXACT_INTEGER
     if isinstance(value, decimal.Decimal):

@@ -26,6 +26,7 @@ def read(tmp_path, monkeypatch):
     def read_file(name, content=None, *, rejects=None, **options):
         if content is not None:
             (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
+        options.setdefault("may_guess_encoding", True)
         return Read([name] if isinstance(name, str) else name, ReadOptions(**options), rejects)
 
     return read_file

@@ -35,7 +35,7 @@ def write(name, batch, added=None, **options):
 
 @pytest.mark.parametrize("name", "o.csv o.csv.gz o.csv.bz2 o.jsonl.zst o.parquet.xz o.xlsx".split())
 def test_awkward_text_comes_back_unchanged(read, name):
-    write(name, None, {"text1": AWKWARD, "text2": AWKWARD[::-1]})
+    write(name, None, {"text1": AWKWARD, "text2": AWKWARD[::-1]}, raw_text=True)
     assert read(name).texts == list(zip(AWKWARD, AWKWARD[::-1], strict=True))
 
 
@@ -125,7 +125,7 @@ def test_safe_csv_defuses_formulas_but_not_numbers(read):
 
 def test_tsv_refuses_a_line_break_and_leaves_the_old_file(read):
     Path("o.tsv").write_text("old")
-    with pytest.raises(FileError, match="a.csv, line 3: a cell holds"):
+    with pytest.raises(FileError, match="a.csv, line 3: a cell of 'text1' holds"):
         write("o.tsv", read("a.csv", 'text1,text2\na,b\n"c\nd",e\n').batch)
     assert Path("o.tsv").read_text() == "old"
     assert sorted(os.listdir()) == ["a.csv", "o.tsv"]
