@@ -6,12 +6,13 @@ import io
 import json
 import zipfile
 from contextlib import closing
+from dataclasses import replace
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 import xlsxwriter
 
-from fastsim.cli.tables._options import FileError, ReadOptions, WriteOptions
+from fastsim.cli.tables._options import FileError, ReadOptions, Spelling, WriteOptions
 from fastsim.cli.tables._output import open_writer
 from fastsim.cli.tables._reader import Reader
 from tests.fuzz.target import Target
@@ -33,7 +34,7 @@ def table(name, seeds, pack=bytes, **options):
             ) as reader:
                 batch = reader.read_all(keep_bad_rows=True)
             with open_writer(str(folder / "out.jsonl"), WriteOptions()) as writer:
-                writer.write(batch)
+                writer.write(replace(batch, spelling=Spelling()))  # even if guessed
         except FileError:
             return False
         for texts in batch.texts:
