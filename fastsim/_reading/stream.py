@@ -118,7 +118,7 @@ class Stream(ExitStack):
     @property
     def packed_bytes(self) -> int | None:
         """How much compressed data has been used so far; None if the file is not compressed."""
-        return self._packed and self._packed.bytes_read
+        return self._packed.bytes_read if self._packed else None
 
     def fraction_read(self) -> float:
         size = os.fstat(self._file.fileno()).st_size if self._is_regular else 0

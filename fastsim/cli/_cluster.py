@@ -34,7 +34,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_text_flags(parser)
     output = add_output_flags(parser)
     parser.add_argument(
-        "-k", "--count", required=True, type=at_least(1), metavar="N", help="how many clusters"
+        "-k", dest="count", required=True, type=at_least(1), metavar="N", help="how many clusters"
     )
     output.add_argument(
         "--cluster-column",

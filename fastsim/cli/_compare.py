@@ -66,7 +66,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument(
         "--metrics",
-        "--metric",
         dest="measures",
         action="extend",
         default=[],
@@ -76,7 +75,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     inputs.add_argument(
         "--system",
-        "--column",
         dest="system_columns",
         action="append",
         default=[],

@@ -58,7 +58,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     output = add_report_flags(parser)
     parser.add_argument(
         "--model",
-        "--models",
         dest="models",
         action="extend",
         default=[],

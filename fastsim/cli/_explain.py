@@ -35,9 +35,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--format", choices=("text", "json", "html", "svg"), help="if OUT's name doesn't say"
     )
     parser.add_argument("--json", action="store_true", help="as --format json")
-    parser.add_argument(
-        "--color", choices=("auto", "always", "never"), default="auto", help="for text"
-    )
 
 
 def _check(options: Options) -> None:
@@ -65,9 +62,8 @@ def run(options: Options) -> None:
         options.left, options.right, model=model, coverage=options.coverage
     )
     on_terminal = options.output == "-" and sys.stdout.isatty() and not os.environ.get("NO_COLOR")
-    color = on_terminal if options.color == "auto" else options.color == "always"
     render = {
-        "text": lambda: explanation.to_text(color=color),
+        "text": lambda: explanation.to_text(color=on_terminal),
         "json": lambda: explanation.to_json(indent=2),
         "html": explanation.to_html,
         "svg": lambda: svg(explanation),

@@ -184,14 +184,12 @@ def add_gold_flags(parser: argparse.ArgumentParser) -> None:
     inputs = add_pair_flags(parser)
     inputs.add_argument(
         "--gold",
-        "--gold-column",
         action=Once,
         metavar="C",
         help="the column of gold scores, or a file of them",
     )
     inputs.add_argument(
         "--group",
-        "--group-column",
         action=Once,
         metavar="C",
         help="a column that names each row's subset",

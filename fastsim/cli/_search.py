@@ -37,7 +37,7 @@ from fastsim.cli._flags import (
     text_argument,
     text_options,
 )
-from fastsim.cli._input_texts import InputTexts, free_name
+from fastsim.cli._input_texts import InputTexts, Wanted, free_name
 from fastsim.cli._messages import UsageError, counted
 from fastsim.cli._parser import Once, Options
 from fastsim.cli._scoring import DECIMALS, as_printed, load_model
@@ -46,7 +46,7 @@ from fastsim.cli.tables._destination import naming_errors
 from fastsim.cli.tables._options import Caution
 from fastsim.cli.tables._paths import INDEX_SUFFIX, STDIN, is_index
 from fastsim.cli.tables._reader import Reader
-from fastsim.cli.tables._writer import Writer
+from fastsim.cli.tables._writer import Writer, spelt_like
 
 USUAL_K = 10
 
@@ -78,7 +78,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--query-column", action=Once, metavar="C", help="the text in QUERIES: name or number"
     )
-    parser.add_argument("-k", "--top-k", type=at_least(1), metavar="K", help=f"default: {USUAL_K}")
+    parser.add_argument(
+        "-k", dest="top_k", type=at_least(1), metavar="K", help=f"default: {USUAL_K}"
+    )
     parser.add_argument(
         "--min-score", type=score_limit, default=0.0, metavar="X", help="leave out worse matches"
     )
@@ -229,10 +231,13 @@ def _remove(options: Options, index: fastsim.Index) -> list[str]:
 
 
 def _add(options: Options, files: Files, run: SearchRun, index: fastsim.Index, path: str) -> str:
-    wanted = options.wanted if index._state.carried is None else "columns"
+    wanted: Wanted = options.wanted if index._state.carried is None else "columns"
     how = replace(files.how, preferred_column=index._column)
     file = InputTexts(files, run, wanted, [path], how).read()
-    rows = index._add_rows(file.rows.scorable(), file.other_columns) + 1
+    carried, columns = index._state.carried, file.other_columns
+    if carried is not None and columns is not None:
+        columns = spelt_like(columns, carried.table.schema)
+    rows = index._add_rows(file.rows.scorable(), columns) + 1
     return f"added {path} as rows {rows[0]} to {rows[-1]}" if len(rows) else f"{path} has no rows"
 
 

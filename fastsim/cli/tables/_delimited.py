@@ -84,7 +84,8 @@ class DelimitedSource(Source):
         for at, row in run.bad.items():
             if run.lines[at] <= self._header_line:
                 raise FileError(f"{self.origin.place(run.lines[at])}: {row.reason}")
-        for at in np.flatnonzero(run.lines == self._header_line) if self.head.has_header else ():
+        if self.head.has_header and self._header_line in run.lines:
+            at = int(np.searchsorted(run.lines, self._header_line))
             hint = EXCEL_HINT.match(self.file.sample)
             above = hint[0].rstrip("\r") + self.file.spelling.newline if hint else ""
             self.file.opening = above + run.texts[at].as_py()

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from decimal import Decimal
 from typing import Any
 
@@ -17,8 +17,9 @@ from fastsim.cli.tables._arrays import TEXT
 
 #: Values as they were written. A type would round 1.10, and give each object the others' keys.
 AS_WRITTEN = pa.struct([("$json", TEXT)])
-#: Matches wherever a number may have more digits than a float holds.
-LONG_NUMBER = r"[1-9](?:\.?\d){17}|[:,\[]\s*-?\d{16}"
+# Matches wherever a number may have more digits than a float holds.
+_LONG_NUMBER = r"[1-9](?:\.?\d){17}|[:,\[]\s*-?\d{16}"
+_EXACT_TYPES = (TEXT, pa.int64(), pa.bool_())
 _FLOAT_DIGITS = 17
 _MAX_DEPTH = 20
 _MAX_FIELDS = 100
@@ -26,7 +27,38 @@ _TOKEN = re.compile(r"[^\s:,]")
 _decode = json.JSONDecoder().raw_decode
 
 
-def written_members(line: str) -> Iterator[tuple[str, str | None]]:
+def exact_columns(
+    columns: dict[str, pa.Array], lines: pa.Array, misfits: Container[str], *, typed: bool
+) -> list[pa.Array]:
+    """`columns` were parsed from `lines`. Those that changed on the way are read again."""
+    inexact = [name for name, column in columns.items() if column.type not in _EXACT_TYPES]
+    if typed and inexact and not pc.any(pc.match_substring_regex(lines, _LONG_NUMBER)).as_py():
+        inexact = []
+    rows: list[dict[str, str | None]] = []
+    for name, column in columns.items():
+        if name in inexact or name in misfits:
+            texts = None if name in misfits else _written_numbers(name, column, lines)
+            if texts is None:
+                rows = rows or [dict(_written_members(line or "{}")) for line in lines.to_pylist()]
+                texts = _arrays.from_optional([row.get(name) for row in rows])
+            columns[name] = (
+                unquoted(as_written(texts)) if column.type == TEXT else as_written(texts)
+            )
+    return list(columns.values())
+
+
+def _written_numbers(key: str, parsed: pa.Array, lines: pa.Array) -> pa.Array | None:
+    """The quick way, for floats: what follows the key, if that is the value that was parsed."""
+    if parsed.type != pa.float64() or not re.fullmatch(r"[\w -]+", key):
+        return None
+    (texts,) = pc.extract_regex(lines, rf'"{key}": ?(?P<number>-?\d[-+.\deE]*)').flatten()
+    try:
+        return texts if texts.cast(pa.float64()).equals(parsed) else None
+    except pa.ArrowInvalid:
+        return None
+
+
+def _written_members(line: str) -> Iterator[tuple[str, str | None]]:
     """The keys of a valid object, each with the text of its value."""
     end = 1
     while (start := _TOKEN.search(line, end)) and start[0] != "}":
@@ -47,12 +79,14 @@ def unquoted(column: pa.Array) -> pa.Array:
     return _arrays.replace_at(texts, {at: json.loads(texts[at].as_py()) for at in strings})
 
 
-def typed(column: pa.Array, earlier: pa.DataType | None = None) -> pa.Array:
+def with_type(column: pa.Array, earlier: pa.DataType | None = None) -> pa.Array:
     """An `AS_WRITTEN` column in the `earlier` type, else another that holds it, else as text."""
     texts = column.flatten()[0].fill_null(_arrays.literal("null"))
     values = json.loads(f"[{','.join(texts.to_pylist())}]", parse_float=_float_if_exact)
-    fits_earlier = earlier and (earlier == TEXT or all(fits(value, earlier) for value in values))
-    if (kind := earlier if fits_earlier else type_of(values)) != TEXT:
+    fits_earlier = earlier and (
+        _arrays.is_text(earlier) or all(fits(value, earlier) for value in values)
+    )
+    if not _arrays.is_text(kind := earlier if fits_earlier else type_of(values)):
         lines = _arrays.concatenate('{"value": ', texts, "}")
         if (table := parse_at_once(lines, pa.schema({"value": kind}))) is not None:
             return _arrays.unchunked(table.column(0))

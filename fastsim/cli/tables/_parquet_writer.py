@@ -19,7 +19,7 @@ import pyarrow.parquet
 from fastsim.cli.tables._arrays import TEXT
 from fastsim.cli.tables._batch import Batch
 from fastsim.cli.tables._cells import carrying
-from fastsim.cli.tables._json_values import AS_WRITTEN, typed
+from fastsim.cli.tables._json_values import AS_WRITTEN, with_type
 from fastsim.cli.tables._writer import Writer, columns_of
 
 _ROW_GROUP_BYTES = 16 << 20
@@ -50,8 +50,9 @@ class ParquetWriter(Writer):
             earlier = self._schema[at] if self._writer else None
             is_ours = at < len(given) and batch is not None and batch.form is not None
             if column.type == AS_WRITTEN:
-                known = earlier.type if earlier and name in self._filled else None
-                column = typed(column, TEXT if known == pa.string() else known)
+                column = with_type(
+                    column, earlier.type if earlier and name in self._filled else None
+                )
             columns[at] = column
             kind = pa.string() if is_ours and column.type == TEXT else column.type
             field = given[at] if at < len(given) else pa.field(name, kind)

@@ -86,7 +86,9 @@ class TextFile:
             if noted != (noted := self._decoded.encoding):
                 if not self._options.may_guess_encoding:
                     self.spelling.check_letters()
-                guess = Caution(f"{self._name}: not UTF-8, read as Windows-1252 (see --encoding)")
+                guess = Caution(
+                    f"{self._name}: not UTF-8; texts are compared as Windows-1252 (see --encoding)"
+                )
                 known = f"{self._name}: read as {noted.upper()}"
                 self._notes.append(guess if self._decoded.is_guess else known)
             yield chunk

@@ -84,7 +84,8 @@ class Workbook(ExcelReader):
 
     def merges(self, sheet: Any) -> list[Merge]:
         """Those of several rows. They are listed after the rows, so this looks ahead."""
-        found, tail = set(), b""
+        found: set[tuple[bytes, bytes, bytes]] = set()
+        tail = b""
         with sheet._get_source() as source:
             while chunk := source.read(1 << 20):
                 found.update(_MERGE.findall(tail + chunk) if b"mergeCell" in tail + chunk else ())

@@ -9,29 +9,20 @@ from typing import Any, TypeVar
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from fastsim.cli.tables._arrays import (
     TEXT,
     from_bytes,
     from_numpy,
-    from_optional,
     null_unless,
     unchunked,
 )
 from fastsim.cli.tables._batch import MAX_BATCH_ROWS, Batch
 from fastsim.cli.tables._cells import as_json, carrying
-from fastsim.cli.tables._json_values import (
-    AS_WRITTEN,
-    LONG_NUMBER,
-    as_written,
-    unquoted,
-    written_members,
-)
+from fastsim.cli.tables._json_values import AS_WRITTEN, as_written, exact_columns, with_type
 from fastsim.cli.tables._options import FileError
 
 _T = TypeVar("_T")
-_EXACT_TYPES = (TEXT, pa.int64(), pa.bool_())
 
 
 class Writer:
@@ -137,27 +128,28 @@ def columns_of(batch: Batch, *, typed: bool = False) -> list[pa.Array]:
             f"{batch.misfits[key]}: {key!r} is a new key, and would be lost; "
             "write .jsonl to keep it"
         )
-    written = [at for at, column in enumerate(columns) if column.type not in _EXACT_TYPES]
-    if typed and written:
-        is_long = pc.any(pc.match_substring_regex(batch.verbatim, LONG_NUMBER)).as_py()
-        written = written if is_long else []
-    if written := [*written, *map(names.index, batch.misfits)]:
-        rows = [dict(written_members(line or "{}")) for line in batch.verbatim.to_pylist()]
-        for at in set(written):
-            values = as_written(from_optional([row.get(names[at]) for row in rows]))
-            columns[at] = unquoted(values) if columns[at].type == TEXT else values
-    return columns
+    return exact_columns(
+        dict(zip(names, columns, strict=True)), batch.verbatim, batch.misfits, typed=typed
+    )
 
 
 def joined_tables(tables: list[pa.Table]) -> pa.Table:
     """For tables of `columns_of`, in which a column may be `AS_WRITTEN` in some only."""
-    written = {field.name for table in tables for field in table.schema if field.type == AS_WRITTEN}
-
-    def column_of(table: pa.Table, name: str) -> pa.Array:
-        column = unchunked(table[name])
-        if name not in written or column.type == AS_WRITTEN:
-            return column
-        return as_written(null_unless(column.is_valid(), as_json(column)))
-
-    tables = [pa.table({name: column_of(t, name) for name in t.column_names}) for t in tables]
+    written = {f.name: f.type for table in tables for f in table.schema if f.type == AS_WRITTEN}
+    tables = [spelt_like(table, pa.schema(written)) for table in tables]
     return pa.concat_tables(tables, promote_options="permissive").combine_chunks()
+
+
+def spelt_like(table: pa.Table, other: pa.Schema) -> pa.Table:
+    """Each column that `other` has too is `AS_WRITTEN` only if it is so there."""
+    for at, name in enumerate(table.column_names):
+        if name in other.names and (table[name].type == AS_WRITTEN) != (
+            other.field(name).type == AS_WRITTEN
+        ):
+            column = unchunked(table[name])
+            if column.type == AS_WRITTEN:
+                column = with_type(column, other.field(name).type)
+            else:
+                column = as_written(null_unless(column.is_valid(), as_json(column)))
+            table = table.set_column(at, name, column)
+    return table

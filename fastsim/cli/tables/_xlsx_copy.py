@@ -120,10 +120,10 @@ class _Copy(ExitStack):
     def _copy_sheet(self, sheet: Any) -> SheetCopy:
         name, is_own = sheet._worksheet_path, sheet is self._source.sheet
         copy = SheetCopy(self._shift, is_own=is_own, is_uncomputed=self._book.is_uncomputed)
-        own = self._source.merges, self._added, self._source.last_column + 1
+        own = (self._source.merges, self._added, self._source.last_column + 1) if is_own else ()
         self._rows[name] = self.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
         with self._book.archive.open(name) as source:
-            root = self._parts[name] = copy.copy_rows(source, self._rows[name], *own * is_own)
+            root = self._parts[name] = copy.copy_rows(source, self._rows[name], *own)
         root.find(MAIN + "sheetData")[:] = [etree.Comment(_ROWS_GO_HERE)]
         self._move_formulas(root, in_sheet=is_own)
         return copy

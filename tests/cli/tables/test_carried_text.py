@@ -124,6 +124,15 @@ def test_kept_columns_are_not_rounded_as_scores_are(run, corpus):
     assert [row[-3:] for row in rows_of("o.csv")[1:]] == CELLS
 
 
+@pytest.mark.parametrize("names", [("a.jsonl", "b.parquet"), ("b.parquet", "a.jsonl")])
+def test_an_index_takes_numbers_from_json_and_from_typed_files(run, names):
+    write_lines("a.jsonl", ['{"text": "Will it rain?", "fee": 2.5}'])
+    pq.write_table(pa.table({"text": ["Order a taxi."], "fee": [0.25]}), "b.parquet")
+    run("search", names[0], "--keep-columns", "--save-index", "a.fsi")
+    run("search", "a.fsi", "--add", names[1], "--keep-columns", "--query", "Rain?", "-o", "o.csv")
+    assert sorted(row[-1] for row in rows_of("o.csv")[1:]) == ["0.25", "2.5"]
+
+
 def test_a_number_that_no_float_holds_stays_text_in_typed_formats(run):
     write_lines("a.jsonl", OBJECTS)
     run("dedupe", "a.jsonl", "-o", "o.parquet")
