@@ -7,48 +7,66 @@
 namespace fastsim::same {
 namespace {
 
-bool is_name(const Lexicon& lexicon, const Passage& a, size_t i, const Passage& b) {
-    const auto is_titled = [](const Term& term) { return term.is(Term::kTitled); };
-    if (a[i].is(Term::kName)) return true;
-    if (!a[i].is_content()) return false;
-    if (is_titled(a[i]) && std::any_of(b.terms.begin(), b.terms.end(), is_titled) &&
-        (i > 0 || std::all_of(a.terms.begin(), a.terms.end(),
-                              [](const Term& term) { return term.is_content(); }))) {
-        return true;
-    }
-    // The "New" of "New York".
+// When it matters that the other passage lacks a term. It always does if that has a rival: another
+// name for a name, or another value for a value.
+enum class Need : uint8_t {
+    only_if_rivalled,  // "one", an emoji, the type of a street
+    unless_reworded,   // other words may say it: an operator, "three", "x", "TV"
+    always
+};
+
+struct Claim {
+    Reason reason = Reason::none;
+    Need need = Need::always;
+};
+
+// The "New" of "New York".
+bool is_part_of_name(const Lexicon& lexicon, const Passage& a, size_t i) {
     const auto starts_name = [&](size_t first) {
-        return first + 1 < a.size() && first < a.size() &&
-               (a.is_matched(first) || a.is_matched(first + 1)) &&
+        return first < a.size() - 1 && (a.is_matched(first) || a.is_matched(first + 1)) &&
                lexicon.is_two_word_name(a.spelling(first, first + 2));
     };
     return starts_name(i) || starts_name(i - 1);
 }
 
-// Why a term can't be left out or reworded, if it can't.
-Reason reason_to_keep(const Lexicon& lexicon, const Passage& a, size_t i, const Passage& b) {
+Claim claim_of_word(const Lexicon& lexicon, const Passage& a, size_t i) {
     const Term& term = a[i];
-    switch (term.kind) {
+    const bool is_letter = term.end - term.begin == 1;
+    if (term.is(Term::kLiteral))
+        return {Reason::code, is_letter ? Need::unless_reworded : Need::always};
+    if (term.is(Term::kName)) return {Reason::name};
+    if (term.is_unknown()) {
+        const bool looks_like_name = term.is(Term::kCapital) && is_ascii(a.text->cased(term));
+        return {looks_like_name ? Reason::name : Reason::unreadable};
+    }
+    if (!term.is_content()) return {};
+    if (is_part_of_name(lexicon, a, i))
+        return {Reason::name, term.is(Term::kCapital) ? Need::always : Need::unless_reworded};
+    return term.is(Term::kMayBeName) ? Claim{Reason::name, Need::only_if_rivalled} : Claim{};
+}
+
+Claim claim_of(const Lexicon& lexicon, const Passage& a, size_t i) {
+    const Need weak = a[i].is(Term::kMinor) ? Need::only_if_rivalled : Need::unless_reworded;
+    switch (a[i].kind) {
         case Term::Kind::value: {
-            const values::Kind kind = a.value(i).kind;
-            return kind >= values::Kind::version ? Reason::code : Reason::value;
+            if (a.value(i).kind >= values::Kind::version)
+                return {Reason::code, a[i].end - a[i].begin == 1 ? weak : Need::always};
+            const std::string_view written = a.text->cased(a[i]);
+            const bool has_digit = std::any_of(written.begin(), written.end(), is_digit);
+            return {Reason::value, has_digit ? Need::always : weak};
         }
         case Term::Kind::link:
-            return Reason::link;
+            return {Reason::link};
         case Term::Kind::mark:
-            return Reason::mark;
+            return {Reason::mark, weak};
         case Term::Kind::comment:
-            return Reason::comment;
+            return {Reason::comment};
         case Term::Kind::sign:
-            return Reason::sign;
+            return {Reason::sign};
         case Term::Kind::word:
             break;
     }
-    if (term.is(Term::kLiteral)) return Reason::code;
-    if (is_name(lexicon, a, i, b)) return Reason::name;
-    if (!term.is_unknown()) return Reason::none;
-    const bool looks_like_name = term.is(Term::kCapital) && is_ascii(a.text->cased(term));
-    return looks_like_name ? Reason::name : Reason::unreadable;
+    return claim_of_word(lexicon, a, i);
 }
 
 bool holds(const Passage& side, const Term& term) {
@@ -60,17 +78,17 @@ bool holds(const Passage& side, const Term& term) {
 Difference find_missing(const Lexicon& lexicon, const Passage& a, const Passage& b) {
     for (size_t i = 0; i < a.size(); ++i) {
         if (a.is_matched(i)) continue;
-        const Reason reason = reason_to_keep(lexicon, a, i, b);
+        const auto [reason, need] = claim_of(lexicon, a, i);
         if (reason == Reason::none) continue;
-        size_t rival = 0;
-        while (rival < b.size() && (b.is_matched(rival) || b[rival].kind != a[i].kind ||
-                                    reason_to_keep(lexicon, b, rival, a) == Reason::none)) {
-            ++rival;
+        for (size_t j = 0; j < b.size(); ++j) {
+            if (!b.is_matched(j) && b[j].kind == a[i].kind &&
+                claim_of(lexicon, b, j).reason != Reason::none) {
+                return {reason, place_of(a[i]), place_of(b[j])};
+            }
         }
-        if (rival < b.size()) return {reason, place_of(a[i]), place_of(b[rival])};
         // A name that is said twice may be "it" the second time.
-        if (!a[i].is(Term::kMinor) && !(a[i].is_word() && holds(b, a[i])))
-            return {reason, place_of(a[i]), {}};
+        if (need == Need::only_if_rivalled || (a[i].is_word() && holds(b, a[i]))) continue;
+        if (need == Need::always || count_own_words(b) == 0) return {reason, place_of(a[i]), {}};
     }
     return {};
 }
@@ -99,12 +117,7 @@ Difference find_question(const Passage& a, const Passage& b) {
 
 bool differ_in_case(const Terms& a, const Term& x, const Terms& b, const Term& y) {
     if (!((x.flags | y.flags) & Term::kCased) || a.cased(x) == b.cased(y)) return false;
-    const auto letters = [](std::string_view cased) {
-        std::string kept;
-        std::copy_if(cased.begin(), cased.end(), std::back_inserter(kept), is_ascii_letter);
-        return kept;
-    };
-    return letters(a.cased(x)) != letters(b.cased(y));
+    return cased_letters(a.cased(x)) != cased_letters(b.cased(y));
 }
 
 bool is_same_wording(const Passage& a, const Passage& b) {

@@ -5,7 +5,7 @@
 
 namespace fastsim::same {
 
-// REASONS in fastsim/_explain/sameness.py.
+// DIFFERENCES in fastsim/_explain/records.py.
 enum class Reason : uint8_t {
     none,
     name,

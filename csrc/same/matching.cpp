@@ -74,6 +74,12 @@ void pair_spacing(Passage& a, size_t i, Passage& b, size_t j) {
         const size_t common = std::min(left.size(), right.size());
         if (left.compare(0, common, right, 0, common) != 0) return;
     } while (left.size() != right.size());
+    // The value reader has told them apart: "-a" and "-A", "5 Mb" and "5 MB".
+    const bool has_value = !a[i].is_word() || !b[j].is_word();
+    if (has_value && x.last == i + 1 && y.last == j + 1 &&
+        cased_letters(a.text->cased(a[i])) != cased_letters(b.text->cased(b[j]))) {
+        return;
+    }
     // "now here" is not "nowhere", nor "not able" "notable".
     const auto negations = [](const Passage& side, Run run) {
         return std::count_if(side.terms.begin() + run.first, side.terms.begin() + run.last,
@@ -164,9 +170,31 @@ bool is_typo(const Passage& a, size_t i, const Passage& b, size_t j) {
            is_ascii(typed) && aligner::slip_between(typed, b.spelling(j)) != aligner::Slip::none;
 }
 
+// "Mgmt" for "Management", "config" for "configuration", "JS" for "JavaScript".
+bool is_clipped(const Passage& a, size_t i, const Passage& b, size_t j) {
+    const std::string_view clipped = a.text->cased(a[i]), full = b.text->cased(b[j]);
+    if (clipped.size() < 2 || 4 * clipped.size() > 3 * full.size() ||
+        (clipped[0] | 32) != (full[0] | 32)) {
+        return false;
+    }
+    std::string capitals;
+    std::copy_if(full.begin(), full.end(), std::back_inserter(capitals), is_upper);
+    if (capitals == clipped && !b[j].is(Term::kLiteral)) return true;
+    if (a[i].is(Term::kLiteral) || !b[j].has(Entry::kOrdinary) || a[i].has(Entry::kGivenName) ||
+        (a[i].has(Entry::kOrdinary) && !a[i].is(Term::kAllCapitals))) {
+        return false;
+    }
+    const std::string letters = a.spelling(i), word = b.spelling(j);
+    if (letters.find_first_of("aeiou", 1) != letters.npos)
+        return word.compare(0, letters.size(), letters) == 0;
+    size_t found = 0;
+    for (const char letter : word) found += found < letters.size() && letters[found] == letter;
+    return found == letters.size();
+}
+
 Match match_values(const Passage& a, size_t i, const Passage& b, size_t j) {
     using values::Kind;
-    if (!(b[j].kind == Term::Kind::value)) {
+    if (b[j].kind != Term::Kind::value) {
         const bool is_one = a.value(i).kind == Kind::number && a.value(i).amount == 1;
         const std::string word = b.spelling(j);
         return is_one && (word == "a" || word == "an") ? Match::alike : Match::none;
@@ -175,6 +203,9 @@ Match match_values(const Passage& a, size_t i, const Passage& b, size_t j) {
     const values::Relation relation = values::relate(x, y);
     const bool are_codes = x.kind == Kind::code && y.kind == Kind::code;
     if (are_codes && relation == values::Relation::close) return Match::respelt;
+    const bool is_share = relation == values::Relation::close && x.kind != y.kind &&
+                          (x.amount == 100 * y.amount || y.amount == 100 * x.amount);
+    if (is_share) return Match::alike;  // half, and 50%
     // A phone number without its country code, or "the 3rd" and "number 3".
     const bool is_shortened = are_codes ? x.spelling.flags & values::Spelling::kPhone
                                         : std::min(x.kind, y.kind) == Kind::number &&
@@ -186,6 +217,7 @@ Match match_values(const Passage& a, size_t i, const Passage& b, size_t j) {
 Match match_words(const Lexicon& lexicon, const Passage& a, size_t i, const Passage& b, size_t j) {
     const Term &x = a[i], &y = b[j];
     if (is_typo(a, i, b, j) || is_typo(b, j, a, i)) return Match::respelt;
+    if (is_clipped(a, i, b, j) || is_clipped(b, j, a, i)) return Match::alike;
     if (x.is(Term::kAllCapitals) && y.is(Term::kAllCapitals)) {
         const std::string_view p = a.text->cased(x), q = b.text->cased(y);
         if (std::string(p) + 's' == q || std::string(q) + 's' == p) return Match::alike;
@@ -194,12 +226,24 @@ Match match_words(const Lexicon& lexicon, const Passage& a, size_t i, const Pass
         return Match::none;
     const bool are_capitalised_names = x.flags & y.flags & Term::kName && !x.has(Entry::kName);
     if (x.entry.lemma == y.entry.lemma) return are_capitalised_names ? Match::none : Match::alike;
-    const Relation relation = lexicon.relate(lexicon.find_phrase(lexicon.lemma(x.entry)),
-                                             lexicon.find_phrase(lexicon.lemma(y.entry)));
-    return relation == Relation::opposite ? Match::opposite : Match::none;
+    const Relation relation = lexicon.relate(a.lemma_phrases[i], b.lemma_phrases[j]);
+    if (relation != Relation::opposite)
+        return relation == Relation::none ? Match::none : Match::alike;
+    // Negations are counted by themselves. A small word is turned round only before the same word.
+    const bool is_in_place = i + 1 < a.size() && j + 1 < b.size() && a[i + 1].key == b[j + 1].key;
+    const bool is_small = !x.is_content() || !y.is_content();
+    if ((x.entry.traits | y.entry.traits) & Entry::kNegation || (is_small && !is_in_place))
+        return Match::none;
+    return Match::opposite;
 }
 
 }  // namespace
+
+std::string cased_letters(std::string_view text) {
+    std::string letters;
+    std::copy_if(text.begin(), text.end(), std::back_inserter(letters), is_ascii_letter);
+    return letters;
+}
 
 std::string Passage::spelling(size_t first, size_t last) const {
     std::string spelt;
@@ -211,6 +255,12 @@ void match_terms(const Lexicon& lexicon, Passage& a, Passage& b) {
     a.partners.assign(a.size(), {});
     b.partners.assign(b.size(), {});
     pair_equal_terms(a, b);
+    const auto has_free = [](const Passage& side) {
+        return std::any_of(
+            side.partners.begin(), side.partners.end(),
+            [](const Passage::Partner& partner) { return partner.match == Match::none; });
+    };
+    if (!has_free(a) && !has_free(b)) return;
     pair_all_spacing(a, b);
     if (lexicon.has_synonyms()) {
         pair_phrases(
@@ -225,6 +275,13 @@ void match_terms(const Lexicon& lexicon, Passage& a, Passage& b) {
             return relation == Relation::alias ? Match::alike : Match::none;
         });
     pair_initials(a, b), pair_initials(b, a);
+    for (Passage* side : {&a, &b}) {
+        side->lemma_phrases.assign(side->size(), -1);
+        for (size_t i = 0; i < side->size(); ++i) {
+            if (side->is_free(i) && (*side)[i].entry.lemma)
+                side->lemma_phrases[i] = lexicon.find_phrase(lexicon.lemma((*side)[i].entry));
+        }
+    }
     pair_terms(a, b, [&](size_t i, size_t j) {
         if (a[i].kind == Term::Kind::value) return match_values(a, i, b, j);
         if (b[j].kind == Term::Kind::value) return match_values(b, j, a, i);

@@ -33,7 +33,10 @@ struct Passage {
     const Terms* text = nullptr;
     Span<Term> terms;
     std::vector<Partner> partners;
+    std::vector<int32_t> lemma_phrases;  // scratch
 };
+
+std::string cased_letters(std::string_view text);
 
 // Fills in the partners of both.
 void match_terms(const Lexicon& lexicon, Passage& a, Passage& b);

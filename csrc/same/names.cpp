@@ -35,23 +35,25 @@ void mark_line(Term* first, Term* last) {
     for (Term* term = first; term != last; ++term) {
         if (!term->is_word()) continue;
         const Term* next = term + 1 != last && !term[1].is(Term::kClause) ? term + 1 : nullptr;
-        bool is_name = term->has(Entry::kName) || is_street_type(first, term);
+        bool is_name = term->has(Entry::kName), may_be_name = is_street_type(first, term);
         const bool follows_given_name = term != first && !term->is(Term::kClause) &&
                                         term[-1].is(Term::kName) && term[-1].has(Entry::kGivenName);
-        if (term->is(Term::kCapital)) {
-            const bool is_given_name =
-                term->has(Entry::kGivenName) && !(next && next->has(Entry::kStartsObject));
-            if (term->is(Term::kAllCapitals) && capitals_tell) {
-                is_name |= term->has(Entry::kAcronym) || term->is_unknown();
-            } else if (term != first && capitals_tell) {
-                is_name |= term->is_content() || is_given_name;
-            } else {
-                is_name |= is_given_name || (follows_given_name && term->is_content());
-                if (!capitals_tell && may_be_bare_name && term->is_content())
-                    term->flags |= Term::kTitled;
-            }
+        const bool is_given_name =
+            term->has(Entry::kGivenName) && !(next && next->has(Entry::kStartsObject));
+        if (term->is(Term::kAllCapitals) && capitals_tell) {
+            is_name |= term->has(Entry::kAcronym) || term->is_unknown();
+            may_be_name = true;
+        } else if (term->is(Term::kCapital) && term != first && capitals_tell) {
+            is_name |= term->is_content() || is_given_name;
+        } else if (term->is(Term::kCapital)) {
+            const bool leads_name = !next || (next->is(Term::kCapital) && next->is_content());
+            is_name |= (is_given_name && leads_name) || (follows_given_name && term->is_content());
+            // The first word has a capital anyway, and in a request it is the verb.
+            may_be_name |= is_given_name || (!capitals_tell && may_be_bare_name &&
+                                             (term != first || (next && leads_name)));
         }
         if (is_name) term->flags |= Term::kName;
+        if (may_be_name) term->flags |= Term::kMayBeName;
     }
 }
 

@@ -6,12 +6,22 @@
 namespace fastsim::same {
 namespace {
 
-// Stands for the term at a place, or for the edge of a clause if that lies between.
+// The place of the next term in a direction, passing over "the" and its like. It is beyond the
+// passage if the clause ends first.
+size_t step_from(const Passage& side, size_t i, int step) {
+    for (size_t place = i + step; place < side.size(); i = place, place += step) {
+        const Term& term = side[place];
+        if (side[std::max(i, place)].flags & (Term::kClause | Term::kSentence)) break;
+        if (term.has(Entry::kConjunction)) break;
+        if (!term.has(Entry::kStartsObject) || term.is_content()) return place;
+    }
+    return side.size();
+}
+
+// 0 at the edge of a clause.
 uint64_t neighbour(const Passage& side, size_t i, int step) {
-    constexpr uint16_t kBreak = Term::kClause | Term::kSentence;
-    const size_t place = i + step;
-    if (place >= side.size() || side[std::max(i, place)].flags & kBreak) return 0;
-    return side[place].has(Entry::kConjunction) ? 0 : side[place].key;
+    const size_t place = step_from(side, i, step);
+    return place < side.size() ? side[place].key : 0;
 }
 
 bool is_fact(const Term& term) { return !term.is_word() || term.is_content(); }
@@ -32,16 +42,16 @@ bool are_listed(const Passage& side, size_t first, size_t last) {
 
 // How much of the passage around a[i] agrees with that around b[j], going outwards until it stops.
 size_t agreement(const Passage& a, size_t i, const Passage& b, size_t j, int step) {
-    constexpr size_t kReach = 3;
+    constexpr size_t kReach = 8;
     size_t count = 0;
-    for (; count < kReach && neighbour(a, i, step) == neighbour(b, j, step); i += step, j += step) {
+    for (; count < kReach && neighbour(a, i, step) == neighbour(b, j, step); ++count) {
         if (neighbour(a, i, step) == 0) return count + 1;
-        ++count;
+        i = step_from(a, i, step), j = step_from(b, j, step);
     }
     return count;
 }
 
-// Whether a[i] and a[k] each stand where the other does in `b`.
+// Whether a[i] and a later a[k] each stand where the other does in `b`.
 bool are_swapped(const Passage& a, size_t i, size_t k, const Passage& b) {
     const size_t j = a.partners[i].place, l = a.partners[k].place;
     size_t sides = 0, crossed = 0, straight = 0, words = 0;
@@ -52,7 +62,16 @@ bool are_swapped(const Passage& a, size_t i, size_t k, const Passage& b) {
             words += found > 0 && neighbour(a, own, step) != 0;
         }
     }
-    return sides >= 3 && words >= 2 && crossed > straight;
+    // Another word between them may turn their roles back: "sold to" and "bought from".
+    const auto is_reworded = [&](const Passage& side, size_t first, size_t last) {
+        while (++first < last) {
+            if (!side.is_matched(first) && (side[first].is_content() || sides < 4)) return true;
+        }
+        return false;
+    };
+    const bool are_values = !a[i].is_word() && !a[k].is_word();
+    return sides >= 3 && words >= 2 && crossed > straight &&
+           (are_values || !(is_reworded(a, i, k) || is_reworded(b, l, j)));
 }
 
 // Where all else is equal term by term, any value or mark in another place counts: "1, 2, 3" and

@@ -12,24 +12,25 @@ struct Polarity {
     size_t opposites = 0, first_opposite = 0, own_words = 0;
 };
 
-bool is_negation(const Passage& side, size_t i) {
+bool is_negation(const Passage& side, size_t i, const Passage& other) {
     if (!side[i].has(Entry::kNegation) || side[i].is(Term::kName)) return false;
-    // It is part of a phrase that has a partner: "non-refundable" and "nonrefundable".
-    const auto shares_partner = [&](size_t other) {
-        return other < side.size() && side.partners[other].match == side.partners[i].match &&
-               side.partners[other].place == side.partners[i].place;
-    };
     const bool ends = i + 1 == side.size() || side[i + 1].flags & (Term::kClause | Term::kSentence);
-    const bool is_either_way = i > 0 && side.spelling(i - 1, i + 1) == "ornot";
-    return !(is_either_way && (ends || (i > 1 && side.spelling(i - 2) == "whether"))) &&
-           !(side.is_matched(i) && shares_partner(i + 1) && side.spelling(i) == "non");
+    if (i > 0 && side.spelling(i - 1, i + 1) == "ornot" &&
+        (ends || (i > 1 && side.spelling(i - 2) == "whether"))) {
+        return false;
+    }
+    if (!side.is_matched(i)) return true;
+    // It may be part of a phrase that the other writes as one word, such as "nonrefundable".
+    const size_t j = side.partners[i].place;
+    return other[j].has(Entry::kNegation) ||
+           (j + 1 < other.size() && other[j + 1].has(Entry::kNegation));
 }
 
-Polarity polarity_of(const Passage& side) {
+Polarity polarity_of(const Passage& side, const Passage& other) {
     Polarity found;
     found.own_words = count_own_words(side);
     for (size_t i = 0; i < side.size(); ++i) {
-        if (is_negation(side, i)) found.negations.push_back(i);
+        if (is_negation(side, i, other)) found.negations.push_back(i);
         if (side.partners[i].match == Match::opposite && found.opposites++ == 0)
             found.first_opposite = i;
     }
@@ -44,7 +45,9 @@ size_t denied_by(const Passage& side, size_t negation) {
 }
 
 bool starts_clause(const Term& term) {
-    return term.flags & (Term::kClause | Term::kSentence) || term.has(Entry::kConjunction);
+    // A negation reaches over an "or".
+    return term.flags & (Term::kClause | Term::kSentence) ||
+           (term.has(Entry::kConjunction) && term.key != hash_word("or"));
 }
 
 bool is_in_negative_clause(const Passage& side, const Polarity& polarity, size_t i) {
@@ -86,13 +89,13 @@ bool keeps_order(const Passage& side) {
 }  // namespace
 
 Difference find_flipped_polarity(const Passage& a, const Passage& b) {
-    const Polarity left = polarity_of(a), right = polarity_of(b);
+    const Polarity left = polarity_of(a, b), right = polarity_of(b, a);
     if (const Term* lost = find_lost_negation(a, left, b, right))
         return {Reason::negation, place_of(*lost), {}};
     if (const Term* lost = find_lost_negation(b, right, a, left))
         return {Reason::negation, {}, place_of(*lost)};
     // A negation undoes an opposite, and so do changed roles: "A is above B", "B is below A".
-    if (left.opposites > 0 && left.negations.size() == right.negations.size() &&
+    if (left.opposites % 2 == 1 && left.negations.size() == right.negations.size() &&
         left.own_words + right.own_words == 0 && keeps_order(a)) {
         const size_t i = left.first_opposite;
         return {Reason::opposite, place_of(a[i]), place_of(b[a.partners[i].place])};

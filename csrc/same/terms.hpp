@@ -13,7 +13,7 @@ struct Term {
     enum class Kind : uint8_t { word, value, link, mark, comment, sign };
     enum Flag : uint16_t {
         kName = 1,
-        kTitled = 2,     // capitalised like all the words around it, so perhaps a name
+        kMayBeName = 2,  // it counts as one only against another
         kLiteral = 4,    // quoted, or part of code: no other word can replace it
         kCased = 8,      // an identifier, whose letter case counts
         kMinor = 16,     // "one", or an emoji: it counts only against another of its kind

@@ -31,8 +31,23 @@ bool have_equal_tokens(const Text& a, const Text& b) {
                       [](const Token& x, const Token& y) { return x.hash == y.hash; });
 }
 
+// A quick test for texts that may be two spellings of one wording, which the network can take for
+// other words: one has all the letters and digits of the other, and few more.
+bool may_be_respelt(std::string_view a, std::string_view b) {
+    const size_t shorter = std::min(a.size(), b.size());
+    if (std::max(a.size(), b.size()) > shorter + 16 + shorter / 16) return false;
+    int32_t surplus[128] = {};
+    for (const char byte : a) ++surplus[(byte | 32) & 127];
+    for (const char byte : b) --surplus[(byte | 32) & 127];
+    const auto counts = [&](char first, char last) {
+        const auto [least, most] = std::minmax_element(surplus + first, surplus + last + 1);
+        return (*least < 0) | (*most > 0) << 1;
+    };
+    return (counts('a', 'z') | counts('0', '9')) != 3;
+}
+
 float score_cutoff(float cutoff) {
-    return cutoff > kStoppedShare * same_chance(Sameness::kLeastScore) ? Sameness::kLeastScore : 0;
+    return cutoff > same_chance(Sameness::kLeastScore) ? Sameness::kLeastScore : 0;
 }
 
 }  // namespace
@@ -88,6 +103,26 @@ Sameness::Finding Sameness::check(std::string_view left, std::string_view right,
     return least;
 }
 
+bool Sameness::are_within_radius(std::string_view left, std::string_view right) const {
+    const std::string_view texts[] = {left, right};
+    const size_t size = scorer_.dimensions();
+    simd::Aligned<int8_t> values(2 * size);
+    float scales[2];
+    TextStatus statuses[2];
+    scorer_.text_vectors({texts, 2}, values.data(), scales, statuses, {});
+    return aligner::cosine({&values[0], scales[0]}, {&values[size], scales[1]}, size) >=
+           scorer_.rules().radius(kLeastScore);
+}
+
+float Sameness::chance(std::string_view left, std::string_view right, float score,
+                       Scratch& scratch) const {
+    if (score >= kLeastScore) return check(left, right, score, scratch).chance;
+    if (!may_be_respelt(left, right)) return same_chance(score);
+    const Finding found = check(left, right, score, scratch);
+    if (found.chance < kSameWording) return std::min(found.chance, same_chance(score));
+    return are_within_radius(left, right) ? kSameWording : same_chance(score);
+}
+
 template <class PairAt>
 void Sameness::scores_to_chances(size_t count, PairAt pair_at, float* values, float cutoff,
                                  const RunOptions& options) const {
@@ -96,9 +131,8 @@ void Sameness::scores_to_chances(size_t count, PairAt pair_at, float* values, fl
         const float score = values[k];
         if (std::isnan(score)) return;
         const auto [left, right] = pair_at(k);
-        const float chance = score < kLeastScore ? kStoppedShare * same_chance(score)
-                                                 : check(left, right, score, scratch).chance;
-        values[k] = chance < cutoff ? 0 : chance;
+        const float found = chance(left, right, score, scratch);
+        values[k] = found < cutoff ? 0 : found;
     });
 }
 
@@ -122,15 +156,15 @@ SameVerdict Sameness::explain(std::string_view left, std::string_view right,
     float score;
     scorer_.paired({&left, 1}, {&right, 1}, {&score}, options);
     Scratch scratch;
-    Finding found = check(left, right, score, scratch);
-    if (score < kLeastScore) found.chance = kStoppedShare * same_chance(score);
+    const float pair_chance = chance(left, right, score, scratch);
+    const Finding found = check(left, right, score, scratch);
     const auto source = [&](size_t side, same::Place place) {
         const Text& text = scratch.terms[side].text;
         place.end = std::min(place.end, static_cast<uint32_t>(text.normal().size()));
         return place.begin < place.end ? SourceMap(text).span(place.begin, place.end)
                                        : SourceSpan{};
     };
-    SameVerdict verdict{found.chance, static_cast<uint8_t>(found.difference.reason),
+    SameVerdict verdict{pair_chance, static_cast<uint8_t>(found.difference.reason),
                         source(0, found.difference.left), source(1, found.difference.right)};
     if (scratch.is_swapped) std::swap(verdict.left, verdict.right);
     return verdict;

@@ -19,8 +19,9 @@ struct SameVerdict {
 // Safe to share between threads. What it is made from must outlive it.
 class Sameness {
   public:
-    // Only a pair that scores this much can merge.
-    static constexpr float kLeastScore = 3.6f;
+    // Under this score, a pair merges only if its wording is the same. Outside the radius that the
+    // scorer's ceiling gives for it, none does.
+    static constexpr float kLeastScore = 4.2f;
 
     // `multilingual` is the scorer's plan if that reads other languages than English, else null.
     Sameness(const Engine& scorer, const Arrays& lexicon, const aligner::Identifier& identifier,
@@ -53,6 +54,9 @@ class Sameness {
     template <class PairAt>
     void scores_to_chances(size_t count, PairAt pair_at, float* values, float cutoff,
                            const RunOptions& options) const;
+    float chance(std::string_view left, std::string_view right, float score,
+                 Scratch& scratch) const;
+    bool are_within_radius(std::string_view left, std::string_view right) const;
     Finding check(std::string_view left, std::string_view right, float score,
                   Scratch& scratch) const;
     Finding check_change(const same::Change& change, float score, Scratch& scratch) const;

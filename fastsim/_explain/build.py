@@ -1,5 +1,6 @@
 """Reads an explanation from the values that scoring computes."""
 
+import dataclasses
 import functools
 import math
 from typing import Any
@@ -14,6 +15,7 @@ from fastsim._explain.coverage import explain_coverage
 from fastsim._explain.documents import passage_contributions, read_passages
 from fastsim._explain.explanation import Explanation
 from fastsim._explain.records import Conflict, Link, Word
+from fastsim._explain.sameness import explain_sameness
 from fastsim._native import _core
 from fastsim._scoring.catalog import ModelLike, resolve_model
 from fastsim._scoring.model import Model
@@ -29,6 +31,7 @@ def explain(
 ) -> Explanation:
     """Show why a pair gets its score: aligned words, conflicts, and each feature's part.
 
+    `difference` says why the two are not the same, if they aren't.
     The baseline among the contributions is what the model gives when nothing differs. For long
     texts it also shows the matched passages, and lists the conflicts of each. With `coverage`, it
     shows what `right` says of `left`, and what is missing.
@@ -45,9 +48,16 @@ def explain(
     if math.isnan(score):
         return Explanation(left, right, scorer.signature, score, score)
 
-    if len(passages := scorer._trace_passages(left, right)):
-        return _explain_documents(scorer, left, right, score, passages)
+    passages = scorer._trace_passages(left, right)
+    if len(passages):
+        explanation = _explain_documents(scorer, left, right, score, passages)
+    else:
+        explanation = _explain_sentences(scorer, left, right, score)
+    same, difference = explain_sameness(scorer, left, right)
+    return dataclasses.replace(explanation, same=same, difference=difference)
 
+
+def _explain_sentences(scorer: Model, left: str, right: str, score: float) -> Explanation:
     firsts, seconds = as_batch([left, left, right]), as_batch([right, left, right])
     columns, rows, states = scorer._features(firsts, seconds)
     parts = contributions(scorer._predict, columns, rows[0], (rows[1] + rows[2]) / 2)

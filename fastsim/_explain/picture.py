@@ -9,6 +9,7 @@ from html import escape
 from fastsim._explain.records import Findings, Match, Word
 from fastsim._explain.text import (
     describe,
+    describe_sameness,
     link_kind,
     one_line,
     passage_kind,
@@ -59,9 +60,10 @@ def svg(explanation: Findings) -> str:
         width, y = _draw_passages(explanation, shapes), _TOPS["right"] + 60
     elif explanation.has_alignment:
         width, y = max(width, _draw_alignment(explanation, shapes)), _TOPS["right"] + 60
-    for conflict in explanation.conflicts:
-        shapes.append(_text(_MARGIN, y, describe(conflict), f'fill="{_COLOURS["conflict"][1]}"'))
-        width = max(width, _width_of(describe(conflict)) + 2 * _MARGIN)
+    notes = [(describe(c), f'fill="{_COLOURS["conflict"][1]}"') for c in explanation.conflicts]
+    for note, attributes in [*notes, *((line, "") for line in describe_sameness(explanation))]:
+        shapes.append(_text(_MARGIN, y, note, attributes))
+        width = max(width, _width_of(note) + 2 * _MARGIN)
         y += _LINE_HEIGHT
     parts = explanation._main_contributions()
     scale = 200 / max([5.0, *(abs(value) for _, value in parts)])

@@ -33,6 +33,35 @@ class Conflict:
     right: Word | None
 
 
+#: What may keep two texts from being the same, in the order of Reason in csrc/same/guards.hpp.
+DIFFERENCES = {
+    "name": "a name differs",
+    "value": "a value differs",
+    "code": "a code, an identifier or a quoted word differs",
+    "link": "a link or a path differs",
+    "mark": "an operator or a symbol differs",
+    "comment": "a comment mark differs",
+    "sign": "a sign differs",
+    "letter case": "the letter case of an identifier differs",
+    "negation": "one denies what the other says",
+    "opposite": "one says the opposite",
+    "order": "words or values have changed places",
+    "question": "one asks what the other states",
+    "unreadable": "they differ in text that this model can't read",
+    "rewritten": "too long a stretch differs to be checked",
+    "meaning": "one may say something that the other doesn't",
+}
+
+
+@dataclass(frozen=True)
+class Difference:
+    """Why two texts are not the same, and where each shows it. A text that lacks it has None."""
+
+    kind: str
+    left: Word | None
+    right: Word | None
+
+
 @dataclass(frozen=True)
 class Match:
     """Two passages of long texts and their own score, or one that has no partner, and no score."""
@@ -60,6 +89,9 @@ class Findings:
     passages: tuple[Match, ...] = field(default=(), kw_only=True)
     #: What `score` is: "score", from 0 to 5, or "coverage", from 0 to 1.
     measure: str = field(default="score", kw_only=True)
+    #: What `fastsim.same` gives; None for coverage, and for a pair with no score.
+    same: float | None = field(default=None, kw_only=True)
+    difference: Difference | None = field(default=None, kw_only=True)
 
     def _main_contributions(self, most: int = 10) -> list[tuple[str, float]]:
         """The largest, and the rest as one, so that they still add up."""

@@ -4,8 +4,9 @@ import math
 import unicodedata
 from collections.abc import Callable
 
-from fastsim._explain.records import Conflict, Findings, Link, Match, Word
+from fastsim._explain.records import DIFFERENCES, Conflict, Findings, Link, Match, Word
 
+_MOST_SHOWN = 60  # characters of a difference
 _ANSI = {"same": 32, "similar": 36, "unaligned": 33, "conflict": 31}
 # Those that turn the direction of text, and two that XML forbids.
 _UNSAFE = frozenset("\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069\ufffe\uffff")
@@ -35,6 +36,25 @@ def word_kinds(explanation: Findings, side: str) -> dict[Word, str]:
 def describe(conflict: Conflict) -> str:
     words = dict.fromkeys(visible(word.text) for word in (conflict.left, conflict.right) if word)
     return f"{conflict.kind} conflict: {' / '.join(words)} (p = {conflict.probability:.2f})"
+
+
+def describe_sameness(explanation: Findings) -> list[str]:
+    """A line with the chance, and with the reason if it is low; none if there is no chance."""
+    if explanation.same is None:
+        return []
+    line, difference = f"same   {explanation.same:.2f}", explanation.difference
+    if difference is None:
+        return [line]
+    line += f": {DIFFERENCES[difference.kind]}"
+    sides = {"left": difference.left, "right": difference.right}
+    if difference.kind == "meaning" and all(not w or w.weight > 0.8 for w in sides.values()):
+        return [line]  # it would only repeat the texts
+    shown = [
+        f"{side}[{word.start}] {one_line(word)[:_MOST_SHOWN]}"
+        for side, word in sides.items()
+        if word
+    ]
+    return [f"{line} ({', '.join(shown)})" if shown else line]
 
 
 def place_of(conflict: Conflict) -> str:
@@ -80,6 +100,7 @@ def render(explanation: Findings, color: bool) -> str:
         return "\n".join([*lines, "score  nan: a text is missing or blank"])
     lines.append(f"{explanation.measure}  {explanation.score:.2f}")
     lines += ["       " + paint(describe(c), "conflict") for c in explanation.conflicts]
+    lines += describe_sameness(explanation)
     if explanation.alignment:
         lines += ["", "aligned"]
     for link in explanation.alignment:
@@ -100,6 +121,7 @@ def _document_lines(explanation: Findings, paint: Callable[[str, str], str]) -> 
     lines = [f"score  {explanation.score:.2f}"]
     for conflict in explanation.conflicts:
         lines.append(f"       {paint(describe(conflict), 'conflict')} at {place_of(conflict)}")
+    lines += describe_sameness(explanation)
     differing = [match for match in explanation.passages if passage_kind(match) != "same"]
     lines += ["", f"passages: {len(explanation.passages) - len(differing):,} equal"]
     lines[-1] += f", and these {len(differing):,}" if differing else ""

@@ -14,7 +14,7 @@ SAME_FROM = 0.5
 SAME_RADIUS = 0.7
 
 # Outside the radius a score stays under Sameness::kLeastScore, and so can't lead to a merge.
-_CEILING = ((0.0, 0.0), (SAME_RADIUS, 3.5), (SAME_RADIUS + 0.01, 5.0))
+_CEILING = ((0.0, 0.0), (SAME_RADIUS, 4.1), (SAME_RADIUS + 0.01, 5.0))
 
 
 def compile_sameness(pipeline: Pipeline, regressor: Resource, rules: ScoreRules) -> _core.Sameness:

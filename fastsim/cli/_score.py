@@ -40,7 +40,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_run_flags(parser)
     add_pair_flags(parser)
     output = add_output_flags(parser)
-    parser.add_argument(
+    measure = parser.add_mutually_exclusive_group()
+    measure.add_argument(
+        "--same",
+        action="store_true",
+        help="give the chance that either text can stand in for the other, from 0 to 1",
+    )
+    measure.add_argument(
         "--coverage",
         action="store_true",
         help="give how much of the first text the second says, from 0 to 1",
@@ -69,10 +75,15 @@ def _check(options: Options) -> None:
     ):
         if drops_rows and options.scores_only:
             raise UsageError(f"{name} would shift the rows of --scores-only; drop one of them")
+    top, scale = 5, "scores go from 0 to 5"
+    if options.same or options.coverage:
+        top, scale = 1, f"{'--same' if options.same else '--coverage'} goes from 0 to 1"
+    for name, limit in (("--min-score", low), ("--max-score", high)):
+        if limit is not None and not 0 <= limit <= top:
+            raise UsageError(f"{name} is {limit:g}, but {scale}")
     if low is not None and high is not None and low > high:
         raise UsageError("--min-score is above --max-score, so no row could be kept")
-    if options.coverage and low is not None and low > 1:
-        raise UsageError("--min-score is above 1, the most that --coverage gives")
+
     if not options.score_column.strip():
         raise UsageError("--score-column needs a name")
 
@@ -139,7 +150,7 @@ def _open_journal(
     run = {
         "fastsim's version": fastsim.__version__,
         "the input": describe_files(reader.paths),
-        "the model": model.signature,
+        "the model": model.signature + (" same" if options.same else ""),
         "an option": asdict(reader.options) | {flag: getattr(options, flag) for flag in flags},
     }
     return files.enter_context(Journal(options.output, run, resume=options.resume))
@@ -150,7 +161,7 @@ def _scores(
 ) -> NDArray[np.float32]:
     scores = journal.recall(batch) if journal else None
     if scores is None:
-        scores = score_batch(model, batch, options.workers, options.min_score)
+        scores = score_batch(model, batch, options.workers, options.min_score, same=options.same)
         if options.coverage:
             scores /= FULL_SCORE
         if journal:

@@ -24,14 +24,20 @@ def load_model(options: Options, name: str) -> fastsim.Model:
 
 
 def score_batch(
-    model: fastsim.Model, batch: Batch, workers: int | None, min_score: float | None = None
+    model: fastsim.Model,
+    batch: Batch,
+    workers: int | None,
+    min_score: float | None = None,
+    *,
+    same: bool = False,
 ) -> NDArray[np.float32]:
     """NaN for blank and refused texts alike; `with_refusals` tells them apart.
 
     A score that would be printed as less than `min_score` may be given as 0.
     """
-    cutoff = None if min_score is None else min(max(min_score - 10**-DECIMALS, 0), 5)
-    scores = model.score(*batch.texts, score_cutoff=cutoff, workers=workers, on_error="nan")
+    cutoff = None if min_score is None else max(min_score - 10**-DECIMALS, 0)
+    measure = model.same if same else model.score
+    scores = measure(*batch.texts, score_cutoff=cutoff, workers=workers, on_error="nan")
     return np.asarray(scores)
 
 

@@ -32,7 +32,9 @@ def word_arrays(lemmas: dict[str, str]) -> Arrays:
     members: dict[str, Collection[str]] = {k: set(v.split()) for k, v in CLOSED["traits"].items()}
     closed = set().union(*members.values())
     lemmas = lemmas | {word: lemmas.get(word, word) for word in closed}
-    names = {word for word, lemma in lemmas.items() if {word, lemma} & words.names()} - closed
+    names = {word for word, lemma in lemmas.items() if {word, lemma} & words.names()}
+    names = (names - words.lower_case_words() | words.other_frequent_strings(lemmas)) - closed
+    lemmas |= {name: name for name in names - lemmas.keys()}
     ordinary = lemmas.keys() - names
     addresses = [pair for kind, *pair in words.phrase_table("libpostal") if kind == "street_types"]
     members |= {

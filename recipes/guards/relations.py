@@ -54,8 +54,8 @@ def other_names() -> Pairs:
             if not (a + b).islower() and not is_part:
                 yield a, b
         for lemma in synset.lemmas():
-            if not lemma.name().islower():
-                yield from ((lemma.name(), other.name()) for other in lemma.pertainyms())
+            for other in [] if lemma.name().islower() else lemma.pertainyms():
+                yield from ((lemma.name(), name) for name in other.synset().lemma_names())
 
 
 def abbreviations() -> Pairs:

@@ -2,14 +2,23 @@
 
 import functools
 import re
-from collections import defaultdict
-from collections.abc import Iterator
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Iterator
 
-from recipes.default.lexicon.dictionary import frequencies, inflections, wordnet
+from recipes.default.lexicon.dictionary import (
+    LETTERS,
+    frequencies,
+    inflections,
+    meant_word,
+    wordnet,
+)
 from recipes.paths import data_lines
 
 # Shares of running text. Wiktionary lists many words so rare that they are more often typos.
-LEAST_FREQUENCY, COMMON_FREQUENCY, FREQUENT = 5e-8, 1e-6, 1e-4
+LEAST_FREQUENCY, LEAST_NAME_FREQUENCY, COMMON_FREQUENCY, FREQUENT = 5e-8, 3e-7, 5e-7, 1e-4
+# Text whose names have capitals.
+_EDITED_TEXTS = ["tldr", "medical", "wikipedia", "wiktionary-examples", "nl2bash"]
+_IRREGULAR_DEGREES = ("worse", "worst", "less", "least", "more", "most")
 _NO_WORD = re.compile(r"misspelling|eye dialect|pronunciation spelling|^obsolete", re.IGNORECASE)
 
 
@@ -35,13 +44,35 @@ def names() -> frozenset[str]:
     def is_name(word: str) -> bool:
         ordinary = [count for spelling, count in senses()[word] if spelling.islower()]
         titled = [count for spelling, count in senses()[word] if spelling.istitle()]
-        if not ordinary:
-            return not wordnet_forms().get(word)
-        return sum(titled) > 2 * sum(ordinary) + 1
+        return bool(titled) and (not ordinary or sum(titled) > 2 * sum(ordinary) + 1)
 
     listed = {word for word in senses() if word.isalpha() and is_name(word)}
-    common = {word for word in given_names() if word in senses() or word in wordnet_forms()}
-    return frozenset(listed | given_names() - common)
+    listed |= given_names() - senses().keys()
+    return frozenset(listed - wordnet_forms().keys() - lower_case_words())
+
+
+@functools.cache
+def lower_case_words() -> frozenset[str]:
+    """Words that edited text writes in lower case, and that are no typos. WordNet is from 2006."""
+    counts: Counter[str] = Counter()
+    for name in _EDITED_TEXTS:
+        for line in data_lines(f"text/{name}.txt.gz"):
+            counts.update(re.findall(r"(?<=[a-z,] )[A-Za-z]{3,}(?=[,.]?(?: |$))", line))
+    return frozenset(
+        word
+        for word, count in counts.items()
+        if word.islower()
+        and count >= 2 + 2 * (counts[word.title()] + counts[word.upper()])
+        and word in frequencies()
+        and not meant_word(word)
+    )
+
+
+def other_frequent_strings(known: Collection[str]) -> set[str]:
+    """Brands, mostly. To know them is to know that "paypal" is "PayPal", and no identifier."""
+    frequent = (word for word, share in frequencies().items() if share >= LEAST_NAME_FREQUENCY)
+    unlisted = (word for word in frequent if word not in known and LETTERS.fullmatch(word))
+    return {word for word in unlisted if len(word) > 4 and not meant_word(word)}
 
 
 @functools.cache
@@ -59,7 +90,11 @@ def given_names() -> frozenset[str]:
 
 
 def acronyms() -> set[str]:
-    return {word for word, found in senses().items() if any(s.isupper() for s, _ in found)}
+    """Those that name a place or a body, as WHO does, and not a kind of thing, as TV does."""
+    named = (
+        s for s in wordnet().all_synsets("n") if s.lexname() in ("noun.group", "noun.location")
+    )
+    return {name.lower() for synset in named for name in synset.lemma_names() if name.isupper()}
 
 
 def lemmas() -> dict[str, str]:
@@ -69,25 +104,30 @@ def lemmas() -> dict[str, str]:
         for kind, word, meaning in phrase_table("wiktionary-definitions")
         if kind != "abbreviation" and word.islower() and not _NO_WORD.search(meaning)
     }
-    defined = {word for word in defined if frequencies().get(word, 0) >= LEAST_FREQUENCY}
+    defined = {
+        word
+        for word in defined & frequencies().keys()
+        if frequencies()[word] >= LEAST_FREQUENCY or (len(word) > 6 and not meant_word(word))
+    } | lower_case_words()
     words = sorted(
         w for w in defined | senses().keys() | given_names() if w.isalpha() and len(w) > 1
     )
-    return {word: word for word in words} | _forms(words) | wordnet_forms()
+    forms = {form: word for form, word in _forms(words).items() if form not in senses()}
+    return {word: word for word in words} | forms | wordnet_forms()
 
 
-def _forms(words: Iterator[str] | list[str]) -> dict[str, str]:
+def _forms(words: Iterable[str]) -> dict[str, str]:
     found: dict[str, str] = {}
     # Where two words share a form, the commoner has it.
     for word in sorted(words, key=lambda word: (frequencies().get(word, 0), word)):
         if word not in frequencies():
             continue
-        regular = {word + "s", word.removesuffix("e") + "ed", word.removesuffix("e") + "ing"}
         forms = inflections(word)
-        if forms == {word + "s"} and len(word) > 3:
-            forms |= regular
-        for form in forms - {word}:
-            is_degree = form.endswith(("er", "est")) or form in ("worse", "worst", "less", "more")
-            if form in frequencies():
-                found[form] = form if is_degree else word
+        if len(word) > 3:
+            stem = word.removesuffix("e")
+            forms |= {word + "s", re.sub("y$", "ies", word)}
+            forms |= {stem + "ed", stem + "ing"} if forms == {word + "s", word} else set()
+        for form in (forms - {word}) & frequencies().keys():
+            is_degree = form.endswith(("er", "est")) or form in _IRREGULAR_DEGREES
+            found[form] = form if is_degree else word
     return found

@@ -36,6 +36,13 @@ def test_rows_get_a_score_column(run, expected):
         assert note in result.err
 
 
+def test_same_gives_chances_and_filters_by_them(run):
+    chances = [f"{chance:.4f}" for chance in fastsim.same(LEFT, RIGHT)]
+    assert run("score", "in.tsv", "--same", "--scores-only").out.split() == chances
+    kept = run("score", "in.tsv", "--same", "--min-score", "1").out.splitlines()
+    assert kept[1:] == [f"{ROWS[3][:-1]}\t1.0000"]
+
+
 def test_scores_only(run, expected):
     assert run("score", "in.tsv", "--scores-only").out.split("\n") == [*expected, ""]
     assert expected[2:] == ["nan", "5.0000"]
@@ -117,6 +124,11 @@ def test_a_clean_run_clears_the_rejects_of_the_last(run):
         ("in.tsv --scores-only --on-error skip", 2, "shift"),
         ("in.tsv --scores-only --min-score 1", 2, "shift"),
         ("in.tsv --min-score 3 --max-score 2", 2, "--min-score"),
+        ("in.tsv --min-score 80", 2, "from 0 to 5"),
+        ("in.tsv --max-score -1", 2, "from 0 to 5"),
+        ("in.tsv --same --min-score 4", 2, "from 0 to 1"),
+        ("in.tsv --coverage --max-score 4", 2, "from 0 to 1"),
+        ("in.tsv --same --coverage", 2, "not allowed"),
         ("in.tsv --workers 0", 2, "--workers"),
         ("in.tsv --encoding rot13", 2, "unknown encoding"),
         ("in.tsv --resume", 2, "--resume needs"),
