@@ -55,7 +55,10 @@ bool Languages::can_read(const Text& text, Span<Term> terms) const {
         ++words, unknown += term.is_unknown();
     }
     if (unknown >= 2 && 2 * unknown > words) return false;
-    return units_ || !is_foreign(text);
+    const auto is_everyday = [](const Term& term) {
+        return !term.is_word() || term.has(Entry::kCommon);
+    };
+    return units_ || std::all_of(terms.begin(), terms.end(), is_everyday) || !is_foreign(text);
 }
 
 }  // namespace fastsim::same

@@ -16,19 +16,12 @@ Lexicon::Lexicon(const Arrays& arrays)
     synonym_groups_ = arrays.get<uint32_t>("synonym_groups", synonyms_.size());
 }
 
-int32_t Lexicon::find_phrase(std::string_view phrase) const { return phrases_.find(phrase); }
-
 Relation Lexicon::relate(int32_t phrase, int32_t other) const {
     if (phrase < 0 || other < 0) return Relation::none;
     for (uint32_t i = first_relative_[phrase]; i < first_relative_[phrase + 1]; ++i) {
         if (relatives_[i] == static_cast<uint32_t>(other)) return Relation{relations_[i]};
     }
     return Relation::none;
-}
-
-int32_t Lexicon::synonym_group(std::string_view phrase) const {
-    const int32_t term = synonyms_.find(phrase);
-    return term < 0 ? -1 : static_cast<int32_t>(synonym_groups_[term]);
 }
 
 }  // namespace fastsim::same

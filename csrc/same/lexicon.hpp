@@ -50,12 +50,14 @@ class Lexicon {
     std::string_view lemma(const Entry& entry) const { return words_.word(entry.lemma - 1); }
     bool is_two_word_name(std::string_view phrase) const { return names_.find(phrase) >= 0; }
 
-    // A phrase's number for relate(), or -1 if it is related to none.
-    int32_t find_phrase(std::string_view phrase) const;
+    // The phrases that are related to some other. relate() takes their numbers, or -1.
+    const Vocabulary& phrases() const { return phrases_; }
     Relation relate(int32_t phrase, int32_t other) const;
-    // A number that the terms of one of the user's groups share, or -1.
-    int32_t synonym_group(std::string_view phrase) const;
-    bool has_synonyms() const { return !synonym_groups_.empty(); }
+    // The user's own terms.
+    const Vocabulary& synonyms() const { return synonyms_; }
+    bool are_synonyms(int32_t term, int32_t other) const {
+        return synonym_groups_[term] == synonym_groups_[other];
+    }
 
   private:
     Vocabulary words_, names_, phrases_, synonyms_;

@@ -106,37 +106,53 @@ void pair_all_spacing(Passage& a, Passage& b) {
     }
 }
 
-// Pairs runs of terms that hold a free one. `find` gives a phrase's number or -1, and `relate`
-// the match of two such numbers.
-template <class Find, class Relate>
-void pair_phrases(Passage& a, Passage& b, size_t longest, Find find, Relate relate) {
-    using Found = std::vector<std::pair<Run, int32_t>>;
-    const auto has_free = [](const Passage& side, Run run) {
-        while (run.first < run.last && !side.is_free(run.first)) ++run.first;
-        return run.first < run.last;
-    };
-    const auto phrases = [&](const Passage& side, Found& found) {
-        std::string spelt;
-        found.clear();
-        for (size_t first = 0; first < side.size(); ++first) {
-            const size_t end = std::min(first + longest, side.size());
-            if (!has_free(side, {first, end})) continue;
-            spelt.clear();
-            for (size_t last = first + 1; last <= end; ++last) {
-                side.text->append_spelling(side[last - 1], spelt);
-                if (!has_free(side, {first, last})) continue;
-                if (const int32_t id = find(spelt); id >= 0) found.push_back({{first, last}, id});
-            }
+bool has_free(const Passage& side, Run run) {
+    while (run.first < run.last && !side.is_free(run.first)) ++run.first;
+    return run.first < run.last;
+}
+
+struct Phrase {
+    Run run;
+    uint64_t hash;
+    int32_t number;
+};
+
+// The runs that hold a free term. Without `any_ends`, one of over two terms starts and ends so.
+void list_phrases(const Passage& side, size_t longest, bool any_ends, std::vector<Phrase>& out) {
+    std::string spelt;
+    out.clear();
+    for (size_t first = 0; first < side.size(); ++first) {
+        size_t end = std::min(first + (any_ends || side.is_free(first) ? longest : 2), side.size());
+        if (!has_free(side, {first, end})) continue;
+        while (!any_ends && end > first + 2 && !side.is_free(end - 1)) --end;
+        spelt.clear();
+        for (size_t last = first + 1; last <= end; ++last) {
+            side.text->append_spelling(side[last - 1], spelt);
+            if (has_free(side, {first, last})) out.push_back({{first, last}, hash_word(spelt), 0});
         }
-    };
-    static thread_local Found left, right;
-    phrases(a, left), phrases(b, right);
+    }
+}
+
+// Pairs the phrases that a list relates. `relate` gives the match of two of its numbers.
+template <class Relate>
+void pair_phrases(Passage& a, Passage& b, const Vocabulary& listed, size_t longest, Relate relate) {
+    static thread_local std::vector<Phrase> left, right;
+    for (const auto& [side, phrases] : {std::pair{&a, &left}, std::pair{&b, &right}}) {
+        list_phrases(*side, longest, longest > kLongestPhrase, *phrases);
+        listed.prefetch_all(*phrases);
+    }
+    for (std::vector<Phrase>* phrases : {&left, &right}) {
+        for (Phrase& phrase : *phrases) phrase.number = listed.find(phrase.hash);
+        const auto is_unlisted = [](const Phrase& phrase) { return phrase.number < 0; };
+        phrases->erase(std::remove_if(phrases->begin(), phrases->end(), is_unlisted),
+                       phrases->end());
+    }
     // From the end, so that the longest phrase at each place comes first.
     for (auto x = left.rbegin(); x != left.rend(); ++x) {
         for (auto y = right.rbegin(); y != right.rend(); ++y) {
-            const Match match = relate(x->second, y->second);
-            if (match != Match::none && (has_free(a, x->first) || has_free(b, y->first)))
-                pair(a, x->first, b, y->first, match);
+            const Match match = relate(x->number, y->number);
+            if (match != Match::none && (has_free(a, x->run) || has_free(b, y->run)))
+                pair(a, x->run, b, y->run, match);
         }
     }
 }
@@ -255,31 +271,24 @@ void match_terms(const Lexicon& lexicon, Passage& a, Passage& b) {
     a.partners.assign(a.size(), {});
     b.partners.assign(b.size(), {});
     pair_equal_terms(a, b);
-    const auto has_free = [](const Passage& side) {
-        return std::any_of(
-            side.partners.begin(), side.partners.end(),
-            [](const Passage::Partner& partner) { return partner.match == Match::none; });
-    };
-    if (!has_free(a) && !has_free(b)) return;
+    if (!has_free(a, {0, a.size()}) && !has_free(b, {0, b.size()})) return;
     pair_all_spacing(a, b);
-    if (lexicon.has_synonyms()) {
-        pair_phrases(
-            a, b, kLongestSynonym, [&](std::string_view s) { return lexicon.synonym_group(s); },
-            [](int32_t x, int32_t y) { return x == y ? Match::respelt : Match::none; });
-    }
-    pair_phrases(
-        a, b, kLongestPhrase, [&](std::string_view s) { return lexicon.find_phrase(s); },
-        [&](int32_t x, int32_t y) {
-            const Relation relation = lexicon.relate(x, y);
-            if (relation == Relation::spelling) return Match::respelt;
-            return relation == Relation::alias ? Match::alike : Match::none;
+    if (lexicon.synonyms().size() > 0) {
+        pair_phrases(a, b, lexicon.synonyms(), kLongestSynonym, [&](int32_t x, int32_t y) {
+            return lexicon.are_synonyms(x, y) ? Match::respelt : Match::none;
         });
+    }
+    pair_phrases(a, b, lexicon.phrases(), kLongestPhrase, [&](int32_t x, int32_t y) {
+        const Relation relation = lexicon.relate(x, y);
+        if (relation == Relation::spelling) return Match::respelt;
+        return relation == Relation::alias ? Match::alike : Match::none;
+    });
     pair_initials(a, b), pair_initials(b, a);
     for (Passage* side : {&a, &b}) {
         side->lemma_phrases.assign(side->size(), -1);
         for (size_t i = 0; i < side->size(); ++i) {
             if (side->is_free(i) && (*side)[i].entry.lemma)
-                side->lemma_phrases[i] = lexicon.find_phrase(lexicon.lemma((*side)[i].entry));
+                side->lemma_phrases[i] = lexicon.phrases().find(lexicon.lemma((*side)[i].entry));
         }
     }
     pair_terms(a, b, [&](size_t i, size_t j) {
