@@ -203,6 +203,13 @@ class _Copy(ExitStack):
                 drawing.remove(shape)
             for corner, row in zip(corners, rows, strict=True):
                 corner.text = str(self._shift.row(row) - 1)
+            for box in shape.iter("{*}Anchor") if rows else ():  # Where a note opens.
+                edges, rise = (
+                    list(map(int, box.text.split(","))),
+                    rows[0] - self._shift.row(rows[0]),
+                )
+                edges[2::4] = (max(edge - rise, 0) for edge in edges[2::4])
+                box.text = ", ".join(map(str, edges))
 
     def _clear_strings(self, copies: list[SheetCopy]) -> None:
         """The dropped rows' texts must not stay in the file, unseen."""
