@@ -14,11 +14,11 @@ if TYPE_CHECKING:
     from fastsim import features, integrations, kernels, metrics, predictor, resources
     from fastsim._engine.word_measure import WordMeasure
     from fastsim._explain import Explanation, explain
+    from fastsim._leaks import find_contained, find_leaks
     from fastsim._search import (
         Index,
         cluster,
         duplicate_groups,
-        find_contained,
         near_duplicates,
         top_k,
     )
@@ -31,7 +31,8 @@ _LAZY = {
     "duplicate_groups": "fastsim._search",
     "near_duplicates": "fastsim._search",
     "top_k": "fastsim._search",
-    "find_contained": "fastsim._search",
+    "find_contained": "fastsim._leaks",
+    "find_leaks": "fastsim._leaks",
     "Explanation": "fastsim._explain",
     "explain": "fastsim._explain",
     "SimilarityRegressor": "fastsim._training",
@@ -62,6 +63,7 @@ __all__ = [
     "explain",
     "features",
     "find_contained",
+    "find_leaks",
     "integrations",
     "iter_scores",
     "kernels",

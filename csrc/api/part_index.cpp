@@ -22,7 +22,7 @@ PartIndex::PartIndex(const Plan& plan, Texts parts, const RunOptions& options)
     wording_.emplace(std::move(pairs));
 }
 
-std::vector<PartInText> PartIndex::find(Texts texts, const RunOptions& options) const {
+std::vector<PartInText> PartIndex::find(Texts texts, size_t most, const RunOptions& options) const {
     struct Scratch {
         Text text;
         coverage::CopyFinder::Scratch copies;
@@ -30,10 +30,11 @@ std::vector<PartInText> PartIndex::find(Texts texts, const RunOptions& options) 
         std::vector<uint32_t> parts;
     };
     std::vector<std::vector<PartInText>> by_text(texts.size());
+    std::atomic<size_t> count = 0;
     const auto bytes = [&](size_t j) { return texts[j].size(); };
     parallel_for<Scratch>(texts.size(), options, bytes, [&](Scratch& own, size_t j) {
-        if (!accept(own.text.assign(texts[j], limits_, tokenizer_), j, Side::right, options.lenient,
-                    limits_))
+        if (count > most || !accept(own.text.assign(texts[j], limits_, tokenizer_), j, Side::right,
+                                    options.lenient, limits_))
             return;
         own.parts.clear();
         copies_->find(own.text.lower(), own.copies, own.parts);
@@ -47,6 +48,7 @@ std::vector<PartInText> PartIndex::find(Texts texts, const RunOptions& options) 
                          [](PartInText a, PartInText b) { return a.part < b.part; });
         const auto same = [](PartInText a, PartInText b) { return a.part == b.part; };
         found.erase(std::unique(found.begin(), found.end(), same), found.end());
+        count += found.size();
     });
     std::vector<PartInText> all;
     for (const auto& found : by_text) all.insert(all.end(), found.begin(), found.end());

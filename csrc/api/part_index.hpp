@@ -21,7 +21,8 @@ class PartIndex {
     PartIndex(const Plan& plan, Texts parts, const RunOptions& options);
 
     // In the order of the texts, then of the parts. A refused text is on the right side.
-    std::vector<PartInText> find(Texts texts, const RunOptions& options) const;
+    // Gives up once it has more than `most`, and then returns more than `most`.
+    std::vector<PartInText> find(Texts texts, size_t most, const RunOptions& options) const;
 
   private:
     Tokenizer tokenizer_;

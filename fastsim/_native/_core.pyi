@@ -226,7 +226,24 @@ def trace_coverage(
 
 class PartIndex:
     def __init__(self, plan: Plan, parts: TextBatch, workers: int, lenient: bool) -> None: ...
-    def find(self, texts: TextBatch, workers: int, lenient: bool) -> NDArray[np.void]: ...
+    def find(
+        self, texts: TextBatch, most: int, workers: int, lenient: bool
+    ) -> NDArray[np.void] | None: ...
+
+# leaks.pxi
+LEAK_CANDIDATE: np.dtype[np.void]
+LEAK_MEASURES: tuple[str, ...]
+
+class TermReader:
+    def __init__(self, aligner: Resource) -> None: ...
+
+class LeakIndex:
+    def __init__(
+        self, reader: TermReader, items: TextBatch, workers: int, lenient: bool
+    ) -> None: ...
+    def find(
+        self, texts: TextBatch, most: int, workers: int, lenient: bool
+    ) -> tuple[NDArray[np.void], NDArray[np.float32]] | None: ...
 
 # metrics.pxi
 class MetricRun:

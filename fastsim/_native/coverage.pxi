@@ -42,7 +42,7 @@ cdef extern from "api/part_index.hpp" namespace "fastsim" nogil:
         pass
     cdef cppclass CPartIndex "fastsim::PartIndex":
         CPartIndex(const CPlan&, Texts, RunOptions) except +translate
-        vector[PartInText] find(Texts, RunOptions) except +translate
+        vector[PartInText] find(Texts, size_t, RunOptions) except +translate
 
 
 PART_IN_TEXT = np.dtype([("part", "u4"), ("text", "u4"), ("is_copy", "u4")])
@@ -57,8 +57,11 @@ cdef class PartIndex:
             self.index.reset(new CPartIndex(plan.plan.get()[0], parts.texts(),
                                             run_options(workers, lenient)))
 
-    def find(self, TextBatch texts not None, size_t workers, cbool lenient):
+    def find(self, TextBatch texts not None, size_t most, size_t workers, cbool lenient):
+        """None if there are more than `most`."""
         cdef vector[PartInText] found
         with nogil:
-            found = self.index.get().find(texts.texts(), run_options(workers, lenient))
+            found = self.index.get().find(texts.texts(), most, run_options(workers, lenient))
+        if found.size() > most:
+            return None
         return copy_records(found.data(), found.size(), PART_IN_TEXT)

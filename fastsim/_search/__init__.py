@@ -5,7 +5,6 @@
 """
 
 from fastsim._search.api import cluster, duplicate_groups, near_duplicates, top_k
-from fastsim._search.contained import find_contained
 from fastsim._search.index import Index
 
-__all__ = ["Index", "cluster", "duplicate_groups", "find_contained", "near_duplicates", "top_k"]
+__all__ = ["Index", "cluster", "duplicate_groups", "near_duplicates", "top_k"]

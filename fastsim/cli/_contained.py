@@ -1,184 +1,210 @@
-"""`dedupe --contained`: streams a file past a few texts, and drops the rows that hold one."""
+"""`dedupe --contained` and `--leaks`: streams a file past items, and drops rows that hold one."""
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+import pyarrow as pa
 
 import fastsim
-from fastsim._engine.pipeline import refusals
-from fastsim._engine.texts import as_batch
-from fastsim._native._core import join_batches
-from fastsim._search.arrays import Ids
-from fastsim._search.columns import BLANK, READ
-from fastsim._search.contained import Contained, PartFinder
-from fastsim._search.rows import DistinctRows
-from fastsim.cli._corpus import numbers_from_one, pieces, shortened, texts_at
-from fastsim.cli._messages import counted
+from fastsim._leaks.judge import KINDS
+from fastsim._leaks.streaming import Ids, first_of_each, in_pieces
+from fastsim.cli._corpus import load_index, numbers_from_one, pieces
+from fastsim.cli._files import Files
+from fastsim.cli._item_finders import Contained, Held, Leaked
+from fastsim.cli._messages import UsageError, counted
 from fastsim.cli._parser import Options
 from fastsim.cli._progress import progress
-from fastsim.cli._review import SHOWN_PAIRS
-from fastsim.cli.tables._arrays import from_numpy
+from fastsim.cli._review import SHOWN_PAIRS, open_dropped, text_name
+from fastsim.cli._scoring import load_model
+from fastsim.cli._test_items import Items, read_items
+from fastsim.cli.tables._arrays import from_numpy, from_strings
 from fastsim.cli.tables._batch import Batch
-from fastsim.cli.tables._options import Caution
+from fastsim.cli.tables._options import Caution, FileError, ReadOptions
+from fastsim.cli.tables._paths import is_index
 from fastsim.cli.tables._reader import Reader, with_faults
-from fastsim.cli.tables._writer import Writer
 
 # A text of fewer words than this often stands in a row by chance.
 _FEWEST_WORDS = 4
+_NOT_FOUND = len(KINDS)
 
 
-@dataclass(frozen=True)
-class Outputs:
-    """`main` gets the pairs, or all rows with a column `group_name`, or else the kept rows."""
+def drop_holders(options: Options, how: ReadOptions) -> None:
+    """The whole run."""
+    with Files(options, replace(how, joins_turns=True, preferred_column="messages")) as files:
+        files.protect(options.against_files)
+        reader = files.open_input()
+        if options.groups and options.group_name in map(str.strip, reader.names):
+            raise UsageError(
+                f"there is a column {options.group_name!r} already; "
+                "name the new one with --group-column"
+            )
+        notes = _ItemSearch(files, reader).run()
+    for note in notes:
+        options.report(note)
 
-    main: Writer
-    dropped: Writer | None
-    wants_pairs: bool
-    group_name: str | None
+
+def _open_finder(files: Files) -> tuple[Items, Contained | Leaked]:
+    options = files.options
+    has_model = options.contained and is_index(options.against)
+    index = load_index(options, options.against) if has_model else None
+    items = read_items(files, options.against_files, index)
+    try:
+        if options.leaks:
+            return items, Leaked(items, options.workers)
+        model = load_model(options, options.model or "default") if index is None else index.model
+        return items, Contained(items, model, options.threshold, options.workers)
+    except fastsim.TextError as error:
+        item = error.position % len(items.repeats.counts)
+        raise FileError(f"{items.place(item)}: the text {error.reason}") from None
 
 
-class ItemSearch:
-    """An *item* is a row of the other file. A row holds it if it says each of its texts."""
-
-    def __init__(
-        self,
-        options: Options,
-        model: fastsim.Model,
-        items: DistinctRows,
-        items_name: str,
-        threshold: float,
-    ) -> None:
-        self._options, self._items, self._items_name = options, items, items_name
-        statuses = np.array([column.statuses for column in items.columns])
-        self._item_rows = np.flatnonzero(items.spread(statuses.max(axis=0) <= BLANK, False))
-        ids = items.ids[self._item_rows]
-        self._texts_needed = (statuses == READ).sum(axis=0)[ids]
-        columns = [column.texts.take(ids) for column in items.columns]
-        self._finder = PartFinder(join_batches(columns), threshold, model, options.workers, "raise")
+class _ItemSearch:
+    def __init__(self, files: Files, reader: Reader) -> None:
+        self._options, self._reader = files.options, reader
+        self._items, self._finder = _open_finder(files)
+        self._main, self._dropped = files.open_output(files.options, reader), open_dropped(files)
         self._rows_read = self._rows_found = self._pairs_found = 0
-        self._holders = np.zeros(len(items.ids), np.int64)
+        self._holders = np.zeros(len(self._items.repeats.counts), np.int64)
+        # Of each item, the most literal kind that it was found as.
+        self._kinds = np.full(len(self._holders), _NOT_FOUND, np.uint8)
+        self._rows_by_kind = np.zeros(len(KINDS), np.int64)
         self._least: list[tuple[float, int, int]] = []
 
-    def run(self, reader: Reader, outputs: Outputs) -> list[str]:
+    def run(self) -> list[str]:
         """Writes the outputs, and gives the lines that the run ends with."""
-        with progress(self._options, reader, unit="rows") as advance:
-            for unchecked in reader.unchecked_batches():
-                batch, found = self._search(unchecked)
-                reader.handle_bad_rows(batch)
-                self._write(batch, found, outputs, skips=reader.options.on_error == "skip")
-                self._rows_read += len(batch)
-                advance(len(batch))
-        return [self._summary(outputs), *self._review(), *self._cautions(reader)]
+        with progress(self._options, self._reader, unit="rows") as advance:
+            for whole in self._reader.unchecked_batches():
+                for batch, held in in_pieces(len(whole), functools.partial(self._search, whole)):
+                    self._reader.handle_bad_rows(batch)
+                    self._write(batch, held)
+                    self._rows_read += len(batch)
+                    advance(len(batch))
+        return [*self._summary(), *self._review(), *self._cautions()]
 
-    def _search(self, batch: Batch) -> tuple[Batch, Contained]:
-        """The batch with its refused rows marked as bad, and what its rows hold."""
-        try:
-            return batch, self._find(batch)
-        except fastsim.TextError:
-            faults = {
-                at: f"the text {error.reason}"
-                for texts in map(as_batch, batch.texts)
-                for at, error in refusals(self._finder.engine, texts, texts).items()
-            }
-            batch = with_faults(batch, faults)
-            return batch, self._find(batch)
+    def _search(self, whole: Batch, rows: Ids, most: int) -> tuple[Batch, Held] | None:
+        """These rows, with the refused ones marked as bad, and what they hold."""
+        batch = whole if len(rows) == len(whole) else whole.take(rows)
+        while True:
+            try:
+                held = self._finder.find(batch.texts, most)
+                return None if held is None else (batch, held)
+            except fastsim.TextError as first:
+                errors = self._finder.refused(batch.texts, first)
+                batch = with_faults(batch, {e.position: f"the text {e.reason}" for e in errors})
 
-    def _find(self, batch: Batch) -> Contained:
-        """Items' rows, places in the batch, and coverage; ordered by place, then by item."""
-        found = [self._finder.find(as_batch(texts)) for texts in batch.texts]
-        parts, places, values = map(np.concatenate, zip(*found, strict=True))
-        best = _first_of_each(-values, places, parts)
-        items, places, values = parts[best] % len(self._item_rows), places[best], values[best]
-        worst = _first_of_each(values, places, items)
-        _, texts_said = np.unique(places * len(self._item_rows) + items, return_counts=True)
-        held = worst[texts_said == self._texts_needed[items[worst]]]
-        return self._item_rows[items[held]], places[held], values[held]
+    def _write(self, batch: Batch, held: Held) -> None:
+        options, repeats = self._options, self._items.repeats
+        best = held.take(first_of_each(held.kinds - held.scores, held.places))
+        self._count(held, best)
+        if options.pairs:
+            for piece in map(Held._make, pieces(*held)):
+                item_rows, origins = repeats.spread(piece.items)
+                order = np.lexsort((item_rows, piece.places[origins]))
+                for rows, at in pieces(item_rows[order], origins[order]):
+                    self._main.write(None, self._pairs(batch, piece.take(at), rows, "{}_a", "{}_b"))
+            return
+        item_rows = repeats.first_rows[best.items]
+        if self._dropped is not None:
+            for rows, at in pieces(item_rows, np.arange(len(item_rows))):
+                self._dropped.write(None, self._pairs(batch, best.take(at), rows, "{}", "kept_{}"))
+        found, is_written = np.full(len(batch), -1), np.ones(len(batch), bool)
+        found[best.places] = np.arange(len(best.places))
+        is_written[list(batch.bad)] = options.on_error != "skip"
+        if not options.groups:
+            return self._main.write(batch.take(is_written & (found < 0)))
+        columns = {options.group_name: from_numpy(self._items.numbers[item_rows])}
+        columns |= self._details(
+            best, item_rows, f"{options.group_name}_file", f"{options.group_name}_kind"
+        )
+        picks = numbers_from_one(np.where(found < 0, -1, found)[is_written])
+        added = {
+            name: pa.concat_arrays([pa.nulls(1, c.type), c]).take(picks)
+            for name, c in columns.items()
+        }
+        self._main.write(batch.take(is_written), added)
 
-    def _write(self, batch: Batch, found: Contained, outputs: Outputs, *, skips: bool) -> None:
-        best = _first_of_each(-found[2], found[1])
-        items, places, values = found[0][best], found[1][best], found[2][best]
-        self._count(found, (items, places, values))
-        if outputs.wants_pairs:
-            return self._write_pairs(outputs.main, batch, found, ("{}_a", "{}_b"))
-        if outputs.dropped is not None:
-            self._write_pairs(outputs.dropped, batch, (items, places, values), ("{}", "kept_{}"))
-        groups, is_written = np.full(len(batch), -1), np.ones(len(batch), bool)
-        groups[places], is_written[list(batch.bad)] = items, not skips
-        if outputs.group_name is None:
-            return outputs.main.write(batch.take(is_written & (groups < 0)))
-        added = {outputs.group_name: numbers_from_one(groups[is_written])}
-        outputs.main.write(batch.take(is_written), added)
+    def _pairs(
+        self, batch: Batch, held: Held, item_rows: Ids, own: str, other: str
+    ) -> dict[str, Any]:
+        """`own` and `other` make the names of each side's columns."""
+        columns: dict[str, Any] = {
+            own.format("row"): self._rows_read + held.places + 1,
+            other.format("row"): self._items.numbers[item_rows],
+        }
+        for at, texts in enumerate(batch.texts):
+            columns[own.format(text_name(at))] = texts.take(from_numpy(held.places))
+        for at, texts in enumerate(self._items.columns):
+            columns[other.format(text_name(at))] = texts.take(from_numpy(item_rows))
+        details = self._details(held, item_rows, other.format("file"), "kind")
+        return columns | details | {"score": np.ascontiguousarray(held.scores)}
 
-    def _write_pairs(
-        self, writer: Writer, batch: Batch, pairs: Contained, names: tuple[str, str]
-    ) -> None:
-        own, other = (name.format for name in names)
-        for items, places, values in pieces(*pairs):
-            columns = {own("row"): self._rows_read + places + 1, other("row"): items + 1}
-            for at, texts in enumerate(batch.texts):
-                columns[own(_text_name(at))] = texts.take(from_numpy(places))
-            for at in range(len(self._items.columns)):
-                columns[other(_text_name(at))] = texts_at(self._items, items, at)
-            writer.write(None, columns | {"score": values})
+    def _details(self, held: Held, item_rows: Ids, file: str, kind: str) -> dict[str, pa.Array]:
+        if not self._options.leaks:
+            return {}
+        kinds = from_strings(KINDS).take(from_numpy(held.kinds))
+        return {file: self._items.file_names(item_rows), kind: kinds}
 
-    def _count(self, found: Contained, best: Contained) -> None:
-        items, places, values = best
-        self._pairs_found += len(found[0])
-        self._rows_found += len(places)
-        np.add.at(self._holders, found[0], 1)
-        for at in np.argsort(values, kind="stable")[:SHOWN_PAIRS]:
-            if values[at] < 1:
-                self._least.append((values[at], self._rows_read + places[at], items[at]))
+    def _count(self, held: Held, best: Held) -> None:
+        self._pairs_found += int(self._items.repeats.counts[held.items].sum())
+        self._rows_found += len(best.places)
+        self._rows_by_kind += np.bincount(best.kinds, minlength=len(KINDS))
+        np.add.at(self._holders, held.items, 1)
+        np.minimum.at(self._kinds, held.items, held.kinds)
+        for at in np.argsort(best.scores, kind="stable")[:SHOWN_PAIRS]:
+            if best.scores[at] < 1:
+                self._least.append(
+                    (best.scores[at], self._rows_read + best.places[at], best.items[at])
+                )
         self._least = sorted(self._least)[:SHOWN_PAIRS]
 
-    def _summary(self, outputs: Outputs) -> str:
-        rows, read = counted(self._rows_found, "row"), f"{self._rows_read:,}"
-        if outputs.wants_pairs:
-            start = f"found {counted(self._pairs_found, 'pair')} in {rows} of {read}"
+    def _summary(self) -> Iterator[str]:
+        options, items = self._options, self._items
+        rows = f"{counted(self._rows_found, 'row')} of {self._rows_read:,}"
+        if options.pairs:
+            start = f"found {counted(self._pairs_found, 'pair')} in {rows}"
         else:
-            start = f"{'dropped' if outputs.group_name is None else 'found'} {rows} of {read}"
-        held, items = np.count_nonzero(self._holders), counted(len(self._item_rows), "row")
-        return f"{start}, which hold {held:,} of the {items} of {self._items_name}"
+            start = f"{'found' if options.groups else 'dropped'} {rows}"
+        if options.leaks:
+            yield f"{start}: {_by_kind(self._rows_by_kind)}"
+        for file, name in enumerate(items.names):
+            kinds = self._kinds[items.ids[(items.file_of == file) & (items.ids >= 0)]]
+            counts = np.bincount(kinds, minlength=_NOT_FOUND + 1)[:_NOT_FOUND]
+            share = f"{counts.sum():,} of the {counted(len(kinds), 'row')} of {name}"
+            yield (
+                f"{share} leaked: {_by_kind(counts)}"
+                if options.leaks
+                else f"{start}, which hold {share}"
+            )
 
     def _review(self) -> Iterator[str]:
-        if self._least:
+        if self._least and self._options.leaks:
+            yield "the least sure of these (see them all with --dropped review.html):"
+        elif self._least:
             yield "the least covered of these (if their rows don't say them, raise --threshold):"
         for value, row, item in self._least:
-            yield f"{value:.2f} row {row + 1} holds {self._describe(item)}"
+            yield f"{value:.2f} row {row + 1} holds {self._items.describe(item)}"
 
-    def _cautions(self, reader: Reader) -> Iterator[Caution]:
+    def _cautions(self) -> Iterator[Caution]:
         held = np.argsort(-self._holders, kind="stable")[: np.count_nonzero(self._holders)]
-        short = [item for item in held if _is_short(self._item_text(item))]
+        short = [item for item in held if _is_short(self._items.text(item))]
         if short:
             holders = counted(int(self._holders[short[0]]), "row")
             yield Caution(
                 f"warning: very short texts are often found by chance; {len(short):,} were found, "
-                f"and {holders} held {self._describe(short[0])}"
+                f"and {holders} held {self._items.describe(short[0])}"
             )
-        if reader.bad_rows and reader.options.on_error == "nan":
-            yield Caution(f"warning: {counted(reader.bad_rows, 'bad row')} went through unsearched")
-
-    def _item_text(self, item: int) -> str:
-        texts = (column.texts[self._items.ids[item]] for column in self._items.columns)
-        return " | ".join(filter(None, texts))
-
-    def _describe(self, item: int) -> str:
-        return f"row {item + 1} of {self._items_name}: {shortened(self._item_text(item))}"
+        bad_rows = self._reader.bad_rows
+        if bad_rows and self._options.on_error == "nan":
+            yield Caution(f"warning: {counted(bad_rows, 'bad row')} went through unsearched")
 
 
-def _first_of_each(ranks: NDArray[Any], *keys: Ids) -> Ids:
-    """The position of the lowest rank for each combination of keys, in the order of the keys."""
-    order = np.lexsort((ranks, *keys[::-1]))
-    return order[np.any([np.diff(key[order], prepend=-1) != 0 for key in keys], axis=0)]
-
-
-def _text_name(column: int) -> str:
-    return f"text{column + 1}" if column else "text"
+def _by_kind(counts: Ids) -> str:
+    return ", ".join(f"{count:,} {kind}" for count, kind in zip(counts, KINDS, strict=True))
 
 
 def _is_short(text: str) -> bool:

@@ -1,8 +1,8 @@
 """Write FILE without its near-duplicates, or list them as groups or pairs.
 
 A row is dropped only for an earlier row that is kept and that it matches itself. With --against,
-it is dropped only for a row of the other file; with --contained too, for one that it holds among
-more text, and FILE may be of any size. Row numbers count rows of data, from 1.
+it is dropped only for a row of the other file; with --leaks or --contained too, for one that it
+holds among more text, and FILE may be of any size. Row numbers count rows of data, from 1.
 """
 
 from __future__ import annotations
@@ -14,11 +14,11 @@ from dataclasses import replace
 import numpy as np
 
 import fastsim
-from fastsim._search.contained import DEFAULT_THRESHOLD
+from fastsim._leaks.contained import DEFAULT_THRESHOLD
 from fastsim._search.groups import Duplicates
 from fastsim._search.rows import DistinctRows
 from fastsim._search.search import Search
-from fastsim.cli._contained import ItemSearch, Outputs
+from fastsim.cli._contained import drop_holders
 from fastsim.cli._corpus import (
     add_search_flags,
     load_index,
@@ -37,11 +37,11 @@ from fastsim.cli._flags import (
 from fastsim.cli._input_texts import InputTexts
 from fastsim.cli._messages import UsageError, counted
 from fastsim.cli._parser import Once, Options
-from fastsim.cli._review import least_similar, warning_on_lengths, write_pairs
+from fastsim.cli._review import least_similar, open_dropped, warning_on_lengths, write_pairs
 from fastsim.cli._scoring import load_model
 from fastsim.cli.tables._destination import STDOUT
 from fastsim.cli.tables._options import ReadOptions
-from fastsim.cli.tables._paths import STDIN, format_of, is_index
+from fastsim.cli.tables._paths import STDIN, is_index
 from fastsim.cli.tables._writer import Writer
 
 
@@ -78,9 +78,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument(
         "--against",
-        action=Once,
+        dest="against_files",
+        action="append",
+        default=[],
         metavar="OTHER",
-        help="match rows with this file or index, not each other",
+        help="match rows with this file or index, not each other; with --leaks, may be repeated",
     )
     parser.add_argument(
         "--against-column",
@@ -89,7 +91,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="C",
         help="the text in OTHER, once for each --column (default: the same names)",
     )
-    parser.add_argument(
+    inside = parser.add_mutually_exclusive_group()
+    inside.add_argument(
+        "--leaks",
+        action="store_true",
+        help="with --against: match a row that holds a test item, copied, renumbered or reworded",
+    )
+    inside.add_argument(
         "--contained",
         action="store_true",
         help="with --against: match a row that holds a text of OTHER among more text",
@@ -106,7 +114,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--dropped",
         action=Once,
         metavar="PATH",
-        help="also write each dropped row, with the row that it matches and their score",
+        help="also write each dropped row beside its match; a PATH.html is a page to review",
     )
 
 
@@ -114,7 +122,9 @@ def _check(options: Options) -> None:
     count = len(options.columns) or 1
     if options.against_column and not options.against:
         raise UsageError("--against-column needs --against")
-    if options.contained:
+    if len(set(options.against_files)) > 1 and not options.leaks:
+        raise UsageError("--against is given more than once, but takes one value without --leaks")
+    if options.contained or options.leaks:
         _check_contained(options)
         count = len(options.against_column) or 1
     if options.against_column and len(options.against_column) != count:
@@ -130,16 +140,20 @@ def _check(options: Options) -> None:
 
 
 def _check_contained(options: Options) -> None:
+    flag = "--leaks" if options.leaks else "--contained"
     if not options.against:
-        raise UsageError("--contained needs --against, the file of texts to look for")
-    if not 0 < options.threshold <= 1:
+        raise UsageError(f"{flag} needs --against, the file of texts to look for")
+    if options.contained and not 0 < options.threshold <= 1:
         raise UsageError("with --contained, --threshold is a coverage above 0 and up to 1")
     if options.whole_texts or options.method != "auto":
-        raise UsageError("--contained has one method; drop --method and --whole-texts")
+        raise UsageError(f"{flag} has one method; drop --method and --whole-texts")
 
 
 def _settle(options: Options) -> None:
     """Adds the options that follow from the flags."""
+    options.against = next(iter(options.against_files), None)
+    if options.leaks and (options.threshold is not None or options.model or options.synonyms):
+        raise UsageError("--leaks has no settings; drop --threshold, --model and --synonyms")
     if options.threshold is None and options.contained:
         options.threshold = DEFAULT_THRESHOLD
     # A comma that a space follows is part of a name.
@@ -158,6 +172,8 @@ def _read_options(options: Options) -> ReadOptions:
 def run(options: Options) -> None:
     _settle(options)
     _check(options)
+    if options.contained or options.leaks:
+        return drop_holders(options, _read_options(options))
     against = options.against
     with Files(options, _read_options(options)) as files:
         files.protect([against] if against else [])
@@ -171,14 +187,7 @@ def run(options: Options) -> None:
             )
         other = _read_other(options, files, model) if index is None else index._state.rows
         writer = files.open_output(options, file.reader)
-        dropped = _open_dropped(options, files)
-        if options.contained and other is not None:
-            group_name = options.group_name if options.groups else None
-            outputs = Outputs(writer, dropped, options.pairs, group_name)
-            search_inside = ItemSearch(options, model, other, str(against), options.threshold)
-            notes = search_inside.run(file.reader, outputs)
-            files.close()
-            return _report(options, notes)
+        dropped = open_dropped(files)
         rows = file.read().rows
         if other is not None and (warning := warning_on_lengths(rows, other, str(against))):
             options.report(warning)
@@ -194,6 +203,10 @@ def run(options: Options) -> None:
             f"text that many rows share makes up much of {counted(search.framed_rows, 'row')}, "
             "which had to match without it too (see --whole-texts)"
         )
+    if against:
+        notes.append(
+            "to also find rows that renumber or reword a test item, or hold one, add --leaks"
+        )
     _report(options, notes)
 
 
@@ -206,21 +219,9 @@ def _read_other(options: Options, files: Files, model: fastsim.Model) -> Distinc
     if options.against is None:
         return None
     columns = tuple(options.against_column), options.columns
-    # With --contained the two files may differ in their number of columns.
-    how = other_read_options(
-        files, options.against, "--against-column", *columns, same_count=not options.contained
-    )
+    how = other_read_options(files, options.against, "--against-column", *columns)
     how = replace(how, text_count=len(how.columns or ()) or 1)
     return InputTexts(files, start_run(options, model), "texts", [options.against], how).read().rows
-
-
-def _open_dropped(options: Options, files: Files) -> Writer | None:
-    if options.dropped is None:
-        return None
-    files.check_extra_output(options.dropped)
-    is_safe = options.safe_csv and format_of(options.dropped) not in ("jsonl", "parquet")
-    own = {"output": options.dropped, "output_format": None, "safe_csv": is_safe}
-    return files.open_output(Options(**vars(options) | own))
 
 
 def _write_pairs(

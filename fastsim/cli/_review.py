@@ -10,12 +10,33 @@ from fastsim._native._core import differing_texts
 from fastsim._search.arrays import TOP_SCORE, Matches
 from fastsim._search.rows import DistinctRows
 from fastsim.cli._corpus import pieces, shortened, texts_at
+from fastsim.cli._files import Files
+from fastsim.cli._parser import Options
+from fastsim.cli.review_page import is_page, open_page
 from fastsim.cli.tables._options import Caution
+from fastsim.cli.tables._paths import format_of
 from fastsim.cli.tables._writer import Writer
 
 SHOWN_PAIRS = 5
 # Texts this many times as long as others, and longer by this many bytes, can hold them unseen.
 LONGER_BY_TIMES, LONGER_BY_BYTES = 2, 100
+
+
+def open_dropped(files: Files) -> Writer | None:
+    options = files.options
+    if options.dropped is None:
+        return None
+    files.check_extra_output(options.dropped)
+    if is_page(options.dropped):
+        title = f"Rows dropped from {', '.join(options.inputs) or 'stdin'}"
+        return files.enter_context(open_page(options.dropped, title, options.against))
+    is_safe = options.safe_csv and format_of(options.dropped) not in ("jsonl", "parquet")
+    own = {"output": options.dropped, "output_format": None, "safe_csv": is_safe}
+    return files.open_output(Options(**vars(options) | own))
+
+
+def text_name(column: int) -> str:
+    return f"text{column + 1}" if column else "text"
 
 
 def write_pairs(
@@ -25,7 +46,7 @@ def write_pairs(
     for i, j, scores in pieces(*pairs):
         columns = {names[0].format("row"): i + 1, names[1].format("row"): j + 1}
         for at in range(len(left.columns)):
-            text = f"text{at + 1}" if at else "text"
+            text = text_name(at)
             columns[names[0].format(text)] = texts_at(left, i, at)
             columns[names[1].format(text)] = texts_at(right, j, at)
         writer.write(None, columns | {"score": scores})
@@ -69,7 +90,7 @@ def warning_on_lengths(rows: DistinctRows, others: DistinctRows, other_name: str
     if np.any((own >= LONGER_BY_TIMES * other) & (own >= other + LONGER_BY_BYTES)):
         return Caution(
             f"warning: many rows are far longer than those of {other_name}, and only whole texts "
-            "are compared; to find its texts inside them, add --contained"
+            "are compared; to find its texts inside them, add --contained or --leaks"
         )
     if np.any((other >= LONGER_BY_TIMES * own) & (other >= own + LONGER_BY_BYTES)):
         return Caution(

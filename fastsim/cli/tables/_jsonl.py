@@ -92,7 +92,9 @@ class JsonSource(Source):
             if not path and names[at] in self._keys_with_lists
         ]
         keys = [names[at] for at, path in choice.texts if not path]
-        text_keys = [key for key in keys if key not in list_keys]
+        nested = [key for key, kind in self._types.items() if pa.types.is_nested(kind)]
+        chat_keys = nested if self._options.joins_turns else []
+        text_keys = [key for key in keys if key not in list_keys + chat_keys]
         types = (
             dict.fromkeys(names, _arrays.TEXT)
             | self._types
@@ -101,7 +103,9 @@ class JsonSource(Source):
         )
         if choice.gold and types[names[choice.gold.at]] == pa.int64():
             types[names[choice.gold.at]] = pa.float64()
-        needed = [names[at] for at, path in choice.columns if not path]
+        needed = [
+            names[at] for at, path in choice.columns if not path and names[at] not in chat_keys
+        ]
         schema = pa.schema(types)
         for run in self._runs:
             table = None if run.bad else parse_at_once(run.texts, schema)

@@ -30,6 +30,8 @@ class ReadOptions:
     columns_flag: str = "--columns"
     #: The one text, if `columns` is not given and the file has a column of this name.
     preferred_column: str | None = None
+    #: Whether a text column may hold chats or other nested values, whose texts are then joined.
+    joins_turns: bool = False
     gold: str | None = None
     group: str | None = None
     header: bool | None = None

@@ -24,6 +24,7 @@ from fastsim.cli.tables._parallel import ParallelSource
 from fastsim.cli.tables._paths import STDIN, common_root, expand, partition_of
 from fastsim.cli.tables._rejects import Rejects
 from fastsim.cli.tables._source import Source
+from fastsim.cli.tables._turns import joined_turns, joined_turns_in_lines
 
 _MOST_EXPANSION, _HELD_FREELY, _BYTES_A_ROW = 200, 256 << 20, 100
 
@@ -206,6 +207,11 @@ class Reader:
 
     def _texts(self, batch: Batch, column: Column, faults: dict[int, str]) -> pa.Array:
         values = self._values(batch, column, faults)
+        name = self._head.names[column.at]
+        if self.options.joins_turns and name in batch.misfits and not column.path:
+            values = joined_turns_in_lines(batch.verbatim, name)
+        elif self.options.joins_turns:
+            values = joined_turns(values)
         may_be_lists = column in self._choice.last_texts(self.options.list_columns)
         if may_be_lists and _arrays.is_text_list(values.type):
             return values.cast(pa.large_list(_arrays.TEXT))

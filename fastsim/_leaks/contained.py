@@ -1,7 +1,6 @@
 """Finds short texts inside long ones, such as test items inside training documents."""
 
 import numbers
-from collections.abc import Iterable, Iterator, Sized
 from typing import TypeAlias
 
 import numpy as np
@@ -10,7 +9,7 @@ from numpy.typing import NDArray
 from fastsim._engine.pipeline import OnError, is_lenient
 from fastsim._engine.runtime import resolve_workers
 from fastsim._engine.texts import Texts, as_batch
-from fastsim._errors import TextError
+from fastsim._leaks.streaming import find_all
 from fastsim._native import _core
 from fastsim._scoring.catalog import ModelLike
 from fastsim._scoring.coverage import FULL_SCORE, coverage_model
@@ -19,7 +18,6 @@ from fastsim._scoring.coverage import FULL_SCORE, coverage_model
 Contained: TypeAlias = tuple[NDArray[np.int64], NDArray[np.int64], NDArray[np.float32]]
 
 DEFAULT_THRESHOLD = 0.7
-_CHARACTERS_AT_ONCE, _TEXTS_AT_ONCE = 1 << 23, 1 << 16
 # A text with this many parts to check gets a call of its own, in which it is read only once.
 _MANY_PARTS = 3
 
@@ -41,17 +39,7 @@ def find_contained(
     match nothing; those over the limits raise `TextError`, or match nothing with `on_error="nan"`.
     """
     finder = PartFinder(parts, threshold, model, workers, on_error)
-    pieces, start = [], 0
-    for batch in _batches(texts):
-        try:
-            i, j, values = finder.find(batch)
-        except TextError as error:
-            raise TextError(error.reason, start + error.position, error.side) from None
-        pieces.append((i, start + j, values))
-        start += len(batch)
-    i, j, values = map(np.concatenate, zip(*pieces, strict=True))
-    order = np.argsort(i, kind="stable")
-    return i[order], j[order], values[order]
+    return find_all(finder.find, texts, "texts")
 
 
 class PartFinder:
@@ -84,9 +72,11 @@ class PartFinder:
         """Refuses the texts that `find` does."""
         return self._model._text_engine
 
-    def find(self, texts: _core.TextBatch) -> Contained:
-        """Ordered by text, then by part."""
-        found = self._index.find(texts, self._workers, self._lenient)
+    def find(self, texts: _core.TextBatch, most: int) -> Contained | None:
+        """Ordered by text, then by part. None if there are more than `most` pairs to check."""
+        found = self._index.find(texts, most, self._workers, self._lenient)
+        if found is None:
+            return None
         i, j = found["part"].astype(np.int64), found["text"].astype(np.int64)
         values, is_reworded = np.ones(len(found), np.float32), found["is_copy"] == 0
         values[is_reworded] = self._coverage(self._parts, i[is_reworded], texts, j[is_reworded])
@@ -114,19 +104,3 @@ class PartFinder:
         parts = all_parts.take(i[rest])
         scores[rest] = self._model.score(parts, texts.take(j[rest]), workers=workers)
         return scores / np.float32(FULL_SCORE)
-
-
-def _batches(texts: Texts) -> Iterator[_core.TextBatch]:
-    """One at least. What is in memory already is one batch."""
-    if isinstance(texts, Sized) or not isinstance(texts, Iterable):
-        yield as_batch(texts)
-        return
-    items: list[object] = []
-    start = characters = 0
-    for item in texts:
-        items.append(item)
-        characters += len(item) if isinstance(item, str) else 0
-        if characters >= _CHARACTERS_AT_ONCE or len(items) == _TEXTS_AT_ONCE:
-            yield as_batch(items, "texts", start)
-            items, start, characters = [], start + len(items), 0
-    yield as_batch(items, "texts", start)

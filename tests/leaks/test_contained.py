@@ -5,7 +5,7 @@ import pytest
 
 import fastsim
 from fastsim import find_contained
-from fastsim._search import contained
+from fastsim._leaks import streaming
 
 QUESTION = (
     "Mara buys 12 pencils and gives 5 of them to her brother. How many pencils does Mara keep?"
@@ -76,7 +76,7 @@ def test_a_shared_prompt_does_not_make_up_for_another_question():
 
 
 def test_a_stream_is_read_in_batches(monkeypatch):
-    monkeypatch.setattr(contained, "_TEXTS_AT_ONCE", 2)
+    monkeypatch.setattr(streaming, "_TEXTS_AT_ONCE", 2)
     parts = [QUESTION.replace("keep", word) for word in ("keep", "have", "own", "retain")]
     texts = ["", AROUND.format(QUESTION), None, "nothing", parts[2].replace("buys", "gets")]
     expected = find_contained(parts, texts)

@@ -1,0 +1,41 @@
+// Finds the items that stand in a text term for term, perhaps with other numbers. Each item is
+// looked up by its rarest run of three terms, so the cost hardly grows with the number of items.
+#pragma once
+
+#include "leaks/items.hpp"
+
+namespace fastsim::leaks {
+
+// Equal for the same word, and for any two numbers.
+inline uint64_t without_number(const Term& term) {
+    return term.kind == Kind::number ? 1 : term.spelling;
+}
+
+struct Copy {
+    uint32_t item;
+    bool is_renumbered;
+};
+
+class CopyFinder {
+  public:
+    explicit CopyFinder(const Items& items);
+
+    // Appends an item once for each place where it stands.
+    void find(Terms text, std::vector<Copy>& out) const;
+
+  private:
+    struct Anchor {
+        uint32_t item, offset;  // of the run in the item
+        Break least_break;      // at each end of a copy
+        bool may_be_renumbered;
+    };
+
+    void check(Terms text, size_t at, const Anchor& anchor, std::vector<Copy>& out) const;
+
+    const Items& items_;
+    SymbolIds runs_;
+    std::vector<std::vector<Anchor>> anchors_;  // of each run
+    size_t shortest_run_;
+};
+
+}  // namespace fastsim::leaks
