@@ -12,7 +12,7 @@ import fastsim
 def lacking(reason):
     if os.environ.get("FASTSIM_NO_SKIP"):
         pytest.fail(reason, pytrace=False)
-    pytest.skip(reason)
+    pytest.skip(reason, allow_module_level=True)
 
 
 def library(name, extra):

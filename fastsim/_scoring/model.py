@@ -14,6 +14,7 @@ from fastsim._engine.references import best_of
 from fastsim._engine.runtime import check_fits, resolve_workers
 from fastsim._engine.texts import Texts, as_batch, is_single
 from fastsim._native import _core
+from fastsim._scoring.encode import encode
 from fastsim._scoring.language_warning import language_watch
 from fastsim._scoring.model_file import pack_model
 from fastsim._scoring.rules import NO_RULES, ScoreRules
@@ -241,6 +242,10 @@ class Model:
         values, scales, _ = self._text_vectors(texts, workers, on_error)
         vectors = values * scales[:, None]
         return vectors[0] if is_single(texts) else vectors
+
+    def encode(self, sentences: Texts, **options: Any) -> Any:
+        """`embed`, with the keywords of sentence-transformers' `encode`."""
+        return encode(self.embed, sentences, **options)
 
     def with_synonyms(self, groups: Iterable[Iterable[str]]) -> "Model":
         """A new model that reads the terms of each group as one, and saves like any other.

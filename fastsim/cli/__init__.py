@@ -30,6 +30,7 @@ _COMMANDS = {
     "embed": "add a vector to each text in a file",
     "cluster": "sort the texts in a file into clusters",
     "explain": "show why two texts get their score",
+    "serve": "answer over HTTP, also as OpenAI's embeddings and Cohere's rerank do",
     "resources": "list the bundled word resources, or build your own",
     "train": "train a model on labelled pairs",
     "features": "add the papers' features to each pair of texts in a file",

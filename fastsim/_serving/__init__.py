@@ -1,0 +1,1 @@
+"""The HTTP server of `fastsim serve`. Its modules need the `serve` extra."""

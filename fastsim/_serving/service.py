@@ -1,0 +1,129 @@
+"""How a JSON request becomes a call: parsed, held to the limits, and run in its lane."""
+
+import codecs
+import time
+from collections.abc import Callable, Coroutine
+from typing import Annotated, Any, ClassVar, TypeVar
+
+from fastapi import FastAPI, Request, Response
+from fastapi.routing import APIRoute
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic_core import to_json
+
+from fastsim._errors import TextError
+from fastsim._scoring.model import Model
+from fastsim._serving.errors import Refusal, error_shape, invalid_body
+from fastsim._serving.lanes import Lanes
+from fastsim._serving.settings import Settings
+
+T = TypeVar("T")
+Batch = Annotated[list[T], Field(fail_fast=True)]
+Endpoint = Callable[[Any], Any]
+
+# Handing a request to a thread costs more than scoring a pair of sentences with a quick model.
+_INLINE_CHARACTERS, _INLINE_SECONDS = 1000, 1e-4
+
+
+class Body(BaseModel):
+    model_config = ConfigDict(strict=True, extra="forbid")
+
+    #: Whether a small one is as quick as `score`.
+    is_quick: ClassVar[bool] = False
+    is_write: ClassVar[bool] = False
+    #: How many times the work of `score` each character is, roughly.
+    effort: ClassVar[int] = 1
+
+    def size(self) -> tuple[int, int]:
+        """How many rows it has, and how many characters there are to read."""
+        raise NotImplementedError
+
+
+class Service:
+    """What the routes share."""
+
+    def __init__(self, app: FastAPI, model: Model, settings: Settings) -> None:
+        self.app, self.model, self.settings = app, model, settings
+        self.lanes = Lanes(settings.max_queue)
+        self.model_names = list(dict.fromkeys([model.name, "fastsim", *settings.aliases]))
+        self._is_quick = _seconds_a_pair(model) < _INLINE_SECONDS
+
+    def check_model(self, name: str | None) -> None:
+        """Answering for another model would mix our vectors with its own, unnoticed."""
+        if name is not None and name not in self.model_names:
+            message = (
+                f"that model is not served here: ask for {self.model.name!r}, or give the server "
+                "your name for it with --alias"
+            )
+            raise Refusal(404, message, "model", "model_not_found")
+
+    def post(self, path: str, answer: type[BaseModel], tag: str) -> Callable[[Endpoint], Endpoint]:
+        """Adds a route. Its function takes `body`, a `Body`, and gives what `answer` describes."""
+
+        def add(endpoint: Endpoint) -> Endpoint:
+            handler = self._handler(endpoint)
+
+            class Route(APIRoute):
+                # FastAPI's own would parse and copy each text and number several times.
+                def get_route_handler(self) -> Any:
+                    return handler
+
+            self.app.router.add_api_route(
+                path,
+                endpoint,
+                methods=["POST"],
+                response_model=answer,
+                responses={"4XX": {"model": error_shape(path), "description": "Refused"}},
+                tags=[tag],
+                route_class_override=Route,
+            )
+            return endpoint
+
+        return add
+
+    def _handler(self, endpoint: Endpoint) -> Callable[[Request], Coroutine[Any, Any, Response]]:
+        shape: type[Body] = endpoint.__annotations__["body"]
+
+        def answer(body: Body) -> bytes:
+            try:
+                return to_json(endpoint(body), inf_nan_mode="null")
+            except TextError as error:
+                raise Refusal(413, str(error)) from None
+
+        async def handle(request: Request) -> Response:
+            try:
+                body = shape.model_validate_json(
+                    request.scope["body"].removeprefix(codecs.BOM_UTF8)
+                )
+            except ValidationError as error:
+                raise invalid_body(error) from None
+            characters = self._checked_size(body)
+            if self._is_quick and body.is_quick and characters <= _INLINE_CHARACTERS:
+                content = answer(body)
+            else:
+                lanes = self.lanes
+                lane = lanes.writes if body.is_write else lanes.for_size(characters * body.effort)
+                content = await lane.run(lambda: answer(body))
+            return Response(content, media_type="application/json")
+
+        return handle
+
+    def _checked_size(self, body: Body) -> int:
+        (rows, characters), limits = body.size(), self.settings
+        if rows > limits.max_batch:
+            raise Refusal(413, f"a batch of {rows:,} is over the limit of {limits.max_batch:,}")
+        if characters > limits.max_characters:
+            raise Refusal(
+                413,
+                f"{characters:,} characters to compare are over the limit of "
+                f"{limits.max_characters:,}; send fewer pairs",
+            )
+        return characters + 10 * rows
+
+
+def _seconds_a_pair(model: Model) -> float:
+    def timed() -> float:
+        start = time.thread_time()
+        model.score("The ferry left the harbour at dawn.", "A boat sailed early in the morning.")
+        return time.thread_time() - start
+
+    return min(timed() for _ in range(5))
