@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from fastsim._engine.word_measure import WordMeasure
     from fastsim._explain import Explanation, explain
     from fastsim._leaks import find_contained, find_leaks
+    from fastsim._linking import Linker, link
     from fastsim._search import (
         Index,
         cluster,
@@ -33,6 +34,8 @@ _LAZY = {
     "top_k": "fastsim._search",
     "find_contained": "fastsim._leaks",
     "find_leaks": "fastsim._leaks",
+    "Linker": "fastsim._linking",
+    "link": "fastsim._linking",
     "Explanation": "fastsim._explain",
     "explain": "fastsim._explain",
     "SimilarityRegressor": "fastsim._training",
@@ -49,6 +52,7 @@ __all__ = [
     "Explanation",
     "Index",
     "LanguageWarning",
+    "Linker",
     "Model",
     "ModelFileError",
     "SimilarityRegressor",
@@ -67,6 +71,7 @@ __all__ = [
     "integrations",
     "iter_scores",
     "kernels",
+    "link",
     "load",
     "metrics",
     "near_duplicates",

@@ -297,3 +297,18 @@ class Sameness:
     def explain(
         self, left: str, right: str
     ) -> tuple[float, int, tuple[int, int], tuple[int, int]]: ...
+def block_rows(queries: Any, rows: Any, k: int, budget: int, workers: int) -> NDArray[np.int32]: ...
+def dot_rows(
+    rows: Any, i: NDArray[np.int64], j: NDArray[np.int64], workers: int
+) -> NDArray[np.float32]: ...
+def credit_words(
+    vocabulary: TextBatch,
+    starts: NDArray[np.int64],
+    words: NDArray[np.int32],
+    fields: NDArray[np.int32],
+    short_credits: NDArray[np.float32],
+    i: NDArray[np.int64],
+    j: NDArray[np.int64],
+    workers: int,
+) -> NDArray[np.float32]: ...
+def read_cells(cells: TextBatch, decimal_comma: bool, workers: int) -> NDArray[np.float64]: ...
