@@ -62,7 +62,7 @@ struct Side {
     const int32_t* fields;
     float* credits;
     size_t size;
-    std::vector<size_t>& loose;  // the places of words that have no equal
+    std::vector<size_t>& loose;  // the places of words that have no equal in their own field
 
     void raise(size_t at, float credit) const { credits[at] = std::max(credits[at], credit); }
 };
@@ -78,6 +78,7 @@ class Matcher {
         find_equal(b, a);
         for (size_t x : a.loose) {
             for (size_t y : b.loose) {
+                if (a.words[x] == b.words[y]) continue;
                 const bool same_field = a.fields[x] == b.fields[y];
                 const float credit = likeness(words_[a.words[x]], words_[b.words[y]],
                                               same_field ? rows.short_credits[a.fields[x]] : 0);
@@ -109,7 +110,7 @@ class Matcher {
             const bool is_in_place = field == a.fields[x] || field == kSeveral;
             a.credits[x] = field < 0 ? 0 : is_in_place ? 1 : kOtherField;
             const size_t size = words_[a.words[x]].letters.size();
-            if (field < 0 && a.loose.size() < kMostLooseWords && size <= kMostLooseLetters)
+            if (!is_in_place && a.loose.size() < kMostLooseWords && size <= kMostLooseLetters)
                 a.loose.push_back(x);
         }
         for (size_t y = 0; y < b.size; ++y) field_of_[b.words[y]] = -1;

@@ -16,7 +16,7 @@ class Comparison:
     """`labelled` are the places of the labelled pairs, and `matches` their labels."""
 
     def __init__(self, records: Records, labels: Labels, workers: int) -> None:
-        self.records = records
+        self.records, self.workers = records, workers
         wanted, self.matches = labels.among(records)
         # In one table, the copies of a record are a pair too.
         copied = np.flatnonzero((np.bincount(records.ids[0]) > 1) & records.is_one_table)
@@ -33,8 +33,11 @@ class Comparison:
         parts = (self.evidence[at : at + _ROWS_AT_ONCE].astype(np.float64) for at in starts)
         return np.concatenate([part @ weights for part in parts])
 
-    def competition(self, one_to_one: bool) -> Competition:
+    def competition(self) -> Competition:
         (i, j, *_), split = self.pairs, self.records.split
         if self.records.is_one_table:
-            return Competition(i, j, (split,), one_to_one)
-        return Competition(i, j - split, (split, len(self.records) - split), one_to_one)
+            # The second end of a pair of copies is a record apart, or it would be its own rival.
+            are_copies = i == j
+            j = np.where(are_copies, split + np.cumsum(are_copies) - 1, j)
+            return Competition(i, j, (split + int(are_copies.sum()),))
+        return Competition(i, j - split, (split, len(self.records) - split))

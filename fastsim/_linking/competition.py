@@ -12,19 +12,22 @@ from fastsim._linking.arrays import Floats, Ids
 
 # A further partner loses this share of the log odds by which it trails the record's best. The
 # share falls to 0 in a table where further partners are usual.
-_MARGIN = 0.4
-# Each table starts with ten imagined records, of which one has a further partner.
-_PRIOR_RECORDS, _PRIOR_OTHERS = 10, 0.1
-_LEAST_ROOM = 0.1
+_MARGIN = 0.2
+# Estimates start high: among many true partners, a low start would leave none likely.
+_FIRST_FURTHER = 0.6
+# Ten imagined records steady a small table. How many further partners they have on average
+# depends on whether there is one table or two.
+_PRIOR_RECORDS, _USUAL_OTHERS = 10, {1: 0.7, 2: 0.25}
+_LEAST_OTHERS, _LEAST_ROOM = 0.01, 0.1
 
 
 class _Side:
     """The records of one table, and what each of them tells its candidate pairs."""
 
-    def __init__(self, records: Ids, count: int, one_to_one: bool) -> None:
-        self.records, self.count, self.one_to_one = records, count, one_to_one
-        self.further = 1e-9 if one_to_one else _PRIOR_OTHERS
-        self.margin = _MARGIN * one_to_one
+    def __init__(self, records: Ids, count: int, usual_others: float) -> None:
+        self.records, self.count, self.usual_others = records, count, usual_others
+        self.further = _FIRST_FURTHER
+        self.margin = 0.0
         self.room = (
             1.0  # the mean message to a pair at random, which its own odds already allow for
         )
@@ -55,20 +58,23 @@ class _Side:
         partners = np.bincount(self.records, chances, self.count)
         sure = chances * (chances > 0.5)
         pairs = (np.bincount(self.records, sure) ** 2).sum() - (sure**2).sum()
-        others = min((pairs + _PRIOR_RECORDS * _PRIOR_OTHERS) / (sure.sum() + _PRIOR_RECORDS), 1)
+        others = min(
+            (pairs + _PRIOR_RECORDS * self.usual_others) / (sure.sum() + _PRIOR_RECORDS), 1
+        )
         taken = np.minimum(partners, 1).sum() / (self.count + _PRIOR_RECORDS)
         self.room = max(1 - taken * (1 - others), _LEAST_ROOM)
-        if not self.one_to_one:
-            self.further = max(others, 0.01) * self.room
-            self.margin = _MARGIN * max(1 - 2 * others, 0)
+        self.further = max(others, _LEAST_OTHERS) * self.room
+        self.margin = _MARGIN * max(1 - 2 * others, 0)
 
 
 class Competition:
     """`i` and `j` count from 0 on each side. One table has one side, which holds both ends."""
 
-    def __init__(self, i: Ids, j: Ids, counts: tuple[int, ...], one_to_one: bool) -> None:
+    def __init__(self, i: Ids, j: Ids, counts: tuple[int, ...]) -> None:
         ends = [np.concatenate([i, j])] if len(counts) == 1 else [i, j]
-        self._sides = [_Side(*side, one_to_one) for side in zip(ends, counts, strict=True)]
+        self._sides = [
+            _Side(*side, _USUAL_OTHERS[len(counts)]) for side in zip(ends, counts, strict=True)
+        ]
 
     def messages(self) -> list[Floats]:
         """In log odds, from each pair's first record and from its second."""

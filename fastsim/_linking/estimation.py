@@ -14,73 +14,79 @@ from fastsim._linking.comparison import Comparison
 from fastsim._linking.competition import Competition
 from fastsim._linking.evidence import OF_ROWS
 from fastsim._linking.logistic import fit_logistic
+from fastsim._linking.telling_words import TellingWords
 
 #: Where estimation starts. `python -m recipes.linking` fits these on made-up tables.
 START = {
-    "bias": -4.18,
-    "cosine": 2.34,
-    "crowd": -2.42,
-    "found": 1.15,
-    "shared": 3.21,
-    "conflict": -2.12,
-    "figures_conflict": -0.28,
-    "rare_code": 2.73,
-    "rare_conflict": -1.06,
-    "fields_agree": 2.86,
-    "fields_differ": -2.96,
-    "numbers_close": 3.44,
+    "bias": -4.1,
+    "cosine": 3.33,
+    "crowd": -3.28,
+    "found": 1.05,
+    "shared": 3.06,
+    "conflict": -2.66,
+    "figures_conflict": -0.77,
+    "rare_code": 2.84,
+    "rare_conflict": -0.95,
+    "fields_agree": 2.65,
+    "fields_differ": -0.3,
+    "names_differ": -3.29,
+    "dates_differ": -3.95,
+    "numbers_close": 4.0,
 }
 #: What a pair's rivals say: see `_context`.
 CONTEXT_WIDTH = 7
 
-_ROUNDS = 3
+_ROUNDS, _SETTLING = 3, 6
 _MOST_FITTED_PAIRS = 150_000
 _CERTAIN = 12.0
 # The chances are not independent evidence, so the pull to the start grows with their sum.
-_ROW_PULL, _FIELD_PULL, _PRIOR_MATCHES = 0.005, 0.002, 100
-_LABEL_WEIGHT, _LABEL_PULL = 3.0, 1.0
+_ROW_PULL, _FIELD_PULL, _PRIOR_MATCHES = 0.005, 0.003, 400
+_LABEL_PULL = 2.0
 
 
 class Weights(NamedTuple):
     """`own` weigh a pair's evidence. `correction` comes from labels, and is all 0 without any; it
-    weighs the evidence and then the context."""
+    weighs the evidence and then the context. `words` come from labels too."""
 
     own: Floats
     correction: Floats
+    words: TellingWords
 
 
-def estimate_weights(compared: Comparison, one_to_one: bool) -> Weights:
+def estimate_weights(compared: Comparison) -> Weights:
     count, width = compared.evidence.shape
     start, pull = np.zeros(width), np.full(width, _FIELD_PULL)
     start[: len(OF_ROWS)], pull[: len(OF_ROWS)] = [START[name] for name in OF_ROWS], _ROW_PULL
     fitted = np.random.default_rng(0).permutation(count)[:_MOST_FITTED_PAIRS]
     fitted = np.union1d(fitted, compared.labelled)
-    counts = np.where(np.isin(fitted, compared.labelled), _LABEL_WEIGHT, 1.0)
-    competition, own = compared.competition(one_to_one), start
+    competition, own = compared.competition(), start
     for _ in range(_ROUNDS):
         chances = competition.settle(_with_labels(compared, compared.weighed(own)), 3)
         chances[compared.labelled] = compared.matches
         strength = chances[fitted].sum() + _PRIOR_MATCHES
         rows = compared.evidence[fitted]
-        own = fit_logistic(rows, chances[fitted], counts, start, pull * strength)
-    correction = np.zeros(width + CONTEXT_WIDTH)
-    if len(at := compared.labelled):
-        log_odds, context = _context(compared, own, compared.competition(one_to_one))
-        rows = np.column_stack([log_odds[at], compared.evidence[at], context[at]])
-        pull = np.append(
-            1e9, np.full(len(correction), _LABEL_PULL)
-        )  # the log odds stay as they are
-        ones = np.ones(len(at))
-        correction = fit_logistic(
-            rows, compared.matches * ones, ones, np.append(1, correction), pull
-        )[1:]
-    return Weights(own, correction)
+        own = fit_logistic(rows, chances[fitted], start, pull * strength)
+    uncorrected = Weights(own, np.zeros(width + CONTEXT_WIDTH), TellingWords.none())
+    return _corrected(compared, uncorrected) if len(compared.labelled) else uncorrected
 
 
-def estimate_chances(compared: Comparison, weights: Weights, one_to_one: bool) -> Floats:
-    log_odds, context = _context(compared, weights.own, compared.competition(one_to_one))
+def _corrected(compared: Comparison, weights: Weights) -> Weights:
+    at = compared.labelled
+    log_odds, context = _context(compared, weights.own, compared.competition())
+    rows = np.column_stack([log_odds[at], compared.evidence[at], context[at]])
+    start = np.append(1, weights.correction)
+    pull = np.where(start, 1e9, _LABEL_PULL)  # which keeps the log odds as an offset
+    fitted = fit_logistic(rows, compared.matches * 1.0, start, pull)
+    return Weights(weights.own, fitted[1:], TellingWords.fit(compared, rows @ fitted))
+
+
+def estimate_chances(compared: Comparison, weights: Weights) -> Floats:
+    log_odds, context = _context(compared, weights.own, compared.competition())
     log_odds += compared.weighed(weights.correction[:-CONTEXT_WIDTH])
-    chances = expit(log_odds + context @ weights.correction[-CONTEXT_WIDTH:])
+    log_odds += context @ weights.correction[-CONTEXT_WIDTH:]
+    in_reach = np.flatnonzero(log_odds > -_CERTAIN)
+    log_odds[in_reach] += weights.words.weighed(compared, in_reach)
+    chances = expit(log_odds)
     chances[compared.labelled] = compared.matches
     return np.asarray(chances, np.float32)
 
@@ -94,7 +100,7 @@ def _with_labels(compared: Comparison, log_odds: Floats) -> Floats:
 def _context(compared: Comparison, own: Floats, competition: Competition) -> tuple[Floats, Floats]:
     """Each pair's log odds among its rivals, and the parts of that. Neither uses its own label."""
     log_odds = compared.weighed(own)
-    competition.settle(_with_labels(compared, log_odds), 6)
+    competition.settle(_with_labels(compared, log_odds), _SETTLING)
     messages = competition.messages()
     leads = [np.tanh(5 * lead) for lead in competition.leads(compared.pairs.cosines)]
     ranks = [np.tanh(lead / 2) for lead in competition.leads(np.maximum(log_odds + _CERTAIN, 0))]

@@ -26,6 +26,8 @@ OF_ROWS = (
     "rare_conflict",
     "fields_agree",
     "fields_differ",
+    "names_differ",
+    "dates_differ",
     "numbers_close",
 )
 #: Then these for each field. All are 0 where it is blank.
@@ -80,16 +82,22 @@ def _identifying_powers(records: Records) -> Floats:
     return np.array(powers) ** 2 + 0.01
 
 
-def _find_words(records: Records, i: Ids, j: Ids, workers: int) -> _Found:
+def word_credits(records: Records, i: Ids, j: Ids, workers: int) -> tuple[Floats, Ids, Ids]:
+    """How well each word of each pair's records is found in the other, its place in
+    `records.words`, and how many words each of those records has."""
     r = records
     credits = _core.credit_words(
         r.vocabulary, r.starts, r.words, r.word_fields, r.short_credits, i, j, workers
     )
     rows = np.column_stack([i, j]).ravel()
     sizes = r.starts[rows + 1] - r.starts[rows]
-    at = np.repeat(r.starts[rows], sizes) + places_within(sizes)
+    return credits, np.repeat(r.starts[rows], sizes) + places_within(sizes), sizes
+
+
+def _find_words(r: Records, i: Ids, j: Ids, workers: int) -> _Found:
+    credits, at, sizes = word_credits(r, i, j, workers)
     shape = len(i), 2, len(r.fields)
-    cells = np.repeat(np.arange(len(rows)) * len(r.fields), sizes) + r.word_fields[at]
+    cells = np.repeat(np.arange(len(sizes)) * len(r.fields), sizes) + r.word_fields[at]
 
     def summed(values: Floats) -> Floats:
         return np.bincount(cells, values, np.prod(shape)).astype(np.float32).reshape(shape)
@@ -139,6 +147,8 @@ def _columns(
         "rare_conflict": np.tanh(_less((words.rare_missed * is_known[:, None]) @ is_wordy)),
         "fields_agree": (agreement * power).sum(axis=1) / (power.sum(axis=1) + 0.1),
         "fields_differ": np.log1p(((1 - most) ** 2 * power) @ ~is_number),
+        "names_differ": np.tanh(((1 - most) ** 3 * power) @ np.isin(kinds, ("name", "text"))),
+        "dates_differ": np.tanh(((1 - most) ** 3 * power) @ (kinds == "date")),
         "numbers_close": np.tanh(((agreement - 0.5) * power) @ is_number),
     }
     of_fields = {

@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from fastsim._linking.kinds import ID_NAMES, KINDS, kind_of, name_words, read_cells, sample_of
-from fastsim._linking.tables import TEXT, Columns
+from fastsim._linking.tables import TEXT, Columns, row_count
 
 #: A column name, a list of names and (left, right) pairs, or a dict from left to right. Either
 #: side of a pair may be several columns, which are joined.
@@ -60,11 +60,13 @@ def choose_fields(left: Columns, right: Columns | None, on: On) -> list[Field]:
         pairs = [((c.name,), (c.name,)) for c in _profiles(left) if not c.is_key or len(left) == 1]
     else:
         pairs = _pair_columns(_profiles(left), _profiles(right))
+    other = left if right is None else right
+    if not pairs and not (row_count(left) and row_count(other)):
+        pairs = [(tuple(left)[:1], tuple(other)[:1])]  # nothing can be linked, which is no error
     if not pairs:
         raise ValueError(
             "found no columns to compare, by name or by content; name some with on= or --on"
         )
-    other = left if right is None else right
     fields = []
     for first, second in pairs:
         kinds = [
@@ -130,7 +132,8 @@ def _pair_columns(
         for column in (c for c in columns if c in free and not c.is_key):
             homes = [g for g in groups if _may_hold(g[1 - side][0], column)]
             if homes:
-                max(homes, key=lambda g: column.share_in(g[1 - side][0]))[side].append(column)  # noqa: B023
+                shares = [column.share_in(home[1 - side][0]) for home in homes]
+                homes[int(np.argmax(shares))][side].append(column)
     groups.sort(key=lambda group: left.index(group[0][0]))
     return [
         (tuple(c.name for c in left if c in first), tuple(c.name for c in right if c in second))

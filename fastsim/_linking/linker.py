@@ -97,13 +97,12 @@ class Linker:
         records = Records(*tables, fields)
         labels = Labels.none() if labelled is None else Labels.read(labelled, records)
         compared = Comparison(records, labels, workers)
-        self._fitted = Fitted(fields, estimate_weights(compared, bool(self.one_to_one)), labels)
+        self._fitted = Fitted(fields, estimate_weights(compared), labels)
         return compared
 
     def _linkage(self, compared: Comparison) -> Linkage:
-        one_to_one = bool(self.one_to_one)
-        chances = estimate_chances(compared, self._require_fit().weights, one_to_one)
-        return Linkage(compared, chances, one_to_one)
+        chances = estimate_chances(compared, self._require_fit().weights)
+        return Linkage(compared, chances, bool(self.one_to_one))
 
     def _require_fit(self) -> Fitted:
         if self._fitted is None:

@@ -16,7 +16,8 @@ from fastsim._native import _core
 
 # A cell counts for no more than this many words, or a description would drown a name.
 _FULL_CELL = 10
-_GRAM_BITS = 20
+# Runs of characters come from the start of a long cell, which bounds memory. All its words count.
+_GRAM_CHARACTERS, _GRAM_BITS = 256, 20
 _ROWS_AT_ONCE = 8192
 
 
@@ -76,7 +77,7 @@ class Records:
     def gram_vectors(self) -> sparse.csr_matrix:
         """TF-IDF of the runs of three characters in each record."""
         parts = []
-        for start in range(0, len(self), _ROWS_AT_ONCE):
+        for start in range(0, len(self) or 1, _ROWS_AT_ONCE):
             rows = slice(start, start + _ROWS_AT_ONCE)
             counts = (
                 _gram_counts(cells.words[rows], self.damping[rows, at])
@@ -99,7 +100,8 @@ def _with_hyphens_as(words: pa.Array, replacement: str) -> pa.Array:
 
 
 def _gram_counts(words: pa.Array, weights: Floats) -> sparse.csr_matrix:
-    text = "".join(f" {cell} \n" for cell in _with_hyphens_as(words, "").to_pylist())
+    cells = _with_hyphens_as(words, "").to_pylist()
+    text = "".join(f" {cell[:_GRAM_CHARACTERS]} \n" for cell in cells)
     letters = np.frombuffer(text.encode("utf-32-le"), np.uint32).astype(np.uint64)
     is_end = letters == ord("\n")
     at = np.flatnonzero(~(is_end[:-2] | is_end[1:-1] | is_end[2:]) & (letters[1:-1] != ord(" ")))

@@ -25,7 +25,12 @@ def read_table(table: Table, name: str) -> Columns:
             raise ValueError(f"{name} has several columns called {str(key)!r}")
         if isinstance(cells, str | bytes) or not hasattr(cells, "__len__"):
             raise TypeError(f"{name}: expected a column under {key!r}, got {type(cells).__name__}")
-        texts = pc.utf8_trim_whitespace(_as_text(cells).fill_null(""))
+        try:
+            texts = pc.utf8_trim_whitespace(_as_text(cells).fill_null(""))
+        except UnicodeError as error:
+            raise ValueError(
+                f"{name}, column {key!r}: a cell is not valid text ({error})"
+            ) from None
         is_blank = pc.or_(pc.is_in(pc.utf8_lower(texts), _NO_VALUE), pc.equal(texts, "NA"))
         columns[str(key)] = pc.if_else(is_blank, pa.scalar("", TEXT), texts)
     if not columns:

@@ -27,6 +27,7 @@ _COMMANDS = {
     "compare": "compare systems' outputs with references, by several metrics",
     "search": "find the best matches in a file for each query",
     "dedupe": "drop, group or list the near-duplicates in a file",
+    "link": "find the rows of two tables that stand for the same thing",
     "embed": "add a vector to each text in a file",
     "cluster": "sort the texts in a file into clusters",
     "explain": "show why two texts get their score",

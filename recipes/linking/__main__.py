@@ -30,7 +30,7 @@ def starting_weights(examples: list[tuple[Comparison, np.ndarray]]) -> dict[str,
     rows = np.concatenate([compared.evidence[:, : len(OF_ROWS)] for compared, _ in examples])
     targets = np.concatenate([is_link for _, is_link in examples]).astype(float)
     pull = np.where(np.array(OF_ROWS) == "bias", 0.01, PULL)
-    weights = fit_logistic(rows, targets, np.ones(len(rows)), np.zeros(len(OF_ROWS)), pull)
+    weights = fit_logistic(rows, targets, np.zeros(len(OF_ROWS)), pull)
     return dict(zip(OF_ROWS, weights.round(2).tolist(), strict=True))
 
 

@@ -14,10 +14,15 @@ _SYLLABLES = [
 ]
 
 
+_EDITIONS = ("refill", "junior", "deluxe")
+
+
 class Words:
     """Invented words, of which a few are common and most are rare."""
 
-    def __init__(self, rng: random.Random, count: int, syllables: tuple[int, ...] = (2, 2, 3)):
+    def __init__(
+        self, rng: random.Random, count: int, syllables: tuple[int, ...] = (2, 2, 3)
+    ) -> None:
         self.rng = rng
         self.words = [
             "".join(rng.choices(_SYLLABLES, k=rng.choice(syllables))) for _ in range(count)
@@ -102,7 +107,8 @@ class World:
         rng = self.rng
         stem = relative["title"].split()[:-1] if relative else self.term(rng.randint(1, 4)).split()
         stem += [self.term()] * (bool(relative) and rng.random() < 0.4)
-        ending = rng.choice([self.trait(), self.term(), str(rng.randint(2, 12))])
+        endings = [self.trait(), self.term(), str(rng.randint(2, 12)), rng.choice(_EDITIONS)]
+        ending = rng.choice(endings)
         price = f"{int(rng.lognormvariate(3.5, 1))}.99"
         new = {"title": " ".join([*stem, ending]), "brand": f"{self.brand()} company"}
         return self._changed(new | {"category": self.label(), "price": price}, relative, "brand")

@@ -15,13 +15,15 @@ _SHORT = {
 
 
 class Case(NamedTuple):
-    """`copies` are the most rows that one entity has on the left and on the right."""
+    """`copies` are the most rows that one entity has on the left and on the right, and `copied` the
+    share of entities that may have more than one."""
 
     domain: str
     size: int = 400
     overlap: float = 0.6
     noise: float = 0.5
     copies: tuple[int, int] = (1, 1)
+    copied: float = 1.0
     relatives: float = 0.35
     misplaced: float = 0.0
     columns: int = 9
@@ -52,8 +54,11 @@ def make_tables(case: Case) -> Tables:
     rng.shuffle(entities)
     sides, owners = [], []
     for side, start in enumerate((0, case.size - shared)):
-        most = case.copies[side]
-        held = [n for n in range(start, start + case.size) for _ in range(rng.randint(1, most))]
+        held = []
+        for entity in range(start, start + case.size):
+            held += [entity] * rng.randint(
+                1, case.copies[side] if rng.random() < case.copied else 1
+            )
         rng.shuffle(held)
         noise = case.noise * (1 if side else 0.3)
         rows = [_written(entities[n], world, noise, side, case) for n in held]

@@ -49,6 +49,8 @@ class ReadOptions:
     may_guess_encoding: bool = False
     #: For a run that holds all the texts, which a small compressed file could make too many.
     holds_rows: bool = False
+    #: For a run that takes the rows whole, and so chooses no text.
+    whole_rows: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -29,10 +29,10 @@ _FORMAT_OF_SUFFIX = {suffix: format for format, own in _SUFFIXES.items() for suf
 _COMPRESSION_OF_SUFFIX = {".gz": "gz", ".bz2": "bz2", ".xz": "xz", ".zst": "zst", ".zstd": "zst"}
 # People and programs expect a certain format of these. Any other suffix promises nothing.
 _TELLING_SUFFIXES = {*_FORMAT_OF_SUFFIX, *_COMPRESSION_OF_SUFFIX} | set(
-    """.7z .avro .bmp .br .db .doc .docx .duckdb .eps .fsi .fsm .fsr .gif .h5 .hdf5 .htm .html
-    .joblib .jpeg .jpg .lz4 .npy .npz .ods .odt .onnx .orc .pdf .pickle .pkl .png .pptx .pt .rar
-    .rtf .safetensors .sqlite .sqlite3 .svg .tar .tgz .tif .tiff .toml .vec .webp .xls .xlsb .xml
-    .yaml .yml .zip""".split()
+    """.7z .avro .bmp .br .db .doc .docx .duckdb .eps .fsi .fsl .fsm .fsr .gif .h5 .hdf5 .htm
+    .html .joblib .jpeg .jpg .lz4 .npy .npz .ods .odt .onnx .orc .pdf .pickle .pkl .png .pptx .pt
+    .rar .rtf .safetensors .sqlite .sqlite3 .svg .tar .tgz .tif .tiff .toml .vec .webp .xls
+    .xlsb .xml .yaml .yml .zip""".split()
 )
 _TABLE_LOGS = {
     "_delta_log": "a Delta",

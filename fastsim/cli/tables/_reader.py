@@ -107,6 +107,8 @@ class Reader:
         return source
 
     def _choose(self) -> Choice:
+        if self.options.whole_rows:
+            return Choice(())
         count, needs_gold = self.options.text_count, self.options.needs_gold
         if not self._head.names:
             names = made_up_names(count + needs_gold)
@@ -131,7 +133,8 @@ class Reader:
                 parts.append(f"split at {source.dialect.delimiter!r}")
         if source.format in ("tsv", "csv", "xlsx"):
             parts.append("header" if head.has_header else "no header")
-        parts.append("text from " + " and ".join(map(head.label, choice.texts)))
+        if choice.texts:
+            parts.append("text from " + " and ".join(map(head.label, choice.texts)))
         for role, column in (("gold", choice.gold), ("groups", choice.group)):
             if column is not None:
                 parts.append(f"{role} from {head.label(column)}")
