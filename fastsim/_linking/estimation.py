@@ -59,7 +59,8 @@ def estimate_weights(compared: Comparison) -> Weights:
     start[: len(OF_ROWS)], pull[: len(OF_ROWS)] = [START[name] for name in OF_ROWS], _ROW_PULL
     fitted = np.random.default_rng(0).permutation(count)[:_MOST_FITTED_PAIRS]
     fitted = np.union1d(fitted, compared.labelled)
-    competition, own = compared.competition(), start
+    competition = compared.competition()
+    own: Floats = start
     for _ in range(_ROUNDS):
         chances = competition.settle(_with_labels(compared, compared.weighed(own)), 3)
         chances[compared.labelled] = compared.matches

@@ -66,7 +66,7 @@ def gather_evidence(records: Records, pairs: Candidates, workers: int) -> Floats
     powers = _identifying_powers(records)
     ordered = [np.sort(cells.values[np.isfinite(cells.values)]) for cells in records.cells]
     for rows in map(slice, bounds, bounds[1:]):
-        some = Candidates(*(column[rows] for column in pairs))
+        some = Candidates._make(column[rows] for column in pairs)
         words = _find_words(records, some.i, some.j, workers)
         evidence[rows] = _columns(records, some, words, powers, ordered)
     return evidence
