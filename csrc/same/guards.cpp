@@ -63,6 +63,8 @@ Claim claim_of(const Lexicon& lexicon, const Passage& a, size_t i) {
             return {Reason::comment};
         case Term::Kind::sign:
             return {Reason::sign};
+        case Term::Kind::end_of_block:
+            return {Reason::mark};
         case Term::Kind::word:
             break;
     }
@@ -93,23 +95,37 @@ Difference find_missing(const Lexicon& lexicon, const Passage& a, const Passage&
     return {};
 }
 
+// "US" and "us", in a text that does have capitals.
+bool is_acronym_for_word(const Term& acronym, const Term& word, const Passage& around) {
+    return acronym.is(Term::kName) && acronym.is(Term::kAllCapitals) &&
+           word.has(Entry::kOrdinary) && word.has(Entry::kCommon) && !word.is(Term::kCapital) &&
+           around[0].is(Term::kCapital);
+}
+
 Difference find_changed_case(const Passage& a, const Passage& b) {
     for (size_t i = 0; i < a.size(); ++i) {
         if (a.partners[i].match != Match::equal) continue;
         const Term& partner = b[a.partners[i].place];
-        if (differ_in_case(*a.text, a[i], *b.text, partner))
+        if (differ_in_case(*a.text, a[i], *b.text, partner) ||
+            is_acronym_for_word(a[i], partner, b) || is_acronym_for_word(partner, a[i], a)) {
             return {Reason::letter_case, place_of(a[i]), place_of(partner)};
+        }
     }
     return {};
 }
 
-// "You paid." and "You paid?"
+// "You paid." against "You paid?", or "It is open." against "Is it open?"
 Difference find_question(const Passage& a, const Passage& b) {
-    if (a.size() == 0 || b.size() == 0 || a[0].has(Entry::kStartsQuestion)) return {};
+    if (a.size() == 0 || a.size() != b.size()) return {};
     const Term &x = a.terms.back(), &y = b.terms.back();
-    const bool differ =
-        x.is(Term::kAsked) != y.is(Term::kAsked) && (x.is(Term::kAsked) ? y : x).is(Term::kStated);
-    if (!differ || !is_same_wording(a, b)) return {};
+    const Passage& statement = x.is(Term::kAsked) ? b : a;
+    if (x.is(Term::kAsked) == y.is(Term::kAsked) || !statement.terms.back().is(Term::kStated) ||
+        statement[0].has(Entry::kStartsQuestion)) {
+        return {};
+    }
+    for (size_t i = 0; i < a.size(); ++i) {
+        if (!a.is_matched(i)) return {};
+    }
     return {Reason::question, {x.begin, x.end + 1}, {y.begin, y.end + 1}};
 }
 

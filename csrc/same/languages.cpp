@@ -56,7 +56,8 @@ bool Languages::can_read(const Text& text, Span<Term> terms) const {
     }
     if (unknown >= 2 && 2 * unknown > words) return false;
     const auto is_everyday = [](const Term& term) {
-        return !term.is_word() || term.has(Entry::kCommon);
+        return !term.is_word() || term.has(Entry::kCommon) ||
+               (term.is(Term::kName) && term.is(Term::kCapital));
     };
     return units_ || std::all_of(terms.begin(), terms.end(), is_everyday) || !is_foreign(text);
 }

@@ -37,6 +37,18 @@ void Reader::add_mark(uint32_t end, Term::Kind kind) {
     add({hash_word(normal_.substr(begin(), end - begin())), begin(), end, kind});
 }
 
+// In Python and YAML, only the indent says where a block ends.
+void Reader::read_indent() {
+    const uint32_t column = out_.columns[at_], earlier = out_.columns[line_start_];
+    if (at_ > 0 && column > earlier && text_.normal(tokens_[at_ - 1]) == ":" &&
+        is_lower(normal_[tokens_[line_start_].begin])) {
+        open_blocks_.push_back(earlier);
+    }
+    for (; !open_blocks_.empty() && column <= open_blocks_.back(); open_blocks_.pop_back())
+        out_.all.push_back({hash_word("\n"), begin(), token().end(), Term::Kind::end_of_block});
+    line_start_ = at_;
+}
+
 // Bullets, headings and quoted mail are layout. A comment mark switches its line off.
 bool Reader::read_line_start() {
     const char mark = normal_[begin()];
@@ -71,7 +83,7 @@ bool Reader::read_rule() {
     const char mark = normal_[begin()];
     if (!is_one_of(mark, "-=*_~`") || before() == mark) return false;
     const uint32_t end = end_of_repeats();
-    const bool stands_alone = out_.starts_line[at_] || is_table_row_ || mark == '`';
+    const bool stands_alone = out_.columns[at_] || is_table_row_ || mark == '`';
     if (end - begin() < (stands_alone ? 3u : 4u) || (mark != '`' && is_word_byte(byte(end))))
         return false;
     skip_to(end);
@@ -161,8 +173,14 @@ void Reader::read_quote(char quote) {
         (literal_end_ == 0 || begin() > literal_end_)) {
         const size_t longest = quote == '`' ? kLongestCodeSpan : kLongestQuotedLiteral;
         const size_t size = normal_.substr(inside, longest).find(quote);
-        if (size != normal_.npos && !is_word_byte(byte(inside + size + 1)))
+        if (size != normal_.npos && !is_word_byte(byte(inside + size + 1))) {
             literal_end_ = static_cast<uint32_t>(inside + size);
+            const bool is_string = !out_.all.empty() && out_.all.back().kind == Term::Kind::mark &&
+                                   is_one_of(normal_[out_.all.back().begin], "=([,");
+            is_literal_code_ = quote == '`' || is_string;
+            if (is_string && quote != '`')
+                out_.all.push_back({hash_word("'"), begin(), inside, Term::Kind::mark});
+        }
         if (size == normal_.npos) next_flags_ |= Term::kInitial;
     }
     ++at_;
@@ -174,7 +192,7 @@ void Reader::read_mark() {
     const char c = mark.size() == 1 ? mark[0] : '\0';
     if (c && is_one_of(c, "()[]")) return read_bracket(c);
     if (c && is_one_of(c, "\"'`")) return read_quote(c);
-    if (c && (open_brackets_ & 1 || (end <= literal_end_ && byte(literal_end_) == '`')))
+    if (c && (open_brackets_ & 1 || (end <= literal_end_ && is_literal_code_)))
         return add_mark(end);
     if (starts_with("<!--")) return add_mark(begin() + 4, Term::Kind::comment);
     if (starts_with("/*") || starts_with("//")) return add_mark(begin() + 2, Term::Kind::comment);

@@ -8,8 +8,9 @@
 namespace fastsim::same {
 namespace {
 
-constexpr size_t kLongestPhrase = 4, kLongestSynonym = 16;                          // in terms
-constexpr size_t kLongestAcronym = 7, kShortestTypo = 3, kShortestCapitalTypo = 6;  // in letters
+constexpr size_t kLongestPhrase = 4, kLongestSynonym = 16;  // in terms
+constexpr size_t kShortestRareTypo = 12, kLongestAcronym = 7, kShortestTypo = 3,
+                 kShortestCapitalTypo = 6;  // in letters
 
 // The terms [first, last).
 struct Run {
@@ -17,10 +18,11 @@ struct Run {
 };
 
 void pair(Passage& a, Run x, Passage& b, Run y, Match match) {
+    const uint64_t key = a[x.first].key;
     for (size_t i = x.first; i < x.last; ++i)
-        a.partners[i] = {static_cast<uint32_t>(y.first), match};
+        a.partners[i] = {static_cast<uint32_t>(y.first), match, key};
     for (size_t j = y.first; j < y.last; ++j)
-        b.partners[j] = {static_cast<uint32_t>(x.first), match};
+        b.partners[j] = {static_cast<uint32_t>(x.first), match, key};
 }
 
 void pair(Passage& a, size_t i, Passage& b, size_t j, Match match) {
@@ -180,7 +182,9 @@ void pair_initials(Passage& a, Passage& b) {
 
 bool is_typo(const Passage& a, size_t i, const Passage& b, size_t j) {
     if (!a[i].is_unknown() || a[i].flags & (Term::kName | Term::kLiteral)) return false;
-    if (!b[j].has(Entry::kCommon) || b[j].flags & (Term::kName | Term::kLiteral)) return false;
+    const bool is_long = b[j].has(Entry::kOrdinary) && b[j].end - b[j].begin >= kShortestRareTypo;
+    if (!(b[j].has(Entry::kCommon) || is_long) || b[j].flags & (Term::kName | Term::kLiteral))
+        return false;
     const std::string typed = a.spelling(i);
     return typed.size() >= (a[i].is(Term::kCapital) ? kShortestCapitalTypo : kShortestTypo) &&
            is_ascii(typed) && aligner::slip_between(typed, b.spelling(j)) != aligner::Slip::none;

@@ -19,12 +19,17 @@ struct Passage {
     struct Partner {
         uint32_t place = 0;
         Match match = Match::none;
+        uint64_t shared_key = 0;
     };
 
     size_t size() const { return terms.size(); }
     const Term& operator[](size_t i) const { return terms[i]; }
     bool is_matched(size_t i) const { return partners[i].match <= Match::alike; }
     bool is_free(size_t i) const { return partners[i].match == Match::none; }
+    // Equal for a term and its partner.
+    uint64_t shared_key(size_t i) const {
+        return is_matched(i) ? partners[i].shared_key : terms[i].key;
+    }
     const values::Value& value(size_t i) const { return text->values[terms[i].value]; }
     // The terms [first, last), as the lexicon spells phrases.
     std::string spelling(size_t first, size_t last) const;

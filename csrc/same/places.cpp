@@ -21,7 +21,7 @@ size_t step_from(const Passage& side, size_t i, int step) {
 // 0 at the edge of a clause.
 uint64_t neighbour(const Passage& side, size_t i, int step) {
     const size_t place = step_from(side, i, step);
-    return place < side.size() ? side[place].key : 0;
+    return place < side.size() ? side.shared_key(place) : 0;
 }
 
 bool is_fact(const Term& term) { return !term.is_word() || term.is_content(); }
@@ -74,20 +74,34 @@ bool are_swapped(const Passage& a, size_t i, size_t k, const Passage& b) {
            (are_values || !(is_reworded(a, i, k) || is_reworded(b, l, j)));
 }
 
-// Where all else is equal term by term, any value or mark in another place counts: "1, 2, 3" and
-// "3, 1, 2". So does a comment mark that is before another line.
+// A mark that both have, but each beside other words: "!a && b" and "a && !b".
+Difference find_moved_mark(const Passage& a, const Passage& b) {
+    for (size_t i = 0; i < a.size(); ++i) {
+        if (a[i].kind < Term::Kind::mark || a.partners[i].match != Match::equal ||
+            a[i].is(Term::kMinor))
+            continue;
+        const size_t j = a.partners[i].place;
+        const auto is_changed = [&](size_t x, size_t y) {
+            return x < a.size()
+                       ? a.is_matched(x) && !(y < b.size() && a.shared_key(x) == b.shared_key(y))
+                       : y < b.size();
+        };
+        // Only an operator has two sides.
+        if (is_changed(i + 1, j + 1) &&
+            (a[i].kind != Term::Kind::mark || is_changed(i - 1, j - 1))) {
+            const Reason reason =
+                a[i].kind == Term::Kind::comment ? Reason::comment : Reason::order;
+            return {reason, place_of(a[i]), place_of(b[j])};
+        }
+    }
+    return {};
+}
+
+// Where all else is equal term by term, any value in another place counts: "1, 2, 3" and "3, 1, 2".
 Difference find_moved(const Passage& a, const Passage& b) {
     const auto is_exact = [](const Term& term) {
         return !term.is_word() || term.is(Term::kLiteral);
     };
-    for (size_t i = 0; i < a.size(); ++i) {
-        const size_t j = a.partners[i].place;
-        if (a[i].kind == Term::Kind::comment && a.is_matched(i) && i + 1 < a.size() &&
-            a.is_matched(i + 1) && a[i + 1].is_content() &&
-            neighbour(a, i, 1) != neighbour(b, j, 1)) {
-            return {Reason::comment, {a[i].begin, a[i + 1].end}, place_of(b[j])};
-        }
-    }
     Difference first;
     for (size_t i = 0, j = 0;; ++i, ++j) {
         while (i < a.size() && !is_fact(a[i])) ++i;
@@ -109,6 +123,7 @@ Difference find_moved(const Passage& a, const Passage& b) {
 }  // namespace
 
 Difference find_changed_places(const Passage& a, const Passage& b) {
+    if (const Difference moved = find_moved_mark(a, b)) return moved;
     if (const Difference moved = find_moved(a, b)) return moved;
     for (size_t i = 0; i < a.size(); ++i) {
         if (!a.is_matched(i) || !is_fact(a[i])) continue;

@@ -37,11 +37,13 @@ Polarity polarity_of(const Passage& side, const Passage& other) {
     return found;
 }
 
-// The next term that is more than grammar, or the size of the passage.
+// The next term of its clause that is more than grammar, or else the size of the passage.
 size_t denied_by(const Passage& side, size_t negation) {
-    while (++negation < side.size() && side[negation].is_word() && !side[negation].is_content()) {
+    for (size_t i = negation + 1; i < side.size(); ++i) {
+        if (side[i].flags & (Term::kClause | Term::kSentence)) break;
+        if (!side[i].is_word() || side[i].is_content()) return i;
     }
-    return negation;
+    return side.size();
 }
 
 bool starts_clause(const Term& term) {

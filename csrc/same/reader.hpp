@@ -27,6 +27,7 @@ class Reader {
     bool read_tag();
     bool read_emphasis();
 
+    void read_indent();
     void read_word();
     void read_mark();
     void read_bracket(char bracket);
@@ -66,7 +67,9 @@ class Reader {
     uint32_t literal_end_ = 0, emphasis_ends_[2] = {};
     uint64_t open_brackets_ = 0;  // a bit for each, the innermost lowest: whether it is code
     uint32_t tags_checked_ = 0, tags_closed_ = 0;
-    bool is_table_row_ = false;
+    bool is_table_row_ = false, is_literal_code_ = false;
+    size_t line_start_ = 0;              // a token
+    std::vector<uint32_t> open_blocks_;  // the column of the line that opens each
 };
 
 // Letters and digits of any script.

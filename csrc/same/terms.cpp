@@ -14,19 +14,21 @@ using ValueKind = values::Kind;
 
 constexpr size_t kLongestWord = 64;  // in bytes
 
-void find_line_starts(const Text& text, std::vector<uint8_t>& starts_line) {
-    starts_line.assign(text.tokens().size(), 0);
-    starts_line[0] = 1;
+void find_columns(const Text& text, std::vector<uint32_t>& columns) {
+    columns.assign(text.tokens().size(), 0);
+    columns[0] = 1;
     const std::string_view raw = text.raw();
     if (raw.find('\n') == raw.npos) return;
     const SourceMap map(text);
-    size_t byte = 0, character = 0;
-    for (size_t i = 0; i < starts_line.size(); ++i) {
+    uint32_t character = 0, line_start = 0;
+    for (size_t i = 0, byte = 0; i < columns.size(); ++i) {
         const Token& token = text.tokens()[i];
-        for (const size_t start = map.span(token.begin, token.end()).begin; character < start;
-             ++character) {
-            starts_line[i] |= utf8::next(raw, byte) == U'\n';
+        bool is_first = i == 0;
+        for (const uint32_t start = map.span(token.begin, token.end()).begin; character < start;) {
+            ++character;
+            if (utf8::next(raw, byte) == U'\n') is_first = true, line_start = character;
         }
+        if (is_first) columns[i] = 1 + character - line_start;
     }
 }
 
@@ -48,7 +50,7 @@ bool has_mixed_case(std::string_view word) {
 void Terms::read(const Lexicon& lexicon, Span<Gloss> glosses) {
     all.clear(), values.clear();
     for (const Token& token : text.tokens()) lexicon.prefetch(token.hash);
-    find_line_starts(text, starts_line);
+    find_columns(text, columns);
     Reader(lexicon, glosses, *this).read();
     if (glosses.empty()) mark_names(all);
 }
@@ -66,7 +68,8 @@ void Terms::append_spelling(const Term& term, std::string& out) const {
 
 void Reader::read() {
     while (at_ < tokens_.size()) {
-        if (out_.starts_line[at_]) {
+        if (out_.columns[at_]) {
+            read_indent();
             next_flags_ |= Term::kInitial;
             is_table_row_ = normal_[begin()] == '|';
             if (!token().is_word() && read_line_start()) continue;
@@ -156,8 +159,10 @@ void Reader::add_value(const values::Value& value, uint32_t first, uint32_t end)
     const std::string_view written = normal_.substr(first, end - first);
     const bool is_symbol = value.kind == ValueKind::symbol;
     // Accountants put a negative amount in brackets. A year, or an item's number, is no amount.
+    const bool is_item =
+        written.size() <= 2 && (next_flags_ & Term::kSentence || is_word_byte(byte(end + 2)));
     const bool is_amount = value.kind == ValueKind::money ||
-                           (value.kind == ValueKind::number && written.size() > 2 &&
+                           (value.kind == ValueKind::number && !is_item &&
                             (written.size() != 4 || value.amount < 1500 || value.amount > 2100));
     if (is_amount && byte(size_t{first} - 1) == '(' && byte(end) == ')')
         out_.all.push_back({hash_word("()"), first - 1, end + 1, Term::Kind::sign});
@@ -227,13 +232,16 @@ void Reader::read_word() {
         (byte(end) == '.' && is_lower(byte(end + 1)));
     const bool is_called = is_one_of(byte(end), "([") && normal_.compare(end, 3, "(s)") != 0;
     const bool is_code = is_one_of(before(), "$_") && emphasis_ends_[0] < first;
-    if (is_code || is_called || (term.is_unknown() && has_mixed_case(cased)))
+    const bool is_assigned = before() == '=' || byte(end) == '=' ||
+                             (before() == ' ' && byte(size_t{first} - 2) == '=') ||
+                             (byte(end) == ' ' && byte(end + 1) == '=');
+    if (is_code || is_called || is_assigned || (term.is_unknown() && has_mixed_case(cased)))
         term.flags |= Term::kCased | Term::kLiteral;
     if (is_member || end <= literal_end_ || open_brackets_ & 1 ||
         (word.size() == 1 && !term.has(Entry::kFunction))) {
         term.flags |= Term::kLiteral;
     }
-    if (end <= literal_end_ && byte(literal_end_) == '`') term.flags |= Term::kCased;
+    if (end <= literal_end_ && is_literal_code_) term.flags |= Term::kCased;
     add(term);
 }
 

@@ -10,7 +10,7 @@
 namespace fastsim::same {
 
 struct Term {
-    enum class Kind : uint8_t { word, value, link, mark, comment, sign };
+    enum class Kind : uint8_t { word, value, link, mark, comment, sign, end_of_block };
     enum Flag : uint16_t {
         kName = 1,
         kMayBeName = 2,  // it counts as one only against another
@@ -69,7 +69,7 @@ struct Terms {
     Text text;
     std::vector<Term> all;
     std::vector<values::Value> values;
-    std::vector<uint8_t> starts_line;  // for each token
+    std::vector<uint32_t> columns;  // for each token: its column if it starts a line, else 0
 };
 
 // Flags the words that are names, by their capitals and their neighbours.

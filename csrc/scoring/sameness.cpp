@@ -9,6 +9,8 @@ using same::Difference;
 using same::Reason;
 
 constexpr float kSameWording = 0.99f;
+// The same wording, in a pair that search would not find.
+constexpr float kOutsideRadius = 0.49f;
 // A pair that a guard stops keeps this share of its chance, so that such pairs still rank.
 constexpr float kStoppedShare = 0.05f;
 // In terms. Checking a change takes time by the square of its size.
@@ -87,7 +89,10 @@ Sameness::Finding Sameness::check(std::string_view left, std::string_view right,
         a.text.assign(left, kDocumentLimits, Tokenizer::latest) == TextStatus::ok &&
         b.text.assign(right, kDocumentLimits, Tokenizer::latest) == TextStatus::ok;
     if (!are_read) return {left == right ? 1.0f : 0.0f, {}};
-    if (a.text.normal() == b.text.normal()) return {1, {}};
+    const bool is_equal = a.text.normal() == b.text.normal();
+    // Code may still differ in its indents.
+    const auto has_lines = [](std::string_view raw) { return raw.find('\n') != raw.npos; };
+    if (left == right || (is_equal && !has_lines(left) && !has_lines(right))) return {1, {}};
     for (const size_t side : {0, 1}) {
         same::Terms& terms = scratch.terms[side];
         terms.read(lexicon_, languages_.gloss(terms.text, scratch.glossing));
@@ -100,7 +105,7 @@ Sameness::Finding Sameness::check(std::string_view left, std::string_view right,
         if (found.difference && found.difference.reason != Reason::meaning) return found;
         if (found.chance < least.chance) least = found;
     }
-    return least;
+    return is_equal && !least.difference ? Finding{1, {}} : least;
 }
 
 bool Sameness::are_within_radius(std::string_view left, std::string_view right) const {
@@ -120,7 +125,7 @@ float Sameness::chance(std::string_view left, std::string_view right, float scor
     if (!may_be_respelt(left, right)) return same_chance(score);
     const Finding found = check(left, right, score, scratch);
     if (found.chance < kSameWording) return std::min(found.chance, same_chance(score));
-    return are_within_radius(left, right) ? kSameWording : same_chance(score);
+    return are_within_radius(left, right) ? kSameWording : kOutsideRadius;
 }
 
 template <class PairAt>

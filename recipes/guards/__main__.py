@@ -42,7 +42,7 @@ def word_arrays(lemmas: dict[str, str]) -> Arrays:
         "common": {w for w in ordinary if frequencies().get(w, 0) >= words.COMMON_FREQUENCY},
         "name": names,
         "given_name": words.given_names(),
-        "acronym": words.acronyms(),
+        "acronym": words.acronyms() - {"ok"},
         # The types that are common enough to have a short form.
         "street_type": {w for pair in addresses if len(pair[1]) <= 4 for w in pair} - closed,
     }
@@ -55,9 +55,12 @@ def word_arrays(lemmas: dict[str, str]) -> Arrays:
     }
 
 
+def written_pairs(table: str) -> relations.Pairs:
+    groups = (item.split(",") for listed in CLOSED[table].values() for item in listed.split())
+    return (pair for group in groups for pair in itertools.combinations(group, 2))
+
+
 def relation_arrays(known: Collection[str]) -> Arrays:
-    groups = [item.split(",") for listed in CLOSED["spellings"].values() for item in listed.split()]
-    written = [pair for group in groups for pair in itertools.combinations(group, 2)]
     # A later relation replaces an earlier one.
     sources = [
         ("alias", relations.other_names()),
@@ -66,7 +69,8 @@ def relation_arrays(known: Collection[str]) -> Arrays:
         ("spelling", relations.british_spellings(known)),
         ("spelling", relations.address_spellings()),
         ("opposite", relations.opposites(known)),
-        ("spelling", written),
+        ("alias", written_pairs("aliases")),
+        ("spelling", written_pairs("spellings")),
     ]
     related: defaultdict[str, dict[str, int]] = defaultdict(dict)
     for relation, pairs in sources:

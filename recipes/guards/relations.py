@@ -29,13 +29,16 @@ def british_spellings(words: Collection[str]) -> Pairs:
         respelt = {rule.sub(new, word) for rule, new in ENDINGS}
         yield from ((word, other) for other in respelt - {word} if other in frequencies())
     for kind, word, other in phrase_table("wiktionary-definitions"):
-        if (
-            kind == "variant"
-            and word in words
-            and other in words
-            and min(len(word), len(other)) > 4
-        ):
+        is_known = word in words and other in words and min(len(word), len(other)) > 3
+        if kind == "variant" and is_known and _mean_the_same(word, other):
             yield word, other
+
+
+def _mean_the_same(word: str, other: str) -> bool:
+    """Wiktionary lists a variant of any one sense, as "check" is of "cheque"."""
+    senses = [set(wordnet().synsets(spelling)) for spelling in (word, other)]
+    fewer, more = sorted(senses, key=len)
+    return not fewer or 2 * len(fewer & more) > len(more)
 
 
 def nicknames() -> Pairs:
