@@ -237,7 +237,8 @@ void Reader::read_word() {
                              (byte(end) == ' ' && byte(end + 1) == '=');
     if (is_code || is_called || is_assigned || (term.is_unknown() && has_mixed_case(cased)))
         term.flags |= Term::kCased | Term::kLiteral;
-    if (is_member || end <= literal_end_ || open_brackets_ & 1 ||
+    const bool is_tag = is_one_of(before(), "#@");
+    if (is_member || is_tag || end <= literal_end_ || open_brackets_ & 1 ||
         (word.size() == 1 && !term.has(Entry::kFunction))) {
         term.flags |= Term::kLiteral;
     }
