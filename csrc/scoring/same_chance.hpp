@@ -15,12 +15,10 @@ struct OwnWords {
 // A score says how alike two texts are, and barely falls for an added or replaced word. So each
 // such word costs more here, and most of all one that only adds. When in doubt, the chance is low.
 inline float same_chance(float score, OwnWords own = {}) {
-    constexpr float kEvenScore = 4.2f, kSteepness = 4, kReplaced = 0.3f, kAdded = 0.6f,
-                    kUneven = 0.15f;
+    constexpr float kEvenScore = 4.2f, kSteepness = 4, kReplaced = 0.3f, kAdded = 0.6f;
     const auto [fewer, more] = std::minmax(own.left, own.right);
-    const float cost =
-        kReplaced * std::sqrt(static_cast<float>(fewer)) +
-        (fewer == 0 ? kAdded : kUneven) * std::sqrt(static_cast<float>(more - fewer));
+    const float cost = kReplaced * std::sqrt(static_cast<float>(fewer)) +
+                       kAdded * std::sqrt(static_cast<float>(more - fewer));
     const float margin = kSteepness * (score - cost - kEvenScore);
     // Shaped like the logistic function, but with the same bits on every machine.
     return 0.5f + 0.5f * margin / std::sqrt(4 + margin * margin);
