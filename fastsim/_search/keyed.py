@@ -101,15 +101,20 @@ class KeyedIndex:
         """The best `k` that pass `where`: a test, or values that their metadata must have."""
         asked = query, k, by, cutoff or 0, _as_test(where)
         # Dead rows would count towards how rare a word is.
-        hits = None if by == "relevance" and self._dead else self._search(*asked)
-        if hits is None:
+        if by == "relevance" and self._dead:
             with self._changing:
-                if self._dead:
-                    self._searched[0].remove(self._dead)
-                    self._dead = []
+                self._drop_dead()
+        if (hits := self._search(*asked)) is None:
+            with self._changing:
+                self._drop_dead()
                 hits = self._search(*asked)
         assert hits is not None
         return hits
+
+    def _drop_dead(self) -> None:
+        if self._dead:
+            self._searched[0].remove(self._dead)
+            self._dead = []
 
     def _search(
         self, query: str, k: int, by: Measure, cutoff: float, passes: Callable[[Entry], bool]

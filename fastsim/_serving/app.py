@@ -13,7 +13,7 @@ from starlette.types import ASGIApp
 from fastsim._scoring.model import Model
 from fastsim._serving import store_routes
 from fastsim._serving.cohere_routes import add_cohere_routes
-from fastsim._serving.errors import Refusal, failed
+from fastsim._serving.errors import Refusal
 from fastsim._serving.gate import Gate
 from fastsim._serving.monitor import Monitor
 from fastsim._serving.openai_routes import add_openai_routes
@@ -43,7 +43,7 @@ def make_app(model: Model, settings: Settings, store: Store | SavedIndex | None)
         static_url="/swagger",
         swagger_ui_parameters={"validatorUrl": None},
         redirect_slashes=False,
-        exception_handlers={Refusal: _refuse, HTTPException: _no_such_route, 500: _refuse},
+        exception_handlers={Refusal: _refuse, HTTPException: _no_such_route},
     )
     service, monitor = Service(app, model, settings), Monitor()
     _add_status_routes(app, model, monitor)
@@ -58,7 +58,7 @@ def make_app(model: Model, settings: Settings, store: Store | SavedIndex | None)
     monitor.routes = {getattr(route, "path", "") for route in app.routes}
     if settings.api_key:
         _describe_key(app.openapi())
-    return Gate(app, settings, monitor)
+    return Gate(service, monitor)
 
 
 def _add_status_routes(app: FastAPI, model: Model, monitor: Monitor) -> None:
@@ -89,8 +89,8 @@ def _describe_key(spec: dict[str, Any]) -> None:
     spec["paths"]["/health"]["get"]["security"] = []
 
 
-async def _refuse(request: Request, error: Exception) -> Response:
-    return (error if isinstance(error, Refusal) else failed()).response(request.scope["path"])
+async def _refuse(request: Request, refusal: Refusal) -> Response:
+    return refusal.response(request.scope["path"])
 
 
 async def _no_such_route(request: Request, error: HTTPException) -> Response:

@@ -57,10 +57,6 @@ def busy() -> Refusal:
     return Refusal(429, "the server's queue is full; try again", code="rate_limit_exceeded")
 
 
-def failed() -> Refusal:
-    return Refusal(500, "the server failed; its log says where")
-
-
 def invalid_body(error: ValidationError) -> Refusal:
     """Names the place of the fault, and repeats none of the user's texts."""
     if error.error_count() > _MOST_ERRORS:

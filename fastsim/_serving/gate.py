@@ -8,11 +8,13 @@ import re
 import time
 import traceback
 
-from starlette.types import ASGIApp, Message, Receive, Scope, Send
+from starlette.responses import Response
+from starlette.types import Message, Receive, Scope, Send
 
-from fastsim._serving.errors import Refusal, busy, failed
+from fastsim._serving.errors import Refusal, busy
 from fastsim._serving.monitor import Monitor
-from fastsim._serving.settings import Settings, is_loopback
+from fastsim._serving.service import Service
+from fastsim._serving.settings import is_loopback
 
 #: These hold nothing of the user's, and a browser can't send a key when it opens them.
 _OPEN_PATHS = re.compile(r"/(|health|docs|openapi\.json|page/.*|swagger/.*)")
@@ -23,10 +25,9 @@ _BODIES_HELD, _SMALL_BODY = 32, 65_536
 
 
 class Gate:
-    """It reads the body into `scope["body"]`."""
-
-    def __init__(self, app: ASGIApp, settings: Settings, monitor: Monitor) -> None:
-        self._app, self._settings, self._monitor = app, settings, monitor
+    def __init__(self, service: Service, monitor: Monitor) -> None:
+        self._app, self._handlers, self._monitor = service.app, service.handlers, monitor
+        self._settings = settings = service.settings
         self._is_local = is_loopback(settings.host)
         self._key = (settings.api_key or "").encode()
         self._bytes_held = 0
@@ -42,10 +43,13 @@ class Gate:
         try:
             headers = dict(scope["headers"])
             self._check_sender(scope["path"], headers)
-            if scope["method"] == "POST":
+            if scope["method"] == "POST" and (handle := self._handlers.get(scope["path"])):
                 held = self._reserve(headers)
-                scope["body"] = await self._body(receive)
-            await self._app(scope, receive, send_noting_status)
+                content = await handle(await self._body(receive))
+                response = Response(content, media_type="application/json")
+                await response(scope, receive, send_noting_status)
+            else:
+                await self._app(scope, receive, send_noting_status)
         except Exception as error:
             refusal = error if isinstance(error, Refusal) else _fault(error)
             if not status:
@@ -113,4 +117,4 @@ def _fault(error: Exception) -> Refusal:
     """The error's message may quote a text, so only its kind and place are logged."""
     place = "".join(traceback.format_tb(error.__traceback__))
     logging.getLogger("uvicorn.error").error("%s in\n%s", type(error).__name__, place)
-    return failed()
+    return Refusal(500, "the server failed; its log says where")

@@ -35,8 +35,11 @@ class Pairs(Body):
 
     def scores(self, call: Callable[..., Any], **options: Any) -> dict[str, Any]:
         left, right = self.left, self.right
-        if isinstance(left, list) and isinstance(right, list) and len(left) != len(right):
-            raise Refusal(400, f"left has {len(left):,} texts and right has {len(right):,}")
+        if isinstance(left, list) and isinstance(right, list):
+            if len(left) != len(right):
+                raise Refusal(400, f"left has {len(left):,} texts and right has {len(right):,}")
+            if len(left) == 1:  # two strings take a quicker way
+                left, right = left[0], right[0]
         scores = call(left, right, on_error=self.on_error, **options)
         return {"scores": [scores] if isinstance(scores, float) else scores.tolist()}
 

@@ -2,11 +2,10 @@
 
 import codecs
 import time
-from collections.abc import Callable, Coroutine
+from collections.abc import Awaitable, Callable
 from typing import Annotated, Any, ClassVar, TypeVar
 
-from fastapi import FastAPI, Request, Response
-from fastapi.routing import APIRoute
+from fastapi import FastAPI
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from pydantic_core import to_json
 
@@ -19,13 +18,14 @@ from fastsim._serving.settings import Settings
 T = TypeVar("T")
 Batch = Annotated[list[T], Field(fail_fast=True)]
 Endpoint = Callable[[Any], Any]
+Handler = Callable[[bytes], Awaitable[bytes]]
 
 # Handing a request to a thread costs more than scoring a pair of sentences with a quick model.
 _INLINE_CHARACTERS, _INLINE_SECONDS = 1000, 1e-4
 
 
 class Body(BaseModel):
-    model_config = ConfigDict(strict=True, extra="forbid")
+    model_config = ConfigDict(strict=True, extra="forbid", cache_strings="keys")
 
     #: Whether a small one is as quick as `score`.
     is_quick: ClassVar[bool] = False
@@ -44,6 +44,9 @@ class Service:
     def __init__(self, app: FastAPI, model: Model, settings: Settings) -> None:
         self.app, self.model, self.settings = app, model, settings
         self.lanes = Lanes(settings.max_queue)
+        #: The gate calls these by path, and FastAPI only describes them. Its way to a route takes
+        #: ten times as long as scoring a pair, and copies each text and number several times.
+        self.handlers: dict[str, Handler] = {}
         self.model_names = list(dict.fromkeys([model.name, "fastsim", *settings.aliases]))
         self._is_quick = _seconds_a_pair(model) < _INLINE_SECONDS
 
@@ -60,27 +63,16 @@ class Service:
         """Adds a route. Its function takes `body`, a `Body`, and gives what `answer` describes."""
 
         def add(endpoint: Endpoint) -> Endpoint:
-            handler = self._handler(endpoint)
-
-            class Route(APIRoute):
-                # FastAPI's own would parse and copy each text and number several times.
-                def get_route_handler(self) -> Any:
-                    return handler
-
-            self.app.router.add_api_route(
-                path,
-                endpoint,
-                methods=["POST"],
-                response_model=answer,
-                responses={"4XX": {"model": error_shape(path), "description": "Refused"}},
-                tags=[tag],
-                route_class_override=Route,
+            self.handlers[path] = self._handler(endpoint)
+            refused = {"model": error_shape(path), "description": "Refused"}
+            describe = self.app.post(
+                path, response_model=answer, responses={"4XX": refused}, tags=[tag]
             )
-            return endpoint
+            return describe(endpoint)
 
         return add
 
-    def _handler(self, endpoint: Endpoint) -> Callable[[Request], Coroutine[Any, Any, Response]]:
+    def _handler(self, endpoint: Endpoint) -> Handler:
         shape: type[Body] = endpoint.__annotations__["body"]
 
         def answer(body: Body) -> bytes:
@@ -89,21 +81,16 @@ class Service:
             except TextError as error:
                 raise Refusal(413, str(error)) from None
 
-        async def handle(request: Request) -> Response:
+        async def handle(content: bytes) -> bytes:
             try:
-                body = shape.model_validate_json(
-                    request.scope["body"].removeprefix(codecs.BOM_UTF8)
-                )
+                body = shape.model_validate_json(content.removeprefix(codecs.BOM_UTF8))
             except ValidationError as error:
                 raise invalid_body(error) from None
-            characters = self._checked_size(body)
+            characters, lanes = self._checked_size(body), self.lanes
             if self._is_quick and body.is_quick and characters <= _INLINE_CHARACTERS:
-                content = answer(body)
-            else:
-                lanes = self.lanes
-                lane = lanes.writes if body.is_write else lanes.for_size(characters * body.effort)
-                content = await lane.run(lambda: answer(body))
-            return Response(content, media_type="application/json")
+                return answer(body)
+            lane = lanes.writes if body.is_write else lanes.for_size(characters * body.effort)
+            return await lane.run(lambda: answer(body))
 
         return handle
 

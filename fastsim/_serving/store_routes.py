@@ -10,6 +10,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from fastsim._search.keyed import Entry, Measure
 from fastsim._serving.errors import Refusal
+from fastsim._serving.lanes import MEDIUM
 from fastsim._serving.service import Batch, Body, Service
 from fastsim._serving.store import SavedIndex, Store, StoreError
 
@@ -54,7 +55,8 @@ class Query(Body):
     where: dict[str, Any] | None = Field(None, description="values that the metadata must have")
 
     def size(self) -> tuple[int, int]:
-        return self.k, len(self.query) + self.k
+        # By relevance, the first search after a write reads every text again.
+        return self.k, len(self.query) + self.k + (MEDIUM // self.effort) * (self.by == "relevance")
 
 
 class Ids(BaseModel):
