@@ -25,7 +25,7 @@ test: $(VENV)/.extra-test
 	$(PYTEST) $(ARGS)
 
 test-pipelines: $(VENV)/.extra-test-pipelines
-	$(PYTEST) tests/integrations $(ARGS)
+	$(PYTEST) tests/integrations tests/serving $(ARGS)
 
 test-address test-thread test-arm: test-%: dumps
 	$(MAKE) $(NATIVE) VARIANT=$* test

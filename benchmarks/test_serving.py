@@ -86,6 +86,32 @@ def test_single_pairs(benchmark, server):
     benchmark.extra_info["share_by_the_servers_cpu"] = share
 
 
+@pytest.mark.benchmark(group="serving: one request to a store of 100,000 texts")
+def test_a_large_store(benchmark, tmp_path):
+    texts = [text for side in fresh_pairs(50_000) for text in side]
+    with Server("--index", tmp_path / "texts.db", "--workers", 1) as server:
+        ask = asker(server)
+        for start in range(0, len(texts), 10_000):
+            ask("/add", {"items": [{"text": text} for text in texts[start : start + 10_000]]})
+
+        def add(text):
+            ask("/add", {"items": [{"id": "one", "text": f"{text} And more."}]})
+
+        def search(by):
+            return lambda text: ask("/search", {"query": text, "by": by})
+
+        calls = {"add": add} | {by: search(by) for by in ("score", "same", "relevance")}
+        calls["add_and_relevance"] = lambda text: (add(text), search("relevance")(text))
+        for name, call in calls.items():
+            call(texts[0])
+            start, count = server.metric("process_cpu_seconds_total"), 3 if "_" in name else 50
+            for text in texts[1 : count + 1]:
+                call(text)
+            spent = server.metric("process_cpu_seconds_total") - start
+            benchmark.extra_info[f"cpu_ms_for_{name}"] = round(1000 * spent / count, 1)
+        benchmark.pedantic(add, (texts[0],), rounds=20)
+
+
 @pytest.mark.benchmark(group="serving: 64 clients that read, write and err")
 def test_soak(benchmark, tmp_path):
     seconds = float(os.environ.get("FASTSIM_SOAK_SECONDS", 300))

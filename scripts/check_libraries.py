@@ -36,7 +36,12 @@ class Run(NamedTuple):
 
 RUNS = {
     # The usual run has the newest Spark.
-    "oldest": Run(OLDEST_PYTHON, ["test", "spark"], [], ["tests/integrations/test_spark.py"]),
+    "oldest": Run(
+        OLDEST_PYTHON,
+        ["test", "spark", "serve"],
+        [],
+        ["tests/integrations/test_spark.py", "tests/serving/test_routes.py"],
+    ),
     # These two have no wheel for a new Python until months after it.
     "newest": Run(
         NEWEST_PYTHON,

@@ -297,6 +297,7 @@ class Sameness:
     def explain(
         self, left: str, right: str
     ) -> tuple[float, int, tuple[int, int], tuple[int, int]]: ...
+
 def block_rows(queries: Any, rows: Any, k: int, budget: int, workers: int) -> NDArray[np.int32]: ...
 def dot_rows(
     rows: Any, i: NDArray[np.int64], j: NDArray[np.int64], workers: int

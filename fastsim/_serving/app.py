@@ -35,8 +35,9 @@ def make_app(model: Model, settings: Settings, store: Store | SavedIndex | None)
         title="fastsim",
         version=__version__,
         description=(
-            f"A request may hold {settings.max_body:,} bytes and {settings.max_batch:,} rows, "
-            f"and compare {settings.max_characters:,} characters; more gets 413. "
+            f"A request may hold {settings.max_body:,} bytes, {settings.max_batch:,} rows and "
+            f"{settings.max_values:,} JSON values, and compare {settings.max_characters:,} "
+            "characters; more gets 413. "
             f"With {settings.max_queue:,} requests of its size in the queue, it gets 429."
         ),
         redoc_url=None,

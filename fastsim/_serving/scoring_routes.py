@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, ConfigDict, Field
 
 from fastsim._explain import explain
-from fastsim._explain.records import Conflict, Link, Match, Word
+from fastsim._explain.records import Conflict, Difference, Link, Match, Word
 from fastsim._scoring.coverage import coverage
 from fastsim._search import duplicate_groups
 from fastsim._serving.errors import Refusal
@@ -83,6 +83,8 @@ class Explanation(BaseModel):
     unaligned_right: list[Word]
     conflicts: list[Conflict]
     passages: list[Match]
+    same: float | None
+    difference: Difference | None
     html: str | None = None
 
 

@@ -82,6 +82,8 @@ class Service:
                 raise Refusal(413, str(error)) from None
 
         async def handle(content: bytes) -> bytes:
+            if _has_more_values(content, most := self.settings.max_values):
+                raise Refusal(413, f"the body is over the limit of {most:,} JSON values")
             try:
                 body = shape.model_validate_json(content.removeprefix(codecs.BOM_UTF8))
             except ValidationError as error:
@@ -105,6 +107,14 @@ class Service:
                 f"{limits.max_characters:,}; send fewer pairs",
             )
         return characters + 10 * rows
+
+
+def _has_more_values(content: bytes, most: int) -> bool:
+    """Counts roughly, by commas outside strings: parsing millions would stall every request."""
+    if len(content) <= most or content.count(b",") <= most:
+        return False
+    parts = content.replace(b"\\\\", b"").replace(b'\\"', b"").split(b'"', 4 * most)
+    return b"".join(parts[::2]).count(b",") > most
 
 
 def _seconds_a_pair(model: Model) -> float:

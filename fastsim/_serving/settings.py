@@ -30,6 +30,11 @@ class Settings:
         """A text that is compared with many counts once for each, so a body can ask for more."""
         return 4 * self.max_body
 
+    @property
+    def max_values(self) -> int:
+        """Room for a full batch of items with their metadata."""
+        return max(100_000, 10 * self.max_batch)
+
 
 def is_loopback(host: str) -> bool:
     try:

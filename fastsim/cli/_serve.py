@@ -68,7 +68,8 @@ def run(options: Options) -> None:
     server = require("fastsim._serving.server", extra="serve")
     from fastsim._serving.store import SavedIndex, Store, is_saved_index
 
-    path = options.index
+    if (path := options.index) == "":
+        raise UsageError("--index needs the name of a file")
     saved = fastsim.Index.load(path) if path and is_saved_index(path) else None
     own = fastsim.load() if saved is None else saved.model
     model = with_synonyms(options, fastsim.load(options.model) if options.model else own)
@@ -76,6 +77,6 @@ def run(options: Options) -> None:
         store: Store | SavedIndex | None = None
         if saved is not None:
             store = SavedIndex(saved, model, options.workers)
-        elif path is not None:
+        elif path:
             store = stack.enter_context(contextlib.closing(Store(path, model, options.workers)))
         server.serve(model, settings, store, lambda url: say(f"serving {model.name} on {url}"))

@@ -102,6 +102,13 @@ def test_going_over_a_limit_gets_413(small):
     assert small.post("/score", left=["a"] * 200, right="a")["scores"] == [5] * 200
 
 
+def test_a_body_of_too_many_values_is_refused_unparsed(server):
+    status, answer = server.ask("/score", b'{"left": "\\\\", "right": [' + b"0," * 150_000)
+    assert status == 413 and "100,000 JSON values" in answer["error"]["message"]
+    commas = 'a "' + "," * 150_000
+    assert server.post("/score", left=commas, right=commas) == {"scores": [5]}
+
+
 def test_a_request_that_never_ends_is_let_go(small):
     assert small.ask("/score", b"{", {"Content-Length": "9"})[0] == 408
     with socket.create_connection(("127.0.0.1", small.port), 60) as connection:

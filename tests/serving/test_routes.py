@@ -43,6 +43,8 @@ def test_explain(server, left, coverage):
     why = fastsim.explain(left, "We planted 40 trees.", coverage=coverage)
     answer = server.post("/explain", left=left, right="We planted 40 trees.", coverage=coverage)
     assert answer == json.loads(why.to_json())
+    described = server.ask("/openapi.json")[1]["components"]["schemas"]["Explanation"]
+    assert set(described["required"]) == set(answer)
 
 
 def test_dedupe(server):
