@@ -3,7 +3,7 @@
 import importlib
 from typing import TYPE_CHECKING, Any
 
-from fastsim._errors import LanguageWarning, ModelFileError, TextError
+from fastsim._errors import LanguageWarning, ModelFileError, TextError, TrainingWarning
 from fastsim._scoring.api import cdist, embed, iter_scores, same, score, score_indexed
 from fastsim._scoring.catalog import load
 from fastsim._scoring.coverage import coverage
@@ -57,6 +57,7 @@ __all__ = [
     "ModelFileError",
     "SimilarityRegressor",
     "TextError",
+    "TrainingWarning",
     "WordMeasure",
     "__version__",
     "cdist",

@@ -35,6 +35,10 @@ class LanguageWarning(UserWarning):
     """A model that reads only English was given text in another language."""
 
 
+class TrainingWarning(UserWarning):
+    """Training did worse than the starting model on held-out labels, or had too few to tell."""
+
+
 def refusal(status: int, position: int, side: int, limit: int) -> TextError:
     """The error for the core's TextRefused."""
     return TextError(_REASONS[status].format(limit=limit), position, _SIDES[side])

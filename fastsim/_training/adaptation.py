@@ -1,5 +1,6 @@
 """Adapts a trained model to a few labelled pairs, starting from its own score."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -9,6 +10,7 @@ from sklearn.base import BaseEstimator, RegressorMixin, clone
 from sklearn.model_selection import KFold
 
 from fastsim._storage import Resource
+from fastsim._training.guard import MERGE_SCORE, Guard
 from fastsim._training.learners import fit_learner
 from fastsim.predictor import CompiledPredictor
 from fastsim.predictor._export import export, stack
@@ -26,17 +28,30 @@ class Adaptation(RegressorMixin, BaseEstimator):
 
     Each correction is weighted by how well it predicted out-of-fold errors, so one that
     finds nothing gets no weight, and the base model's order of the pairs stays as it was.
+    A `Guard` has the last word. Without `rescale`, the line leaves the score as it is.
     """
 
-    def __init__(self, base: CompiledPredictor, learners: list[Any], seed: Any = None) -> None:
+    def __init__(
+        self,
+        base: CompiledPredictor,
+        learners: Sequence[Any] = (),
+        *,
+        rescale: bool = True,
+        merges_from: float = MERGE_SCORE,
+        seed: Any = None,
+    ) -> None:
         self.base = base
         self.learners = learners
+        self.rescale = rescale
+        self.merges_from = merges_from
         self.seed = seed
 
     def fit(self, X: Floats, y: Floats, sample_weight: Floats | None = None) -> "Adaptation":
         rows, self.n_features_in_ = self._with_score(X), X.shape[1]
         weights = np.ones(len(y)) if sample_weight is None else sample_weight
-        self.intercept_, self.slope_ = _fit_line(rows[:, -1], y, weights)
+        self.intercept_, self.slope_ = (
+            _fit_line(rows[:, -1], y, weights) if self.rescale else (0.0, 1.0)
+        )
         errors = y - self.intercept_ - self.slope_ * rows[:, -1]
 
         def fitted(learner: Any, chosen: Any) -> Any:
@@ -46,7 +61,7 @@ class Adaptation(RegressorMixin, BaseEstimator):
             )
 
         self.corrections_: list[tuple[float, Any]] = []
-        if len(y) < 2 * _FOLDS:
+        if len(y) < 2 * _FOLDS or not self.learners:
             return self
         out_of_fold = np.empty((len(y), len(self.learners)))
         for train, test in KFold(_FOLDS, shuffle=True, random_state=self.seed).split(rows):
@@ -65,14 +80,19 @@ class Adaptation(RegressorMixin, BaseEstimator):
         result = self.intercept_ + self.slope_ * rows[:, -1]
         for share, learner in self.corrections_:
             result += share * np.ravel(learner.predict(rows))
-        return result
+        return Guard(self.merges_from)(result, rows[:, -1])
+
+    def rescaled(self, scores: Floats) -> Floats:
+        """What base scores become where the corrections add nothing."""
+        return Guard(self.merges_from)(self.intercept_ + self.slope_ * scores, scores)
 
     def to_resource(self) -> Resource:
         stages = [self.base._regressor]
         stages += [export(fitted, unread=i) for i, (_, fitted) in enumerate(self.corrections_)]
         shares = [self.slope_, *(share for share, _ in self.corrections_)]
         total = Additive(self.intercept_, np.append(np.zeros(self.n_features_in_), shares))
-        return stack([*stages, total.to_resource()], self.base._width)
+        guard = Guard(self.merges_from).stages(self.n_features_in_, len(total.weights))
+        return stack([*stages, total.to_resource(), *guard], self.base._width)
 
     def _with_score(self, rows: Floats) -> Floats:
         return np.column_stack([rows, self.base.predict(rows[:, : self.base._width], workers=1)])

@@ -6,30 +6,25 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from sklearn import config_context
 from sklearn.base import RegressorMixin
-from sklearn.feature_selection import VarianceThreshold
 from sklearn.metrics import r2_score
-from sklearn.pipeline import Pipeline as Steps
 from sklearn.utils.validation import check_is_fitted
 
-from fastsim._engine.pipeline import Pipeline
+from fastsim._engine.pipeline import JUDGE_GROUP, Pipeline
 from fastsim._engine.runtime import resolve_workers
-from fastsim._engine.texts import as_aligned_batches, split_pairs
+from fastsim._engine.texts import Texts, as_aligned_batches, as_batch, split_pairs
 from fastsim._errors import TextError
-from fastsim._scoring.catalog import load
+from fastsim._native._core import TextBatch
 from fastsim._scoring.model import Model
-from fastsim._scoring.rules import NO_RULES, ScoreRules
 from fastsim._storage import PathLike, atomic_write
 from fastsim._training import gold
-from fastsim._training.adaptation import Adaptation
+from fastsim._training.examples import from_classes, from_pairs
 from fastsim._training.importances import Importance, ImportanceTable, plot, shares
-from fastsim._training.learners import LearningTask, fit_learner, make_correctors, make_learner
-from fastsim._training.uncompiled import UncompiledModel
-from fastsim.features._base import PairEstimator
-from fastsim.features._selection import Resources, Selection, adapted_model, by_kind, select
-from fastsim.predictor import CompiledPredictor
-from fastsim.predictor._export import NotCompilableError, export
+from fastsim._training.learners import LearningTask, make_learner
+from fastsim._training.trainer import Trained, Trainer
+from fastsim._training.validation import Report
+from fastsim.features._base import PairEstimator, switch
+from fastsim.features._selection import Resources, Selection, by_kind, select
 
 _SAMPLE_ROWS = 1000  # kept for permutation importances, which are worked out only on request
 
@@ -40,8 +35,9 @@ class SimilarityRegressor(RegressorMixin, PairEstimator):
     Parameters
     ----------
     features : a name, a transformer from `fastsim.features`, or a list of them
-        "macro", "micro", "hybrid", "saarsheff", or single groups such as "ngram" and "beer".
-        "default" or "multilingual" adapts that model: the regressor then learns only its errors.
+        "default" or "multilingual" adapts that model. "macro", "micro", "hybrid", "saarsheff", or
+        single groups such as "ngram", start from nothing. "auto" is "default", or "hybrid" if
+        `resources` are given.
     regressor : a name, or any scikit-learn regressor
         "random_forest", "linear", "tree", "mars", "gam", "boosted" or "xgboost". "auto" is a
         random forest; or, to adapt "default", extremely randomised trees and a linear model.
@@ -52,11 +48,15 @@ class SimilarityRegressor(RegressorMixin, PairEstimator):
         Columns that vary no more than this in training are dropped.
     resources : resources or their paths, which replace the bundled ones of the same kind
     workers : int, the number of threads
-    random_state : int, the seed of the named regressors
+    random_state : int, the seed of the folds and of the named regressors
+    validate : bool
+        Whether to measure training against the starting model on held-out labels. If it does
+        worse, a `TrainingWarning` says so, and an adapted model keeps the starting model's order.
 
     Attributes
     ----------
     model_ : the `fastsim.Model`, whose scores lie in 0..5 whatever the labels' scale
+    report_ : the held-out figures of both models; None if there are none
     regressor_ : the fitted scikit-learn regressor
     gold_range_ : the range that was used
     feature_names_, support_ : the name of every column, and whether the filter kept it
@@ -68,13 +68,14 @@ class SimilarityRegressor(RegressorMixin, PairEstimator):
     def __init__(
         self,
         *,
-        features: Any = "hybrid",
+        features: Any = "auto",
         regressor: Any = "auto",
         gold_range: tuple[float, float] = (0, 5),
         min_variance: float = 1e-4,
         resources: Resources = None,
         workers: int | None = None,
         random_state: int | None = 0,
+        validate: bool = True,
     ) -> None:
         self.features = features
         self.regressor = regressor
@@ -83,6 +84,7 @@ class SimilarityRegressor(RegressorMixin, PairEstimator):
         self.resources = resources
         self.workers = workers
         self.random_state = random_state
+        self.validate = validate
 
     def fit(
         self,
@@ -97,14 +99,30 @@ class SimilarityRegressor(RegressorMixin, PairEstimator):
         is shifted and stretched so that like pairs get like labels.
         """
         pipeline = self._selection().pipeline()
-        self._make_learner(pipeline)  # refuses a bad setting before the long part
+        self._trainer(pipeline)  # refuses a bad setting before the long part
         left, right = as_aligned_batches(*split_pairs(X))
         rows = pipeline.features(left, right, workers=self.workers)
         for position in np.flatnonzero(np.isnan(rows[:, 0]))[:1].tolist():
             side = "right" if (left[position] or "").strip() else "left"
             raise TextError("is missing or blank, so the pair can't be learnt from", position, side)
-        self._fit_rows(pipeline, rows, y, sample_weight, groups)
+        self._fit_rows(pipeline, left, right, rows, y, sample_weight, groups)
         self._remember_columns(X)
+        return self
+
+    def fit_classes(self, texts: Texts, classes: ArrayLike) -> "SimilarityRegressor":
+        """Fit on texts and their classes, such as intents, so that a class's texts score higher.
+
+        It moves the word vectors, which `embed` and search use too. Scores stay on 0..5.
+        """
+        trainer = self._class_trainer()
+        batch = as_batch(texts)
+        labels = gold.as_classes(classes, len(batch))
+        rows = trainer.pipeline.features(batch, batch, workers=self.workers)
+        for position in np.flatnonzero(np.isnan(rows[:, 0]))[:1].tolist():
+            raise TextError("is missing or blank, so it can't be learnt from", position)
+        examples = from_classes(_listed(batch), labels, self.random_state)
+        self._keep(trainer, *trainer.on_classes(examples))
+        self._remember_columns(None)
         return self
 
     def predict(self, X: Any) -> NDArray[np.float32]:
@@ -156,68 +174,63 @@ class SimilarityRegressor(RegressorMixin, PairEstimator):
         return self.model_
 
     def _selection(self) -> Selection:
-        return select(self.features) | Selection(resources=by_kind(self.resources))
+        features, resources = self.features, by_kind(self.resources)
+        if isinstance(features, str) and features == "auto":
+            features = "hybrid" if resources else JUDGE_GROUP
+        return select(features) | Selection(resources=resources)
 
-    def _make_learner(self, pipeline: Pipeline, pairs: int = 0) -> Any:
+    def _trainer(self, pipeline: Pipeline, gold_range: gold.Range = gold.STS_RANGE) -> Trainer:
         least: Any = self.min_variance
         if not (isinstance(least, Real) and 0 <= float(least) < np.inf):
             raise ValueError(f"min_variance must be a number of 0 or more, got {least!r}")
-        task = LearningTask(pairs, self.random_state, resolve_workers(self.workers))
-        if not (adapted := adapted_model(pipeline.groups)):
-            return make_learner(self.regressor, task)
-        base = CompiledPredictor(adapted._regressor, len(adapted._pipeline.columns))
-        return Adaptation(base, make_correctors(self.regressor, task), self.random_state)
+        make_learner(self.regressor, LearningTask(0))
+        return Trainer(
+            pipeline=pipeline,
+            regressor=self.regressor,
+            min_variance=float(least),
+            gold_range=gold_range,
+            seed=self.random_state,
+            workers=resolve_workers(self.workers),
+            validate=switch("validate", self.validate),
+        )
+
+    def _class_trainer(self) -> Trainer:
+        trainer = self._trainer(self._selection().pipeline())
+        if not trainer.can_move_words:
+            raise ValueError(
+                "classes train the word vectors of 'default' or 'multilingual', "
+                "and take no other features and no regressor"
+            )
+        return trainer
 
     def _fit_rows(
         self,
         pipeline: Pipeline,
+        left: TextBatch,
+        right: TextBatch,
         rows: NDArray[np.float32],
         y: ArrayLike,
         sample_weight: ArrayLike | None = None,
         groups: ArrayLike | None = None,
-    ) -> "SimilarityRegressor":
+    ) -> None:
         if len(rows) < 2:
             raise ValueError(f"training needs at least 2 labelled pairs, got {len(rows)}")
         labels = gold.as_numbers(y, "gold", len(rows))
         weights = gold.as_weights(sample_weight, len(rows))
         gold_range = gold.resolve_range(self.gold_range, labels)
         target = gold.to_target(labels, gold_range, rows, groups)
+        trainer = self._trainer(pipeline, gold_range)
+        examples = from_pairs(_listed(left), _listed(right), target, weights, trainer.start_scores)
+        self._keep(trainer, *trainer.on_pairs(examples, rows))
 
-        learner, matrix = self._make_learner(pipeline, len(rows)), rows.astype(float)
-        if isinstance(learner, Adaptation):  # its base model reads every column
-            support, whole = np.ones(rows.shape[1], bool), learner
-        else:
-            selector = _variance_filter(matrix, self.min_variance)
-            support = selector.get_support()
-            whole = Steps([("filter", selector), ("regressor", learner)])
-        matrix = np.ascontiguousarray(matrix[:, support])
-        fit_learner(learner, matrix, target, weights)
-
-        # With routing, scikit-learn 1.4 can't predict through a pipeline that ends in RidgeCV.
-        with config_context(enable_metadata_routing=False):
-            self.model_ = _to_model(pipeline, whole, gold_range)
-        self.regressor_, self.gold_range_, self.support_ = learner, gold_range, support
-        self.feature_names_ = np.array(pipeline.columns, object)
+    def _keep(self, trainer: Trainer, trained: Trained, report: Report | None) -> None:
+        self.model_, self.regressor_, self.support_, rows, target = trained
+        self.report_, self.gold_range_ = report, trainer.gold_range
+        self.feature_names_ = np.array(trainer.pipeline.columns, object)
         sample = np.random.default_rng(0).permutation(len(rows))[:_SAMPLE_ROWS]
-        self._sample = matrix[sample], target[sample]
+        self._sample = rows[sample], target[sample]
         self._importances = None
-        return self
 
 
-def _variance_filter(matrix: NDArray[np.float64], least: float) -> VarianceThreshold:
-    if (matrix == matrix[0]).all():
-        raise ValueError("all the pairs have the same features, so there is nothing to learn from")
-    if least >= (most := matrix.var(axis=0).max()):
-        raise ValueError(f"min_variance={least:g} drops every column; the highest is {most:.3g}")
-    # The regressor is fitted on an array, whatever scikit-learn's `transform_output` is.
-    return VarianceThreshold(least).set_output(transform="default").fit(matrix)
-
-
-def _to_model(pipeline: Pipeline, learner: Any, gold_range: gold.Range) -> Model:
-    try:
-        compiled = learner.to_resource() if isinstance(learner, Adaptation) else export(learner)
-    except NotCompilableError as refusal:
-        return UncompiledModel(pipeline, learner, str(refusal))
-    # The labels may lift a pair of a low cosine, and were learnt on whole texts, not on passages.
-    rules = ScoreRules(top=load()._rules.top) if isinstance(learner, Adaptation) else NO_RULES
-    return Model(pipeline, compiled, {"gold_range": list(gold_range)}, rules)
+def _listed(texts: TextBatch) -> list[str]:
+    return [texts[position] or "" for position in range(len(texts))]

@@ -7,6 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 from sklearn.linear_model import Ridge
 
+from fastsim._engine.texts import is_missing
+
 Floats = NDArray[np.float64]
 Range = tuple[float, float]
 
@@ -26,15 +28,15 @@ class LabelError(ValueError):
         return f"gold at position {self.position} {self.reason}; set gold_range=(low, high)"
 
 
-def one_per_pair(values: Any, name: str, count: int) -> NDArray[Any]:
+def one_per_pair(values: Any, name: str, count: int, item: str = "pair") -> NDArray[Any]:
     """`values` as a flat array, from any container."""
     array = np.asarray(values if hasattr(values, "__len__") or values is None else list(values))
     if array.ndim == 2 and array.shape[1] == 1:
         array = array[:, 0]
     if array.ndim != 1:
-        raise ValueError(f"{name} must hold one value for each pair, got shape {array.shape}")
+        raise ValueError(f"{name} must hold one value for each {item}, got shape {array.shape}")
     if len(array) != count:
-        raise ValueError(f"there are {count} pairs, but {name} has {len(array)} values")
+        raise ValueError(f"there are {count} {item}s, but {name} has {len(array)} values")
     return array
 
 
@@ -48,6 +50,18 @@ def as_numbers(values: Any, name: str, count: int) -> Floats:
         shown = array[bad[:1]].tolist()[0]
         raise ValueError(f"{name} at position {bad[0]} is {shown!r}, not a number")
     return numbers
+
+
+def as_classes(values: Any, count: int) -> list[Any]:
+    """Names or numbers. Spaces around a name don't make another class."""
+    # Among names, NumPy would read a NaN as the name "nan".
+    kept = np.array(values, object) if isinstance(values, list | tuple) else values
+    classes = one_per_pair(kept, "classes", count, "text").tolist()
+    classes = [value.strip() if isinstance(value, str) else value for value in classes]
+    for position, value in enumerate(classes):
+        if is_missing(value) or value == "":
+            raise ValueError(f"the class at position {position} is missing")
+    return classes
 
 
 def _number(value: Any) -> float:

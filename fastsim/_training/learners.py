@@ -92,7 +92,7 @@ LEARNERS: dict[str, Callable[[LearningTask], Any]] = {
 
 def make_correctors(regressor: Any, task: LearningTask) -> list[Any]:
     """The learners for a base model's errors. On few pairs, random splits overfit the least."""
-    if not _is_auto(regressor):
+    if not is_auto(regressor):
         return [make_learner(regressor, task)]
     trees = ExtraTreesRegressor(
         96,
@@ -104,13 +104,13 @@ def make_correctors(regressor: Any, task: LearningTask) -> list[Any]:
     return [trees, make_learner("linear", task)]
 
 
-def _is_auto(regressor: Any) -> bool:
+def is_auto(regressor: Any) -> bool:
     return isinstance(regressor, str) and regressor == "auto"
 
 
 def make_learner(regressor: Any, task: LearningTask) -> Any:
     """A fresh, unfitted regressor, from a name or from the user's own."""
-    if _is_auto(regressor):
+    if is_auto(regressor):
         return _random_forest(task)
     if isinstance(regressor, str):
         if regressor not in LEARNERS:

@@ -1,5 +1,6 @@
 """A model whose regressor runs in Python, because the compiled predictor can't express it."""
 
+import functools
 import hashlib
 import pickle
 from collections.abc import Callable
@@ -11,8 +12,10 @@ from numpy.typing import NDArray
 from fastsim._engine.pipeline import EQUAL, SCORED, Pipeline
 from fastsim._engine.texts import as_batch
 from fastsim._errors import TextError
+from fastsim._scoring.catalog import load
 from fastsim._scoring.model import Model
 from fastsim._storage import Container, Resource
+from fastsim.features._selection import adapted_model
 
 _ROWS_AT_ONCE = 16_384  # bounds the memory that feature rows take
 
@@ -26,6 +29,11 @@ class UncompiledModel(Model):
 
     def _make_engine(self) -> Any:
         return _Engine(self._pipeline.engine, self._learner)
+
+    @functools.cached_property
+    def _same_engine(self) -> Any:
+        """That of the starting model, since the guards run in the core."""
+        return (adapted_model(self._pipeline.groups) or load())._same_engine
 
     def _with_pipeline(self, pipeline: Pipeline) -> Model:
         return UncompiledModel(pipeline, self._learner, self._refusal)

@@ -33,7 +33,7 @@ _COMMANDS = {
     "explain": "show why two texts get their score",
     "serve": "answer over HTTP, also as OpenAI's embeddings and Cohere's rerank do",
     "resources": "list the bundled word resources, or build your own",
-    "train": "train a model on labelled pairs",
+    "train": "train a model on labelled pairs, or on texts and their classes",
     "features": "add the papers' features to each pair of texts in a file",
     "info": "show the version, SIMD level, threads and models",
 }

@@ -22,7 +22,7 @@ _GROUPS_OF_SWITCH = {
 }
 
 
-def add_feature_flags(parser: argparse.ArgumentParser) -> None:
+def add_feature_flags(parser: argparse.ArgumentParser, usual: str = "hybrid") -> None:
     features = parser.add_argument_group("features")
     features.add_argument(
         "--features",
@@ -30,7 +30,7 @@ def add_feature_flags(parser: argparse.ArgumentParser) -> None:
         default=[],
         metavar="NAMES",
         help=f"{', '.join(FEATURE_SETS)}, default, or single groups such as ngram; "
-        "join several with + (default: hybrid)",
+        f"join several with + (default: {usual})",
     )
     features.add_argument(
         "--resource",
@@ -51,12 +51,15 @@ def add_feature_flags(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def chosen_features(options: Options) -> Selection:
+def chosen_features(options: Options, usual: str = "hybrid") -> Selection:
+    """Switches and resources are for the papers' features, so alone they mean "hybrid"."""
+    switches = {name: 1.0 for name in _GROUPS_OF_SWITCH if getattr(options, name)}
     try:
-        named = select(list(options.features) or "hybrid")
+        named = select(
+            list(options.features) or ("hybrid" if switches or options.resources else usual)
+        )
     except ValueError as error:
         raise UsageError(str(error)) from None
-    switches = {name: 1.0 for name in _GROUPS_OF_SWITCH if getattr(options, name)}
     for name in switches:
         if _GROUPS_OF_SWITCH[name].isdisjoint(named.groups):
             raise UsageError(f"--{name.replace('_', '-')} changes none of these features")

@@ -59,7 +59,9 @@ def fit(
     pairs = [pair for subset in subsets for pair in subset.pairs]
     gold = np.concatenate([subset.gold for subset in subsets])
     sources = [f"{subset.folder}/{subset.name}" for subset in subsets for _ in subset.gold]
-    unfitted = SimilarityRegressor(features=features, regressor=regressor, resources=resources)
+    unfitted = SimilarityRegressor(
+        features=features, regressor=regressor, resources=resources, validate=False
+    )
     # A source of one pair keeps its label as it is.
     sources += [f"unrelated/{number}" for number in range(len(unrelated))]
     return unfitted.fit([*pairs, *unrelated], np.pad(gold, (0, len(unrelated))), groups=sources)

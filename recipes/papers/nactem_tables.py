@@ -102,7 +102,9 @@ def plain_hybrid() -> SimilarityRegressor:
     """Hybrid as a user would fit it: all of 2012-2014, with no option."""
     subsets = training_subsets(2015)
     pairs = [pair for subset in subsets for pair in subset.pairs]
-    return SimilarityRegressor(features="hybrid").fit(pairs, np.hstack([s.gold for s in subsets]))
+    return SimilarityRegressor(features="hybrid", validate=False).fit(
+        pairs, np.hstack([s.gold for s in subsets])
+    )
 
 
 def main() -> None:

@@ -1,3 +1,4 @@
+import csv
 from pathlib import Path
 
 import numpy as np
@@ -5,6 +6,7 @@ import pytest
 
 import fastsim
 from fastsim.resources import bundled
+from tests.training.intents import INTENTS, read_intents
 
 QUICK = ("--features", "ngram", "--regressor", "linear", "-o", "mine.fsm")
 
@@ -28,6 +30,44 @@ def test_gives_the_model_that_python_gives(run, labelled):
     expected = fastsim.SimilarityRegressor(features="ngram", regressor="linear").fit(pairs, gold)
     assert np.array_equal(scores(pairs), expected.predict(pairs))
     assert run("evaluate", "pairs.tsv", "--model", "mine.fsm").status == 0
+
+
+def test_starts_from_default_and_reports_both_models(run, labelled):
+    pairs, gold = labelled
+    write("pairs.tsv", pairs[:60], gold[:60])
+    outcome = run("train", "pairs.tsv", "--regressor", "linear", "-o", "mine.fsm")
+    assert fastsim.load("mine.fsm")._pipeline.groups == ("default",)
+    report = fastsim.SimilarityRegressor(regressor="linear").fit(pairs[:60], gold[:60]).report_
+    assert all(line in outcome.err for line in str(report).splitlines())
+    run("train", "pairs.tsv", "--stop-words", "--no-validate", *QUICK[2:])
+    assert "micro" in fastsim.load("mine.fsm")._pipeline.groups
+
+
+def test_says_that_a_model_is_worse_even_when_quiet(run, labelled):
+    pairs = labelled[0]
+    write("pairs.tsv", pairs, fastsim.score(*zip(*pairs, strict=True)))
+    assert (
+        "warning: training did worse than 'default'" in run("train", "pairs.tsv", *QUICK, "-q").err
+    )
+
+
+def test_learns_from_classes_as_python_does(run):
+    texts, classes = read_intents()
+    rows = [*zip(classes, texts, strict=True), ("", "no class"), ("refund", " ")]
+    with open("intents.csv", "w", newline="") as file:
+        csv.writer(file).writerows([("intent", "text"), *rows])
+    outcome = run("train", "intents.csv", "--classes", "intent", "-o", "mine.fsm")
+    assert "left out 2 rows" in outcome.err and "routing" in outcome.err
+    assert f"trained on {len(texts)} texts in {len(set(classes))} classes" in outcome.err
+    expected = fastsim.SimilarityRegressor().fit_classes(texts, classes)
+    assert fastsim.load("mine.fsm").signature == expected.model_.signature
+
+
+def test_a_refused_text_among_classes_names_its_line(run):
+    Path("intents.csv").write_text(INTENTS.read_text() + "x" * 70_000 + ",refund\n")
+    flags = "--classes", "intent", "--column", "text", "-o", "mine.fsm", "--no-validate"
+    assert "intents.csv, line 62: the text is over" in run("train", "intents.csv", *flags).error
+    assert "on 60 texts" in run("train", "intents.csv", *flags, "--on-error", "skip").err
 
 
 def test_draws_the_importances(run, labelled):
@@ -73,6 +113,9 @@ def test_a_bad_row_names_its_line_or_is_set_aside(run, labelled, bad):
         (["-o", "pairs.tsv"], "use .fsm"),
         (["--stop-words", "--features", "micro", "--resource", "kept", "-o", "kept"], "in use"),
         (["-o", "-"], "needs a file"),
+        (["--column", "text1"], "goes with --classes"),
+        (["--classes", "gold", "--columns", "1,2"], "--columns is for pairs"),
+        (["--classes", "gold"], "no other features"),
     ],
 )
 def test_bad_flags(run, labelled, flags, message):

@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from scipy.stats import pearsonr
+from scipy.stats import pearsonr, spearmanr
 from sklearn.neighbors import KNeighborsRegressor
 
 import fastsim
@@ -11,7 +11,7 @@ from recipes.sick_adaptation import read_sick
 
 
 def adapt(pairs, gold, **options):
-    return fastsim.SimilarityRegressor(**{"features": "default"} | options).fit(pairs, gold)
+    return fastsim.SimilarityRegressor(**{"validate": False} | options).fit(pairs, gold)
 
 
 def default_scores(pairs):
@@ -30,7 +30,7 @@ def test_gains_on_sick(data_dir):
 def test_labels_that_are_noise_leave_the_order_alone(labelled, count):
     pairs, _ = labelled
     adapted = adapt(pairs[:count], np.random.default_rng(0).uniform(0, 5, count))
-    assert pearsonr(adapted.predict(pairs), default_scores(pairs)).statistic > 0.99
+    assert spearmanr(adapted.predict(pairs), default_scores(pairs)).statistic > 0.99
 
 
 def test_is_symmetric_and_saves(labelled, tmp_path):
@@ -42,7 +42,10 @@ def test_is_symmetric_and_saves(labelled, tmp_path):
     scores = fastsim.load(tmp_path / "mine.fsm").score(right, left)
     np.testing.assert_allclose(scores / 5, adapted.predict(pairs), atol=1e-6)
     rows = adapted.model_._pipeline.features(left, right).astype(float)
-    np.testing.assert_allclose(scores, adapted.regressor_.predict(rows).clip(0, 4.999), atol=1e-5)
+    cosines = (adapted.model_.embed(left) * adapted.model_.embed(right)).sum(axis=1)
+    ceiling = np.interp(cosines, *np.array(adapted.model_._rules.ceiling).T)
+    expected = np.minimum(adapted.regressor_.predict(rows), ceiling).clip(0, 4.999)
+    np.testing.assert_allclose(scores, expected, atol=1e-4)
 
 
 @pytest.mark.parametrize("regressor", ["tree", KNeighborsRegressor()], ids=str)
@@ -54,5 +57,8 @@ def test_combines_with_other_groups_and_regressors(labelled, regressor):
     assert adapted.feature_names_[-1] == "NGRAM-lenratio"
     assert np.isfinite(adapted.predict(pairs)).all()
     if regressor == "tree":
-        assert adapted.score(pairs, gold) > 0.7
+        assert (
+            pearsonr(adapted.predict(pairs), gold).statistic
+            > pearsonr(default_scores(pairs), gold).statistic + 0.5
+        )
         assert adapted.importances(top=1)[0].feature == "NGRAM-lenratio"

@@ -19,7 +19,8 @@ from fastsim.features import MacroFeatures, MicroFeatures, NgramFeatures
 
 
 def regressor(name="linear", **options):
-    return SimilarityRegressor(**{"features": "ngram", "workers": 1} | options, regressor=name)
+    usual = {"features": "ngram", "workers": 1, "validate": False}
+    return SimilarityRegressor(**usual | options, regressor=name)
 
 
 @pytest.mark.parametrize("name", [*LEARNERS, Ridge()], ids=str)
