@@ -18,7 +18,7 @@ from fastsim._scoring.encode import encode
 from fastsim._scoring.language_warning import language_watch
 from fastsim._scoring.model_file import pack_model
 from fastsim._scoring.rules import NO_RULES, ScoreRules
-from fastsim._scoring.same import SAME_RADIUS, compile_sameness
+from fastsim._scoring.same import SAME_RADIUS, compile_sameness, default_sameness
 from fastsim._scoring.synonyms import with_synonyms
 from fastsim._storage import Container, PathLike, Resource, write_container
 from fastsim._version import __version__
@@ -231,9 +231,7 @@ class Model:
         """A model that has no aligner borrows the bundled one, as it does for its vectors."""
         if self._pipeline.has_aligner:
             return compile_sameness(self._pipeline, self._regressor, self._rules)
-        from fastsim._scoring.catalog import load
-
-        return load()._same_engine
+        return default_sameness()
 
     def embed(
         self, texts: Texts, *, workers: int | None = None, on_error: OnError = "raise"

@@ -1,12 +1,22 @@
 """Whether either of two texts can stand in for the other. csrc/scoring/sameness.hpp decides."""
 
+import functools
+import os
 import re
 
 from fastsim._engine.pipeline import Pipeline
 from fastsim._native import _core
 from fastsim._scoring.language_warning import language_identifier
+from fastsim._scoring.model_file import unpack_model
 from fastsim._scoring.rules import ScoreRules
-from fastsim._storage import Resource, array_words, bundled_resource, word_array
+from fastsim._storage import (
+    BUNDLED,
+    Resource,
+    array_words,
+    bundled_resource,
+    read_container,
+    word_array,
+)
 
 #: A pair merges when its chance is at least this.
 SAME_FROM = 0.5
@@ -23,6 +33,13 @@ def compile_sameness(pipeline: Pipeline, regressor: Resource, rules: ScoreRules)
     multilingual = pipeline.plan if pipeline.is_multilingual else None
     lexicon = _lexicon(pipeline.resources["aligner"])
     return _core.Sameness(scorer, lexicon, language_identifier(), multilingual)
+
+
+@functools.cache
+def default_sameness() -> _core.Sameness:
+    container = read_container(os.path.join(BUNDLED, "default.fsm"), "model")
+    pipeline, regressor, _, rules = unpack_model(container, {})
+    return compile_sameness(pipeline, regressor, rules)
 
 
 def phrase_spelling(phrase: str) -> str:
