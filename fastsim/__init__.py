@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from fastsim._explain import Explanation, explain
     from fastsim._leaks import find_contained, find_leaks
     from fastsim._linking import Linker, link
+    from fastsim._retrieval import retrieve
     from fastsim._search import (
         Index,
         cluster,
@@ -36,6 +37,7 @@ _LAZY = {
     "find_leaks": "fastsim._leaks",
     "Linker": "fastsim._linking",
     "link": "fastsim._linking",
+    "retrieve": "fastsim._retrieval",
     "Explanation": "fastsim._explain",
     "explain": "fastsim._explain",
     "SimilarityRegressor": "fastsim._training",
@@ -78,6 +80,7 @@ __all__ = [
     "near_duplicates",
     "predictor",
     "resources",
+    "retrieve",
     "same",
     "score",
     "score_indexed",

@@ -9,7 +9,7 @@
 namespace fastsim::terms {
 namespace {
 
-constexpr float kWeightSteps = 8192;  // of Profile::match_weight
+constexpr float kWeightSteps = 8192;  // of a Profile's weights
 constexpr float kHeaviest = 2, kSymbolWeight = 0.3f;
 // A capital at the start of a sentence marks a name only in a word that tells this much.
 constexpr float kLightestName = 0.6f;
@@ -82,7 +82,8 @@ Reader::Reader(const Arrays& aligner)
         const uint32_t lemma = records_.lemma(record);
         const bool is_listed = aligner::is_lemma(lemma) && lemma < records_.size();
         words_.push_back({stem_key(records_.words.word(is_listed ? lemma : record)),
-                          std::min(kHeaviest, profile.match_weight / kWeightSteps), false, false});
+                          std::min(kHeaviest, profile.match_weight / kWeightSteps),
+                          profile.topic_weight / kWeightSteps, false, false});
     }
     for (const values::NumberWord& numeral : values::number_words()) {
         const int32_t record = records_.words.find(numeral.word);
@@ -92,7 +93,7 @@ Reader::Reader(const Arrays& aligner)
         const int32_t record = records_.words.find(factor.word);
         const Term number = number_term(factor.value, Break::none);
         if (record != Vocabulary::kUnknown)
-            words_[record] = {number.key, number.weight, false, true};
+            words_[record] = {number.key, number.weight, words_[record].topic_weight, false, true};
     }
 }
 
@@ -174,13 +175,19 @@ Term Reader::word_term(std::string_view word, uint64_t hash, Break before) const
             records_.vector(record),
             listed.weight,
             listed.is_factor ? Kind::number : Kind::word,
-            before};
+            before,
+            listed.topic_weight};
+}
+
+float VectorSum::length() const {
+    float squares = 0;
+    for (size_t d = 0; d < dimensions_; ++d) squares += sum_[d] * sum_[d];
+    return std::sqrt(squares);
 }
 
 float VectorSum::round(int8_t* values) const {
-    float squares = 0;
-    for (size_t d = 0; d < dimensions_; ++d) squares += sum_[d] * sum_[d];
-    if (squares > 0) return aligner::round_vector(sum_, std::sqrt(squares), dimensions_, values);
+    if (const float own = length(); own > 0)
+        return aligner::round_vector(sum_, own, dimensions_, values);
     std::fill_n(values, dimensions_, 0);
     return 0;
 }

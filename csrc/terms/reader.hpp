@@ -21,6 +21,7 @@ struct Term {
     float weight;          // how much it tells in English at large: "the" 0.06, "lemonade" 2
     Kind kind;
     Break before;
+    float topic_weight = 0;  // its vector's share in that of a text
 };
 
 class Reader {
@@ -35,6 +36,7 @@ class Reader {
     TextStatus read(std::string_view text, Text& line, std::vector<Term>& out) const;
 
     size_t dimensions() const { return records_.dimensions; }
+    float vector_scale() const { return 1 / records_.vector_length; }
     float cosine(const int8_t* a, const int8_t* b) const {
         return static_cast<float>(simd::short_dot(a, b, dimensions())) * dot_scale_;
     }
@@ -42,7 +44,7 @@ class Reader {
   private:
     struct Word {
         uint64_t key;
-        float weight;
+        float weight, topic_weight;
         bool is_numeral;  // "five"
         bool is_factor;   // "twice", which has the key of 2
     };
@@ -65,6 +67,7 @@ class VectorSum {
     void add(const int8_t* vector, float weight) {
         for (size_t d = 0; d < dimensions_; ++d) sum_[d] += weight * static_cast<float>(vector[d]);
     }
+    float length() const;
     // Writes the values of an aligner::TextVector, and returns its scale: 0 for an empty sum.
     float round(int8_t* values) const;
 

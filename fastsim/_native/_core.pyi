@@ -245,6 +245,18 @@ class LeakIndex:
         self, texts: TextBatch, most: int, workers: int, lenient: bool
     ) -> tuple[NDArray[np.void], NDArray[np.float32]] | None: ...
 
+# retrieval.pxi
+RELEVANT_TEXT: np.dtype[np.void]
+
+class RelevanceIndex:
+    def __init__(
+        self, reader: TermReader, texts: TextBatch, workers: int, lenient: bool
+    ) -> None: ...
+    def find(
+        self, queries: TextBatch, k: int, excerpts: bool, workers: int, lenient: bool
+    ) -> NDArray[np.void]: ...
+    def passage(self, text: int, begin: int, end: int) -> str: ...
+
 # metrics.pxi
 class MetricRun:
     def __init__(

@@ -16,7 +16,7 @@ import pyarrow as pa
 
 import fastsim
 from fastsim._engine.texts import as_batch
-from fastsim._search.arrays import Ids, Scores
+from fastsim._retrieval.retriever import Retrieved, retriever_of
 from fastsim._search.rows import DistinctRows
 from fastsim._search.run import SearchRun
 from fastsim.cli._corpus import (
@@ -41,7 +41,7 @@ from fastsim.cli._input_texts import InputTexts, Wanted, free_name
 from fastsim.cli._messages import UsageError, counted
 from fastsim.cli._parser import Once, Options
 from fastsim.cli._scoring import DECIMALS, as_printed, load_model
-from fastsim.cli.tables._arrays import from_numpy
+from fastsim.cli.tables._arrays import from_numpy, from_strings
 from fastsim.cli.tables._destination import naming_errors
 from fastsim.cli.tables._options import Caution
 from fastsim.cli.tables._paths import INDEX_SUFFIX, STDIN, is_index
@@ -83,6 +83,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument(
         "--min-score", type=score_limit, default=0.0, metavar="X", help="leave out worse matches"
+    )
+    parser.add_argument(
+        "--relevance",
+        action="store_true",
+        help="rank by relevance, from 0 to 1, and show the passage that matched",
     )
     parser.add_argument(
         "--one-to-one",
@@ -136,6 +141,10 @@ def _check(options: Options) -> None:
         raise UsageError("--add and --remove change a saved index; name one as FILE")
     if options.one_to_one and options.top_k not in (None, 1):
         raise UsageError("--one-to-one gives each query one match; drop -k")
+    if options.relevance and (options.one_to_one or options.method != "auto" or options.synonyms):
+        raise UsageError("--relevance has one method; drop --one-to-one, --method and --synonyms")
+    if options.relevance and options.min_score > 1:
+        raise UsageError("with --relevance, --min-score is from 0 to 1")
 
 
 class Side(NamedTuple):
@@ -166,24 +175,42 @@ def run(options: Options) -> None:
         if not (options.query or options.queries):
             return
         writer = files.open_output(options, reader)
-        # Scores are compared with the limit as they are printed.
-        cutoff = max(options.min_score - 10**-DECIMALS, 0)
-        with open_search(options, model) as search:
+        k = min(options.top_k or USUAL_K, len(corpus.rows.ids) or 1)
+        if options.relevance:
+            found, method = _most_relevant(queries.rows, corpus.rows, k, run.workers), "relevance"
+        else:
             searched = corpus.rows if index is None else index
-            if options.one_to_one:
-                rows, scores = search.one_to_one(queries.rows, searched, cutoff)
-                rows, scores = rows[:, None], scores[:, None]
-            else:
-                k = min(options.top_k or USUAL_K, len(corpus.rows.ids) or 1)
-                rows, scores = search.top_k(queries.rows, searched, k, cutoff)
-        matched = _write(writer, queries, corpus, rows, scores, options.min_score)
+            found, method = _most_alike(options, model, queries.rows, searched, k)
+        matched = _write(writer, queries, corpus, found, options.min_score)
     asked = len(queries.rows.ids)
     options.report(
         f"searched {counted(len(corpus.rows.ids), 'row')} for {counted(asked, 'text')} "
-        f"({search.method_used or 'exact'} method)"
-        + f"; {asked - matched:,} got no match"
-        * (matched < asked)
+        f"({method} method)" + f"; {asked - matched:,} got no match" * (matched < asked)
     )
+
+
+def _most_alike(
+    options: Options,
+    model: fastsim.Model,
+    queries: DistinctRows,
+    corpus: DistinctRows | fastsim.Index,
+    k: int,
+) -> tuple[Retrieved, str]:
+    # Scores are compared with the limit as they are printed.
+    cutoff = max(options.min_score - 10**-DECIMALS, 0)
+    with open_search(options, model) as search:
+        if options.one_to_one:
+            rows, scores = search.one_to_one(queries, corpus, cutoff)
+            rows, scores = rows[:, None], scores[:, None]
+        else:
+            rows, scores = search.top_k(queries, corpus, k, cutoff)
+    return Retrieved(rows, scores, None), search.method_used or "exact"
+
+
+def _most_relevant(queries: DistinctRows, corpus: DistinctRows, k: int, workers: int) -> Retrieved:
+    texts = queries.columns[0].texts
+    asked = as_batch([texts[at] if at >= 0 else None for at in queries.ids.tolist()])
+    return retriever_of(corpus, workers).find(asked, k, workers, lenient=True, passages=True)
 
 
 def _read_queries(options: Options, files: Files, run: SearchRun) -> tuple[Side, Reader | None]:
@@ -241,10 +268,9 @@ def _add(options: Options, files: Files, run: SearchRun, index: fastsim.Index, p
     return f"added {path} as rows {rows[0]} to {rows[-1]}" if len(rows) else f"{path} has no rows"
 
 
-def _write(
-    writer: Writer, queries: Side, corpus: Side, indices: Ids, scores: Scores, min_score: float
-) -> int:
+def _write(writer: Writer, queries: Side, corpus: Side, found: Retrieved, min_score: float) -> int:
     """Gives the number of queries that got a match."""
+    indices, scores, passages = found
     is_shown = as_printed(scores) >= min_score
     for asked, ranks in pieces(*np.nonzero(is_shown)):
         rows = indices[asked, ranks]
@@ -256,6 +282,8 @@ def _write(
             "text": texts_at(corpus.rows, rows),
             "score": scores[asked, ranks],
         }
+        if passages is not None:
+            columns["passage"] = from_strings(passages[asked, ranks].tolist())
         for prefix, (_, table), positions in (("query_", queries, asked), ("", corpus, rows)):
             if table is not None:
                 taken = table.take(from_numpy(positions))
