@@ -89,3 +89,26 @@ def test_one_query_on_a_saved_index(benchmark, who, tmp_path):
     options = {"check": True, "capture_output": True, "cwd": ROOT}
     options["env"] = os.environ | {"FASTSIM_WORKERS": "1"}
     benchmark.pedantic(subprocess.run, ([sys.executable, *arguments],), options, rounds=5)
+
+
+@pytest.mark.parametrize("who", ["fastsim", "a float32 product"])
+def test_one_query_on_a_loaded_index(benchmark, who):
+    texts = corpora.sentences(CORPUS + 100)
+    benchmark.group = f"100 queries, one at a time, for the {K} best of {CORPUS:,} sentences"
+    benchmark.extra_info["is_peer"] = who != "fastsim"
+    if who == "fastsim":
+        index = fastsim.Index(texts[:CORPUS])
+        benchmark(lambda: [fastsim.top_k(text, index, k=K, workers=1) for text in texts[CORPUS:]])
+    else:
+        vectors, queries = np.split(fastsim.embed(texts), [CORPUS])
+        benchmark(lambda: [np.argpartition(vectors @ query, -K)[-K:] for query in queries])
+
+
+@pytest.mark.parametrize("method", ["auto", "exact", "index"])
+@pytest.mark.parametrize(("queries", "rows"), [(10_000, 2000), (1000, CORPUS)])
+def test_auto_beside_both_methods(benchmark, queries, rows, method):
+    texts = corpora.sentences(queries + rows)
+    benchmark.group = f"the methods of top_k, for {queries:,} queries in {rows:,} sentences"
+    benchmark.extra_info["is_peer"] = method != "auto"
+    options = {"method": method, "workers": 1}
+    benchmark.pedantic(fastsim.top_k, (texts[rows:], texts[:rows]), options, rounds=1)

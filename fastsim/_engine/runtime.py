@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from fastsim._errors import ResultTooLargeError
 from fastsim._native._core import simd_level
 
-__all__ = ["check_fits", "default_workers", "resolve_workers", "simd_level"]
+__all__ = ["available_memory", "check_fits", "default_workers", "resolve_workers", "simd_level"]
 
 _CGROUPS = "/sys/fs/cgroup"
 _OWN_CGROUPS = "/proc/self/cgroup"
@@ -44,7 +44,7 @@ def check_fits(size: int, what: str, advice: str) -> None:
     """Refuse a result of `size` bytes that this process could not hold."""
     if size < 1 << 26:
         return
-    available = _available_memory()
+    available = available_memory()
     if size > available:
         raise ResultTooLargeError(
             f"{what} would take {size / 1e9:,.1f} GB, and {available / 1e9:,.1f} GB of memory "
@@ -92,7 +92,7 @@ def _cpu_quota() -> float:
     return quota
 
 
-def _available_memory() -> float:
+def available_memory() -> float:
     import resource
 
     page = os.sysconf("SC_PAGE_SIZE")

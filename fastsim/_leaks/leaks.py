@@ -1,5 +1,6 @@
 """Finds test items in training text: copied, renumbered or reworded."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -28,6 +29,13 @@ def find_leaks(
     depends only on that text and on `test`. Blank texts match nothing; so do those that can't be
     read, with `on_error="nan"`.
     """
+    return leak_search(test, workers, on_error)(train)
+
+
+def leak_search(
+    test: Texts, workers: int | None, on_error: OnError
+) -> Callable[[Texts], tuple[Ids, Ids, NDArray[np.str_]]]:
+    """`find_leaks` with one test set, which is indexed once."""
     items = as_batch(test, "test")
     repeats = Repeats(np.unique(_core.first_equal(items), return_inverse=True)[1])
     try:
@@ -35,11 +43,15 @@ def find_leaks(
     except TextError as error:
         position = int(repeats.first_rows[error.position])
         raise TextError(error.reason, position, error.side) from None
-    ids, j, verdicts = find_all(finder.find, train, "train")
-    i, origins = repeats.spread(ids)
-    order = np.argsort(i, kind="stable")
-    origins = origins[order]
-    return i[order], j[origins], np.array(KINDS)[verdicts["kind"][origins]]
+
+    def search(train: Texts) -> tuple[Ids, Ids, NDArray[np.str_]]:
+        ids, j, verdicts = find_all(finder.find, train, "train")
+        i, origins = repeats.spread(ids)
+        order = np.argsort(i, kind="stable")
+        origins = origins[order]
+        return i[order], j[origins], np.array(KINDS)[verdicts["kind"][origins]]
+
+    return search
 
 
 class Candidates(NamedTuple):

@@ -24,7 +24,7 @@ METHODS = ("auto", "exact", "index")
 
 TILE_ROWS, TILE_COLUMNS, PAIRS_AT_ONCE = 512, 4096, 1 << 16
 # A query's candidates are this many neighbours, or this many bytes of them.
-NEIGHBOURS, NEIGHBOURS_BY_SAME, NEIGHBOURS_WITHOUT_RADIUS, NEIGHBOUR_BYTES = 32, 12, 48, 2400
+NEIGHBOURS, NEIGHBOURS_BY_SAME, NEIGHBOURS_WITHOUT_RADIUS, NEIGHBOUR_BYTES = 32, 20, 48, 2400
 # The radius says nothing exact of a blended vector, so there it is this much wider.
 BLEND_MARGIN, BLEND_AT_ONCE = 0.15, 8192
 # Any two documents on one subject lie within the radius, and those that match lie far nearer. So

@@ -18,6 +18,8 @@ from fastsim._search.vectors import Vectors
 
 # TextStatus in csrc/text/text.hpp. Higher values say why a text was refused.
 READ, BLANK = 0, 1
+# Like a refused text, a key matches only its equal.
+KEY, KEY_PATTERNS = 255, 1024
 
 
 class Column:
@@ -44,6 +46,17 @@ class Column:
         return cls(
             texts, vectors if len(vectors) == len(texts) else vectors[places], statuses[places]
         )
+
+    @classmethod
+    def of_keys(cls, keys: TextBatch, dimensions: int) -> "Column":
+        """Each key gets a vector of its own at random, so that only equal keys are near."""
+        hashes, places = np.unique(_core.text_hashes(keys), return_inverse=True)
+        patterns = np.random.RandomState(0).randint(-20, 21, (KEY_PATTERNS, dimensions), np.int8)
+        picks = hashes.view(np.uint16).reshape(-1, 4) % KEY_PATTERNS
+        sums = functools.reduce(np.add, (patterns[pick] for pick in picks.T))
+        pieces = np.array_split(sums, len(sums) // 8192 + 1)
+        vectors = Vectors.joined([Vectors.from_floats(piece) for piece in pieces])
+        return cls(keys, vectors[places], np.full(len(keys), KEY, np.uint8))
 
     @classmethod
     def joined(cls, parts: Sequence["Column"]) -> "Column":

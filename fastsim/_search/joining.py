@@ -8,7 +8,7 @@ from fastsim._search.rows import DistinctRows
 
 FIRST_MATCHES, MOST_MATCHES_HELD = 10, 1 << 22
 # So many queries that want the same row, with vectors this close, are a crowd.
-CROWD_FROM, CROWD_COSINE, ROWS_OFFERED = 100, 0.99, 32
+CROWD_FROM, CROWD_COSINE, ROWS_OFFERED = 100, 0.95, 32
 
 
 def one_to_one(ranking: Ranking, queries: DistinctRows, corpus: DistinctRows) -> tuple[Ids, Scores]:

@@ -15,8 +15,8 @@ from fastsim._search.run import SearchRun
 NO_MATCH, POSITION_MASK = np.iinfo(np.int64).max, (1 << 32) - 1
 RANKS_AT_ONCE = 1 << 21
 # Among texts this close, as templated ones are, the vectors say little of which is best. So more
-# are scored, unless the vectors are equal and say nothing at all.
-CROWD_COSINE, EQUAL_COSINES, WIDENING, WIDENED_UNTIL = 0.7, 0.001, 4, 1000
+# are scored, unless they are so close that all of them have the query's own words.
+CROWD_COSINE, COPY_COSINE, WIDENING, WIDENED_UNTIL = 0.7, 0.99, 4, 1000
 # So many queries are tried, to see how many pairs the ceiling spares the exact method.
 TRIED_QUERIES = 16
 # An Index is there to answer each query quickly.
@@ -117,7 +117,7 @@ class Ranking:
         may_widen = twins is not None and not self._are_documents
         if may_widen and count < min(WIDENED_UNTIL, len(self._right)):
             wider, farthest = min(count * WIDENING, len(self._right)), cosines[:, -1]
-            is_crowd = (farthest >= CROWD_COSINE) & (cosines[:, 0] > farthest + EQUAL_COSINES)
+            is_crowd = (farthest >= CROWD_COSINE) & (farthest < COPY_COSINE)
             for part in blocks(np.flatnonzero(is_crowd), PAIRS_AT_ONCE // wider):
                 ranks[part] = self._nearest(ids[part], near, wider, twins)
         return ranks

@@ -37,17 +37,17 @@ class DistinctRows:
         cls, run: SearchRun, texts: Sequence[TextBatch], on_error: OnError, side: str | None = None
     ) -> "DistinctRows":
         """Refuses a bad text now, by its own position, and not an hour into the search."""
-        distinct, ids = np.unique(_first_equal_rows(texts), return_inverse=True)
+        distinct, ids = np.unique(first_equal_rows(texts), return_inverse=True)
         try:
             columns = [Column.read(run, column.take(distinct), on_error) for column in texts]
         except TextError as error:
             raise TextError(error.reason, int(distinct[error.position]), side) from None
-        return cls._renumbered(columns, np.where(_has_text(columns)[ids], ids, -1))
+        return cls._renumbered(columns, np.where(has_text(columns)[ids], ids, -1))
 
     @classmethod
     def collapse(cls, columns: Sequence[Column]) -> "DistinctRows":
-        firsts = _first_equal_rows([column.texts for column in columns])
-        return cls._renumbered(columns, np.where(_has_text(columns), firsts, -1))
+        firsts = first_equal_rows([column.texts for column in columns])
+        return cls._renumbered(columns, np.where(has_text(columns), firsts, -1))
 
     @classmethod
     def _renumbered(cls, columns: Sequence[Column], places: Ids) -> "DistinctRows":
@@ -71,6 +71,17 @@ class DistinctRows:
         ids[rows] = -1
         return self._renumbered(self.columns, ids)
 
+    def keyed(self, keys: TextBatch) -> "DistinctRows":
+        """With a last column in which rows must be equal to match. There is a key for each row."""
+        rows = np.flatnonzero(self.ids >= 0)
+        pairs = self.ids[rows] << 32 | _core.first_equal(keys)[rows]
+        _, firsts, ranks = np.unique(pairs, return_index=True, return_inverse=True)
+        columns = [column.take(self.ids[rows[firsts]]) for column in self.columns]
+        columns.append(Column.of_keys(keys.take(rows[firsts]), columns[0].vectors.dimensions))
+        places = np.full(len(self.ids), -1)
+        places[rows] = ranks
+        return self._renumbered(columns, places)
+
     def scorable(self) -> "DistinctRows":
         """Without the rows that hold a refused text."""
         is_refused = self.columns[0].statuses != READ
@@ -78,14 +89,16 @@ class DistinctRows:
 
     def find(self, other: "DistinctRows") -> Ids:
         """The id here of each of the other's ids, or -1. Vectors may miss an equal row."""
-        if not len(self):
+        held = np.flatnonzero(np.isin(self._hashes, other._hashes))
+        if not len(held):
             return np.full(len(other), -1)
-        hashes, order = self._sorted_hashes
-        ids = order[np.searchsorted(hashes, other._hashes()).clip(max=len(self) - 1)]
+        held = held[np.argsort(self._hashes[held])]
+        ids = held[np.searchsorted(self._hashes[held], other._hashes).clip(max=len(held) - 1)]
         pairs = zip(self.columns, other.columns, strict=True)
         are_same = [are_equal(own.texts.take(ids), wanted.texts) for own, wanted in pairs]
         return np.where(np.all(are_same, axis=0), ids, -1)
 
+    @functools.cached_property
     def _hashes(self) -> Hashes:
         hashes = np.zeros(len(self), np.uint64)
         for column in self.columns:
@@ -93,15 +106,10 @@ class DistinctRows:
         return hashes
 
     @functools.cached_property
-    def _sorted_hashes(self) -> tuple[Hashes, Ids]:
-        hashes = self._hashes()
-        order = np.argsort(hashes)
-        return hashes[order], order
-
-    @functools.cached_property
     def number_keys(self) -> Hashes:
         """Equal for rows that write the same numbers, and 0 for a row with none."""
-        return np.sum([_core.number_keys(column.texts) for column in self.columns], axis=0)
+        keys = [_core.number_keys(c.texts) * (c.statuses == READ) for c in self.columns]
+        return np.sum(keys, axis=0)
 
     @functools.cached_property
     def by_numbers(self) -> tuple[Hashes, Ids, Ids]:
@@ -116,7 +124,12 @@ class DistinctRows:
         return spread
 
 
-def _first_equal_rows(texts: Sequence[TextBatch]) -> Ids:
+def bytes_in_a_search(text_sizes: Ids | int) -> Ids:
+    """What each text takes, with its vector, their copies and the search's own arrays."""
+    return 700 + 4 * np.asarray(text_sizes)
+
+
+def first_equal_rows(texts: Sequence[TextBatch]) -> Ids:
     firsts = _core.first_equal(texts[0])
     for column in texts[1:]:
         keys = firsts * len(firsts) + _core.first_equal(column)
@@ -125,5 +138,5 @@ def _first_equal_rows(texts: Sequence[TextBatch]) -> Ids:
     return firsts
 
 
-def _has_text(columns: Sequence[Column]) -> Mask:
+def has_text(columns: Sequence[Column]) -> Mask:
     return np.any([column.statuses != BLANK for column in columns], axis=0)

@@ -10,11 +10,13 @@ from __future__ import annotations
 import argparse
 import csv
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
 import fastsim
 from fastsim._leaks.contained import DEFAULT_THRESHOLD
+from fastsim._search.arrays import Ids, Matches
 from fastsim._search.groups import Duplicates
 from fastsim._search.rows import DistinctRows
 from fastsim._search.search import Search
@@ -27,6 +29,12 @@ from fastsim.cli._corpus import (
     other_read_options,
     start_run,
 )
+from fastsim.cli._dedupe_large import (
+    add_large_flags,
+    bytes_for_rows,
+    check_large_flags,
+    dedupe_large,
+)
 from fastsim.cli._files import Files
 from fastsim.cli._flags import (
     add_input_flags,
@@ -34,11 +42,13 @@ from fastsim.cli._flags import (
     read_options,
     score_limit,
 )
-from fastsim.cli._input_texts import InputTexts
+from fastsim.cli._input_texts import InputTexts, Wanted
 from fastsim.cli._messages import UsageError, counted
 from fastsim.cli._parser import Once, Options
 from fastsim.cli._review import least_similar, open_dropped, warning_on_lengths, write_pairs
 from fastsim.cli._scoring import load_model
+from fastsim.cli._work_folder import spool_folder
+from fastsim.cli.tables._batch import Batch
 from fastsim.cli.tables._destination import STDOUT
 from fastsim.cli.tables._options import ReadOptions
 from fastsim.cli.tables._paths import STDIN, is_index
@@ -63,6 +73,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         default=[],
         metavar="A,B",
         help="the same as --column A --column B",
+    )
+    inputs.add_argument(
+        "--by", action=Once, metavar="C", help="compare only rows that are equal in this column"
     )
     parser.add_argument(
         "--threshold",
@@ -116,9 +129,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="PATH",
         help="also write each dropped row beside its match; a PATH.html is a page to review",
     )
+    add_large_flags(parser)
 
 
 def _check(options: Options) -> None:
+    check_large_flags(options)
     count = len(options.columns) or 1
     if options.against_column and not options.against:
         raise UsageError("--against-column needs --against")
@@ -129,7 +144,11 @@ def _check(options: Options) -> None:
         count = len(options.against_column) or 1
     if options.against_column and len(options.against_column) != count:
         raise UsageError(f"give --against-column once for each --column: {counted(count, 'time')}")
-    if options.against and is_index(options.against) and (count > 1 or options.against_column):
+    if (
+        options.against
+        and is_index(options.against)
+        and (count > 1 or options.against_column or options.by)
+    ):
         raise UsageError(f"{options.against} is an index, which holds one text a row")
     if options.against == STDIN and options.inputs in ([], [STDIN]):
         raise UsageError("only one of FILE and --against can be stdin")
@@ -145,8 +164,8 @@ def _check_contained(options: Options) -> None:
         raise UsageError(f"{flag} needs --against, the file of texts to look for")
     if options.contained and not 0 < options.threshold <= 1:
         raise UsageError("with --contained, --threshold is a coverage above 0 and up to 1")
-    if options.whole_texts or options.method != "auto":
-        raise UsageError(f"{flag} has one method; drop --method and --whole-texts")
+    if options.whole_texts or options.method != "auto" or options.by:
+        raise UsageError(f"{flag} has one method; drop --method, --by and --whole-texts")
 
 
 def _settle(options: Options) -> None:
@@ -164,9 +183,8 @@ def _settle(options: Options) -> None:
 def _read_options(options: Options) -> ReadOptions:
     count, columns = len(options.columns) or 1, options.columns or None
     how = read_options(options, text_count=count, columns=columns, columns_flag="--column")
-    return replace(
-        how, may_guess_encoding=not (options.pairs or options.dropped or options.against)
-    )
+    shows_texts = options.pairs or options.dropped or options.against
+    return replace(how, group=options.by, may_guess_encoding=not shows_texts)
 
 
 def run(options: Options) -> None:
@@ -179,24 +197,32 @@ def run(options: Options) -> None:
         files.protect([against] if against else [])
         index = load_index(options, against) if against and is_index(against) else None
         model = load_model(options, options.model or "default") if index is None else index.model
-        file = InputTexts(files, start_run(options, model), "texts" if options.pairs else "batches")
+        wanted: Wanted = "texts" if options.pairs else "batches"
+        file = InputTexts(files, start_run(options, model), wanted, folder=spool_folder(options))
         if options.groups and options.group_name in map(str.strip, file.reader.names):
             raise UsageError(
                 f"there is a column {options.group_name!r} already; "
                 "name the new one with --group-column"
             )
-        other = _read_other(options, files, model) if index is None else index._state.rows
+        other_file = _read_other(options, files, model) if index is None else None
+        other = None if index is None else index._state.rows
+        other = other if other_file is None else other_file.rows
         writer = files.open_output(options, file.reader)
-        dropped = open_dropped(files)
-        rows = file.read().rows
+        dropped, write = open_dropped(files), partial(_write_rows, options, writer)
+        if not file.read(bytes_for_rows(options)).fits:
+            return _report(options, dedupe_large(files, file, model, write, dropped))
+        rows = file.rows
         if other is not None and (warning := warning_on_lengths(rows, other, str(against))):
             options.report(warning)
+        sides = file.keyed_rows(), other if other_file is None else other_file.keyed_rows()
         with open_search(options, model, whole_texts=options.whole_texts) as search:
             if options.pairs:
-                notes = _write_pairs(options, search, rows, other, writer)
+                pairs = search.pairs(*sides, options.threshold)
+                notes = _write_pairs(search, rows, other, pairs, writer)
             else:
-                found = search.duplicates(rows, other, options.threshold)
-                _write_rows(options, file, found, writer)
+                found = search.duplicates(*sides, options.threshold)
+                for batch, numbers in file.batches():
+                    write(batch, numbers, found.rows[numbers])
                 notes = _review(options, search, rows, other, found, dropped)
     if search.framed_rows:
         options.report(
@@ -215,33 +241,29 @@ def _report(options: Options, notes: list[str]) -> None:
         options.report(note)
 
 
-def _read_other(options: Options, files: Files, model: fastsim.Model) -> DistinctRows | None:
+def _read_other(options: Options, files: Files, model: fastsim.Model) -> InputTexts | None:
     if options.against is None:
         return None
     columns = tuple(options.against_column), options.columns
     how = other_read_options(files, options.against, "--against-column", *columns)
     how = replace(how, text_count=len(how.columns or ()) or 1)
-    return InputTexts(files, start_run(options, model), "texts", [options.against], how).read().rows
+    return InputTexts(files, start_run(options, model), "texts", [options.against], how).read()
 
 
 def _write_pairs(
-    options: Options, search: Search, rows: DistinctRows, other: DistinctRows | None, writer: Writer
+    search: Search, rows: DistinctRows, other: DistinctRows | None, found: Matches, writer: Writer
 ) -> list[str]:
-    found = search.pairs(rows, other, options.threshold)
     write_pairs(writer, rows, rows if other is None else other, found, ("{}_a", "{}_b"))
     counts = counted(len(found[0]), "pair"), counted(len(rows.ids), "row")
     return [f"found {counts[0]} for {counts[1]} ({search.method_used} method)"]
 
 
-def _write_rows(options: Options, file: InputTexts, found: Duplicates, writer: Writer) -> None:
-    for batch, rows in file.batches():
-        groups = found.rows[rows]
-        if not options.groups:
-            writer.write(batch.take(groups < 0))
-            continue
-        if options.against is None:
-            groups = np.where(groups < 0, rows, groups)
-        writer.write(batch, {options.group_name: numbers_from_one(groups)})
+def _write_rows(options: Options, writer: Writer, batch: Batch, rows: Ids, groups: Ids) -> None:
+    if not options.groups:
+        return writer.write(batch.take(groups < 0))
+    if options.against is None:
+        groups = np.where(groups < 0, rows, groups)
+    writer.write(batch, {options.group_name: numbers_from_one(groups)})
 
 
 def _review(

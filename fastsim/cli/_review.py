@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 
-from fastsim._native._core import differing_texts
+from fastsim._native._core import TextBatch, differing_texts
 from fastsim._search.arrays import TOP_SCORE, Matches
 from fastsim._search.rows import DistinctRows
 from fastsim.cli._corpus import pieces, shortened, texts_at
@@ -52,6 +53,16 @@ def write_pairs(
         writer.write(None, columns | {"score": scores})
 
 
+class Drop(NamedTuple):
+    """Each batch is the text of one column."""
+
+    score: float
+    row: int
+    kept_row: int
+    texts: list[TextBatch]
+    kept_texts: list[TextBatch]
+
+
 def least_similar(
     left: DistinctRows, right: DistinctRows, merged: Matches, other_name: str | None
 ) -> Iterator[str]:
@@ -59,24 +70,30 @@ def least_similar(
     i, j, scores = merged
     doubtful = np.flatnonzero((scores < TOP_SCORE) & (left.first_rows[left.ids[i]] == i))
     lowest = doubtful[np.argsort(scores[doubtful], kind="stable")[:SHOWN_PAIRS]]
-    if len(lowest):
+
+    def texts(rows: DistinctRows, row: int) -> list[TextBatch]:
+        return [column.texts.take(rows.ids[[row]]) for column in rows.columns]
+
+    shown = [
+        Drop(scores[at], i[at], j[at], texts(left, i[at]), texts(right, j[at])) for at in lowest
+    ]
+    return drop_lines(shown, other_name)
+
+
+def drop_lines(drops: list[Drop], other_name: str | None = None) -> Iterator[str]:
+    if drops:
         yield "the least similar rows that were merged:"
-    for at in lowest:
-        dropped, kept = _what_to_show(left, i[at], right, j[at])
-        yield f"{scores[at]:.2f} row {i[at] + 1}: {dropped}"
-        yield f"like row {j[at] + 1}{f' of {other_name}' if other_name else ''}: {kept}"
+    for score, row, kept_row, texts, kept_texts in drops:
+        yield f"{score:.2f} row {row + 1}: {' | '.join(map(_what_to_show, texts, kept_texts))}"
+        place = f"{kept_row + 1}{f' of {other_name}' if other_name else ''}"
+        yield f"like row {place}: {' | '.join(map(_what_to_show, kept_texts, texts))}"
 
 
-def _what_to_show(left: DistinctRows, i: int, right: DistinctRows, j: int) -> tuple[str, str]:
-    """Of long texts, the parts that differ."""
-    shown: tuple[list[str], list[str]] = [], []
-    for own, other in zip(left.columns, right.columns, strict=True):
-        texts = own.texts.take(left.ids[[i]]), other.texts.take(right.ids[[j]])
-        for cells, (text, partner) in zip(shown, (texts, texts[::-1]), strict=True):
-            whole, part = shortened(text[0] or ""), differing_texts(text, partner, 1)[0]
-            is_cut = whole.endswith("...") and part and not whole.startswith(part[:20])
-            cells.append(shortened(f"... {part}") if is_cut else whole)
-    return " | ".join(shown[0]), " | ".join(shown[1])
+def _what_to_show(text: TextBatch, partner: TextBatch) -> str:
+    """Of a long text, the part that differs."""
+    whole, part = shortened(text[0] or ""), differing_texts(text, partner, 1)[0]
+    is_cut = whole.endswith("...") and part and not whole.startswith(part[:20])
+    return shortened(f"... {part}") if is_cut else whole
 
 
 def warning_on_lengths(rows: DistinctRows, others: DistinctRows, other_name: str) -> Caution | None:

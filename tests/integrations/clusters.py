@@ -3,15 +3,17 @@
 import contextlib
 import os
 import shutil
+import signal
+import subprocess
 import sys
 import tempfile
+import traceback
 from pathlib import Path
 from unittest import mock
 
 import fastsim
+from fastsim._large.on_ray import LOOPBACK, ray_session
 from tests.needs import lacking, library
-
-LOOPBACK = "127.0.0.1"
 
 
 def _environment(**variables):
@@ -64,31 +66,36 @@ def spark_cluster():
 def ray_cluster():
     """One node with two worker processes."""
     with (
-        # Not tmp_path: a socket's path has a short limit.
         tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch,
-        _environment(
-            HOME=scratch,  # Ray writes a token there
-            RAY_USAGE_STATS_ENABLED="0",
-            # On every system: use the loopback address, and don't look for a route to the outside.
-            RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER="0",
-            RAY_DATA_DISABLE_PROGRESS_BARS="1",
-        ),
+        # Ray writes a token in the home folder. The last is needed before the import.
+        _environment(HOME=scratch, RAY_ADDRESS="local", RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER="0"),
     ):
-        ray = library("ray", "test-pipelines")
-        assert not ray._private.ray_constants.ENABLE_RAY_CLUSTER, "ray was imported too early"
-        # Even with the dashboard and the statistics off, this server asks cloud metadata hosts.
-        with mock.patch("ray._private.node.Node.start_api_server"):
-            ray.init(
-                "local",
-                num_cpus=2,
-                num_gpus=0,
-                resources={"TPU": 0},
-                include_dashboard=False,
-                object_store_memory=500_000_000,
-                _node_ip_address=LOOPBACK,
-                _temp_dir=scratch,
-            )
-        try:
+        library("ray", "test-pipelines")
+        with ray_session(2) as ray:
             yield ray
-        finally:
-            ray.shutdown()
+
+
+def kill_this_process():
+    os.kill(os.getpid(), signal.SIGKILL)
+
+
+def kill_this_executor():
+    # This worker's parent is Spark's Python daemon, whose parent is the executor.
+    executor = subprocess.check_output(["ps", "-o", "ppid=", "-p", str(os.getppid())])
+    command = ["ps", "-ww", "-o", "args=", "-p", executor.strip()]
+    assert b"CoarseGrainedExecutorBackend" in subprocess.check_output(command)
+    os.kill(int(executor), signal.SIGKILL)
+    os._exit(1)
+
+
+def losing_model(folder, kill):
+    """Stands for `SentModel`. The first worker that groups a bucket calls `kill`."""
+
+    def model():
+        if any(frame.name == "_group_bucket" for frame in traceback.extract_stack()):
+            with contextlib.suppress(FileExistsError):
+                (folder / "killed").touch(exist_ok=False)
+                kill()
+        return fastsim.load()
+
+    return lambda name: model

@@ -4,6 +4,10 @@ import pyarrow.parquet as pq
 import pytest
 
 import fastsim
+from fastsim._large import records
+from fastsim._large.dedupe import INPUT, find_duplicates
+from fastsim._large.disk import DiskEngine
+from tests.search.corpus import sentences
 
 ROWS, SHARDS = 24_000, 6
 
@@ -48,3 +52,53 @@ def check_scores(table):
         np.testing.assert_array_equal(result["score"].to_numpy(), expected)
 
     return check
+
+
+@pytest.fixture(scope="session")
+def tickets():
+    texts = sentences(700)
+    ids = np.arange(len(texts))
+    return pa.table(
+        {"id": ids, "text": texts, "team": ids % 2, "tags": [[n] for n in ids.tolist()]}
+    )
+
+
+@pytest.fixture(scope="session")
+def check_groups(tickets, tmp_path_factory):
+    """Against the disk engine, with the same size of task."""
+
+    def check(result, task_memory):
+        job = records.Job(fastsim.load, 1, task_memory)
+        rows = records.shaped(job.schema(INPUT), tickets, row=tickets["id"], text0=tickets["text"])
+        engine = DiskEngine(tmp_path_factory.mktemp("work"), task_memory)
+        verdicts = pa.concat_tables(engine.read(find_duplicates(engine, job, lambda: [rows])))
+        kept, result = verdicts["kept_row"].to_numpy(), result.sort_by("id")
+        assert result["row"].equals(tickets["id"]) and (kept >= 0).sum() > 100
+        assert result["tags"].to_pylist() == tickets["tags"].to_pylist()
+        assert np.array_equal(result["group"], np.where(kept < 0, tickets["id"], kept))
+
+    return check
+
+
+@pytest.fixture(scope="session")
+def check_dropped(tickets):
+    def check(result):
+        """For `by="team"`."""
+        texts, expected = tickets["text"].to_pylist(), {}
+        for team in (0, 1):
+            groups = fastsim.duplicate_groups(texts[team::2]).tolist()
+            expected |= {2 * r + team: 2 * g + team for r, g in enumerate(groups) if g != r}
+        rows = result.to_pylist()
+        assert {row["id"]: row["kept_row"] for row in rows} == expected
+        assert all(row["kept_text"] == texts[row["kept_row"]] and row["score"] > 3 for row in rows)
+
+    return check
+
+
+@pytest.fixture(scope="session")
+def leaks():
+    """Test items, training rows, and the (id, item, kind) of each leak."""
+    item = "A ferry carries 40 cars on each trip. How many trips do 200 cars need?"
+    texts = ["The harbour froze in May.", f"A puzzle. {item}", None, item.replace("40", "25")]
+    train = pa.table({"id": range(4), "text": texts})
+    return ["Who wrote the letter?", item], train, [(1, 1, "copied"), (3, 1, "renumbered")]

@@ -6,9 +6,10 @@ import pyarrow.parquet as pq
 import pytest
 
 import fastsim
-from fastsim.integrations import BatchScorer
+from fastsim.cli import main
+from fastsim.integrations import BatchScorer, _clusters, dedupe, find_leaks
 from tests.docs.sections import run_example
-from tests.integrations.clusters import LOOPBACK, ray_cluster
+from tests.integrations.clusters import LOOPBACK, kill_this_process, losing_model, ray_cluster
 
 
 @pytest.fixture(scope="module")
@@ -69,3 +70,53 @@ def test_a_job_survives_the_loss_of_a_worker(rows, check_scores, tmp_path):
     rows.write_parquet(str(tmp_path / "out"))
     assert killed.exists()
     check_scores(pq.read_table(tmp_path / "out"))
+
+
+def in_blocks(ray, table, size):
+    return ray.data.from_arrow(
+        [table[start : start + size] for start in range(0, len(table), size)]
+    )
+
+
+def test_dedupe_survives_the_loss_of_a_worker(ray, tickets, check_groups, tmp_path, monkeypatch):
+    monkeypatch.setattr(_clusters, "SentModel", losing_model(tmp_path, kill_this_process))
+    found = dedupe(in_blocks(ray, tickets, 300), "text", output="groups", task_memory=400_000)
+    check_groups(collect(found), 400_000)
+    assert (tmp_path / "killed").exists()
+
+
+def test_dropped_rows_come_with_their_kept_ones(ray, tickets, check_dropped):
+    check_dropped(
+        collect(dedupe(in_blocks(ray, tickets, 500), "text", by="team", output="dropped"))
+    )
+
+
+def test_the_documented_dedupe_and_few_rows(ray):
+    assert run_example("pipelines.md", "Duplicates and leaks")["kept"].count() == 2
+    assert dedupe(ray.data.from_items([{"text": None}]).limit(0), "text").count() == 0
+
+
+def test_leaks(ray, leaks):
+    test, train, expected = leaks
+    found = find_leaks(test, in_blocks(ray, train, 3), "text").take_all()
+    assert sorted((row["id"], row["item"], row["kind"]) for row in found) == expected
+    kept = find_leaks(test, in_blocks(ray, train, 3), "text", output="kept").take_all()
+    assert sorted(row["id"] for row in kept) == [0, 2]
+
+
+def test_bad_arguments_are_refused_before_the_job(ray, tickets):
+    rows = ray.data.from_arrow(tickets.append_column("score", tickets["id"]))
+    with pytest.raises(ValueError, match="no column 'txt'"):
+        dedupe(rows, "txt")
+    with pytest.raises(ValueError, match="a column 'score' already; pass a prefix"):
+        dedupe(rows, "text", output="dropped")
+    with pytest.raises(TypeError, match="expected a Ray Dataset or a Spark DataFrame"):
+        dedupe(tickets, "text")
+
+
+def test_the_command(ray, tickets, tmp_path):
+    pq.write_table(tickets, path := tmp_path / "rows.parquet")
+    for engine in ("local", "ray"):
+        flags = "--column", "text", "--engine", engine, "-o", str(tmp_path / f"{engine}.parquet")
+        assert main(["dedupe", str(path), *flags]) == 0
+    assert pq.read_table(tmp_path / "ray.parquet") == pq.read_table(tmp_path / "local.parquet")

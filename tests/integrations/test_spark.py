@@ -1,14 +1,12 @@
 import os
-import signal
-import subprocess
 
 import pyarrow.parquet as pq
 import pytest
 
 import fastsim
-from fastsim.integrations import spark_udf
+from fastsim.integrations import _clusters, dedupe, find_leaks, spark_udf
 from tests.docs.sections import run_example
-from tests.integrations.clusters import spark_cluster
+from tests.integrations.clusters import kill_this_executor, losing_model, spark_cluster
 
 
 @pytest.fixture(scope="module")
@@ -73,15 +71,45 @@ def test_a_job_survives_the_loss_of_an_executor(spark, shards, check_scores, to_
     def lose_the_executor_once(batches):
         for batch in batches:
             if 10_000 in batch["id"].to_pylist() and not killed.exists():
-                # This worker's parent is Spark's Python daemon, whose parent is the executor.
-                executor = subprocess.check_output(["ps", "-o", "ppid=", "-p", str(os.getppid())])
-                command = ["ps", "-ww", "-o", "args=", "-p", executor.strip()]
-                assert b"CoarseGrainedExecutorBackend" in subprocess.check_output(command)
                 killed.touch()
-                os.kill(int(executor), signal.SIGKILL)
-                os._exit(1)
+                kill_this_executor()
             yield batch
 
     rows = spark.read.parquet(shards).withColumn("score", spark_udf()("a", "b"))
     check_scores(to_arrow(rows.mapInArrow(lose_the_executor_once, rows.schema)))
     assert killed.exists()
+
+
+def in_partitions(spark, table, count):
+    schema = spark.createDataFrame(table.to_pylist()).schema
+    return spark.createDataFrame(spark.sparkContext.parallelize(table.to_pylist(), count), schema)
+
+
+def test_dedupe_survives_the_loss_of_an_executor(
+    spark, tickets, check_groups, to_arrow, tmp_path, monkeypatch
+):
+    monkeypatch.setattr(_clusters, "SentModel", losing_model(tmp_path, kill_this_executor))
+    found = dedupe(in_partitions(spark, tickets, 3), "text", output="groups", task_memory=400_000)
+    check_groups(to_arrow(found), 400_000)
+    assert (tmp_path / "killed").exists()
+
+
+def test_dropped_rows_come_with_their_kept_ones(spark, tickets, check_dropped, to_arrow):
+    rows = in_partitions(spark, tickets, 2)
+    check_dropped(to_arrow(dedupe(rows, "text", by="team", output="dropped")))
+    with pytest.raises(TypeError, match="column 'id' must hold text"):
+        dedupe(rows, "id")
+
+
+def test_kept_rows_have_only_their_own_columns(spark):
+    rows = spark.createDataFrame([("Hello.",), ("Hello.",), (None,)], "`a.b` string")
+    assert [row.asDict() for row in dedupe(rows.coalesce(1), "a.b").sort("`a.b`").collect()] == [
+        {"a.b": None},
+        {"a.b": "Hello."},
+    ]
+
+
+def test_leaks(spark, leaks):
+    test, train, expected = leaks
+    found = find_leaks(test, in_partitions(spark, train, 2), "text").collect()
+    assert sorted((row.id, row.item, row.kind) for row in found) == expected

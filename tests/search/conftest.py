@@ -1,5 +1,3 @@
-import random
-
 import numpy as np
 import pytest
 
@@ -8,28 +6,12 @@ from fastsim._engine.texts import as_batch
 from fastsim._search import candidates, groups, neighbours, pairs, ranking
 from fastsim._search.run import SearchRun
 from fastsim.kernels import ngram_overlap
-
-WHO = "nurse pilot farmer child judge singer baker sailor teacher soldier"
-DID = "painted sold dropped found cleaned stole measured buried"
-WHAT = "piano ladder wallet tractor mirror helmet carpet bottle lantern saddle"
-WHERE = "kitchen desert harbour library stadium forest airport cellar"
-ENDINGS = ["", ".", "!", " today.", " again.", " last week."]
+from tests.search.corpus import sentences
 
 
 @pytest.fixture(scope="session")
 def texts():
-    """Sentences of our own, with copies, near-copies and missing texts among them."""
-    rng = random.Random(0)
-    stems = [
-        "The {} {} a {} in the {}".format(
-            *(rng.choice(words.split()) for words in (WHO, DID, WHAT, WHERE))
-        )
-        for _ in range(220)
-    ]
-    found = [rng.choice(stems) + rng.choice(ENDINGS) for _ in range(400)]
-    found += [*rng.choices(found, k=50), None, "", "  ", None, "東京は晴れです", "😀 😀"]
-    rng.shuffle(found)
-    return found
+    return sentences(400)
 
 
 class Lopsided:

@@ -101,7 +101,7 @@ def test_copies_and_near_copies_cost_groups_little(method, pairs_scored):
 
 @pytest.mark.parametrize("copies", ["equal", "near"])
 def test_a_list_too_big_to_hold_is_refused_before_the_search(copies, pairs_scored, monkeypatch):
-    monkeypatch.setattr(runtime, "_available_memory", lambda: 10**9)
+    monkeypatch.setattr(runtime, "available_memory", lambda: 10**9)
     gaps = range(1, 150) if copies == "near" else [1] * 149
     crowd = [f"out{' ' * a}of{' ' * b}office" for a in gaps for b in gaps]
     for options in ({}, {"against": crowd}):

@@ -1,0 +1,1 @@
+"""De-duplication of more rows than memory holds. `dedupe.py` is the algorithm, for any `Engine`."""
