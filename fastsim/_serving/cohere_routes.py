@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from fastsim._search.rerank import rerank
+from fastsim._retrieval.rerank import rerank
 from fastsim._serving.errors import Refusal
 from fastsim._serving.service import Batch, Body, Service
 
@@ -95,7 +95,7 @@ def add_cohere_routes(service: Service) -> None:
             raise Refusal(400, "query must not be empty or be only whitespace")
         if not any(map(str.strip, texts := body.texts())):
             raise Refusal(400, "list of documents must not be empty, or hold only empty texts")
-        ranked = rerank(body.query, texts, service.model, service.settings.workers)[: body.top_n]
+        ranked = rerank(body.query, texts, service.settings.workers)[: body.top_n]
         return {
             "id": str(uuid.uuid4()),
             "results": [{"index": at, "relevance_score": relevance} for at, relevance in ranked],

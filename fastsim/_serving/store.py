@@ -8,9 +8,9 @@ from collections.abc import Iterator, Sequence
 
 from pydantic_core import to_jsonable_python
 
+from fastsim._retrieval.keyed import Entry, KeyedIndex
 from fastsim._scoring.model import Model
 from fastsim._search.index import Index
-from fastsim._search.keyed import Entry, KeyedIndex
 from fastsim._storage.container import MAGIC
 
 _APPLICATION, _VERSION = int.from_bytes(b"fsim", "big"), 1

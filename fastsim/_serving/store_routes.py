@@ -8,7 +8,7 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from fastsim._search.keyed import Entry, Measure
+from fastsim._retrieval.keyed import Entry, Measure
 from fastsim._serving.errors import Refusal
 from fastsim._serving.lanes import MEDIUM
 from fastsim._serving.service import Batch, Body, Service

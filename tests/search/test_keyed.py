@@ -4,8 +4,8 @@ import random
 from concurrent.futures import ThreadPoolExecutor
 
 import fastsim
-from fastsim._search import keyed
-from fastsim._search.keyed import Entry, KeyedIndex
+from fastsim._retrieval import keyed
+from fastsim._retrieval.keyed import Entry, KeyedIndex
 
 
 def test_it_agrees_with_a_dict_through_changes(labelled, monkeypatch):

@@ -83,6 +83,7 @@ def test_rerank(rerankers):
         order, scores = [r.index for r in results], [r.relevance_score for r in results]
         assert (order[0], order[-1], sorted(order)) == (2, 1, [0, 1, 2, 3])
         assert scores == sorted(scores, reverse=True) and 1 >= scores[0] > scores[1] >= 0
+        assert scores[0] == fastsim.retrieve([QUERY], DOCUMENTS)[1][0, 0]
         best = reranker.rerank(model="fastsim", query=QUERY, documents=DOCUMENTS, top_n=1)
         assert best.results == results[:1]
 

@@ -6,7 +6,7 @@ import sqlite3
 import pytest
 
 import fastsim
-from fastsim._search.keyed import Entry
+from fastsim._retrieval.keyed import Entry
 from fastsim.cli import main
 from tests.needs import library
 from tests.servers import Server

@@ -7,8 +7,8 @@ from typing import Any
 from langchain_core.caches import RETURN_VAL_TYPE, BaseCache
 
 from fastsim._errors import TextError
+from fastsim._retrieval.keyed import Entry, KeyedIndex
 from fastsim._scoring.catalog import ModelLike, resolve_model
-from fastsim._search.keyed import Entry, KeyedIndex
 
 
 class FastsimCache(BaseCache):

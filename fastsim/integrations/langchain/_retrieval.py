@@ -8,11 +8,11 @@ from typing import Any, Literal
 from langchain_core.documents import BaseDocumentCompressor, Document
 from langchain_core.embeddings import Embeddings
 from langchain_core.vectorstores import VectorStore
-from pydantic import Field, field_validator
+from pydantic import Field
 
+from fastsim._retrieval.keyed import Entry, KeyedIndex
+from fastsim._retrieval.rerank import rerank
 from fastsim._scoring.catalog import ModelLike, resolve_model
-from fastsim._search.keyed import Entry, KeyedIndex
-from fastsim._search.rerank import rerank
 
 Filter = Mapping[str, Any] | Callable[[Document], bool] | None
 
@@ -116,14 +116,8 @@ class FastsimVectorStore(VectorStore):
 class FastsimReranker(BaseDocumentCompressor):
     """Keeps the `top_n` most relevant documents, each with a `relevance_score` in its metadata."""
 
-    model: Any = Field("default", validate_default=True)
     top_n: int | None = Field(3, ge=1)
     workers: int | None = None
-
-    @field_validator("model")
-    @classmethod
-    def _load(cls, model: ModelLike) -> Any:
-        return resolve_model(model)
 
     def compress_documents(
         self, documents: Sequence[Document], query: str, callbacks: Any = None
@@ -133,7 +127,7 @@ class FastsimReranker(BaseDocumentCompressor):
             documents[at].model_copy(
                 update={"metadata": documents[at].metadata | {"relevance_score": relevance}}
             )
-            for at, relevance in rerank(query, texts, self.model, self.workers)[: self.top_n]
+            for at, relevance in rerank(query, texts, self.workers)[: self.top_n]
         ]
 
 

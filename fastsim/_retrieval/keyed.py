@@ -6,11 +6,11 @@ import threading
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, Literal, NamedTuple, TypeAlias
 
+from fastsim._retrieval.api import retrieve
 from fastsim._scoring.model import Model
 from fastsim._scoring.same import SAME_FROM
 from fastsim._search.api import near_duplicates, top_k
 from fastsim._search.index import Index
-from fastsim._search.rerank import most_relevant
 
 Measure: TypeAlias = Literal["score", "same", "relevance"]
 Where: TypeAlias = Mapping[str, Any] | Callable[["Entry"], bool] | None
@@ -135,11 +135,10 @@ class KeyedIndex:
 
     def _ranked(self, index: Index, query: str, count: int, by: Measure) -> list[tuple[int, float]]:
         """Rows and scores, best first. By `same` it gives every match, whatever `count` is."""
-        if by == "relevance":
-            return most_relevant(query, index, count, self._model, self._workers)
         if by == "same":
             return self._stand_ins(index, query)
-        best, scores = top_k([query], index, k=count, workers=self._workers)
+        rank: Any = retrieve if by == "relevance" else top_k
+        best, scores = rank([query], index, k=count, workers=self._workers)
         return [
             hit for hit in zip(best[0].tolist(), scores[0].tolist(), strict=True) if hit[0] >= 0
         ]
