@@ -137,6 +137,9 @@ def meteor(
     `modules` are any of "exact", "stem", "synonym" and "paraphrase". Without `normalize`, texts
     are only split at white space, and keep their case. `resource` replaces the bundled part of
     the paraphrase table: see `fastsim.resources.import_meteor_table`.
+
+    As in the original, a word with several inexact matches and no aligned neighbour stays
+    unaligned. So "cat" and "cats", which match by both stem and synset, score 0.
     """
     chosen = _module_bits(modules)
     plan = _meteor_plan(resource)

@@ -1,4 +1,8 @@
-"""Refits `accurate` to the bundled `default`: `python -m recipes.accurate`. Nothing is random."""
+"""Refits `accurate` to the bundled `default`: `python -m recipes.accurate`. Nothing is random.
+
+The encoder's scale is fitted on STS 2015. It keeps the mean and the spread of `default`'s scores,
+so that the same thresholds serve both models.
+"""
 
 import hashlib
 

@@ -1,6 +1,10 @@
 """Prints how our columns agree with the values that SAARSHEFF's authors published.
 
 python -m recipes.metric_agreement [whole-table.fsr]
+
+saarsheff/features-2016.tsv is their `asiya_ng`, `meteor` and `beer_reval` files, joined by row,
+under a header of Domain, Sent1, Sent2 and our columns' names. Their tokeniser escaped quotes, so
+only pairs of letters and plain punctuation are compared.
 """
 
 import re

@@ -1,4 +1,9 @@
-"""Builds the `norms` resource: a regressor from word vectors, fitted on the Glasgow Norms."""
+"""Builds the `norms` resource: a regressor from word vectors, fitted on the Glasgow Norms.
+
+Kernel ridge regression extends them to the commonest words, from each word's vector, that of its
+WordNet definitions, its WordNet categories and its frequency. The scale is MRC's, 100 to 700.
+Other words get the mean of 2,000 rare ones.
+"""
 
 import csv
 from collections import defaultdict

@@ -1,4 +1,4 @@
-"""Prints what the size cuts of the bundled resources lose, for docs/resources.md.
+"""Prints what the size cuts of the bundled resources lose.
 
 Each figure is the Pearson correlation of one feature with the gold scores, averaged over the
 subsets of 2012-2014. Run `recipes.topics` first: its cached models are read.

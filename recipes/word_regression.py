@@ -1,4 +1,8 @@
-"""Refits the word-similarity regression on the chunk alignments of headlines and captions."""
+"""Refits the word-similarity regression on the chunk alignments of headlines and captions.
+
+Punctuation chunks and sentences of STS 2015 and 2016 are left out, and unaligned chunks count as
+0. Given our vectors, WordNet adds little, so the fit gives it little weight.
+"""
 
 from fastsim.resources._chunk_alignments import ChunkAlignment, read_chunk_alignments
 from fastsim.resources._word_regression import fit_alignments

@@ -1,4 +1,7 @@
-"""Rewrites the tables and the plot of docs/performance.md. Run it on an idle machine."""
+"""Rewrites the tables and the plot of docs/performance.md. Run it on an idle machine.
+
+The tables that the page has no place for are only printed.
+"""
 
 import argparse
 import re
@@ -11,13 +14,16 @@ PAGE = ROOT / "docs" / "performance.md"
 SECTIONS = {
     "machine": tables.machine,
     "models": lambda: tables.models(plot=PAGE.with_suffix(".svg")),
-    "best-path": tables.best_path,
     "calls": tables.calls,
-    "stages": tables.stages,
     "lengths": tables.lengths,
+}
+DETAILS = {
+    "best-path": tables.best_path,
+    "stages": tables.stages,
     "batches": tables.batches,
     "kernels": tables.kernels,
 }
+TABLES = SECTIONS | DETAILS
 
 
 def rewrite(name, text):
@@ -31,8 +37,9 @@ def rewrite(name, text):
 
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks.report", description=__doc__)
-parser.add_argument("--only", nargs="+", choices=SECTIONS, default=SECTIONS)
+parser.add_argument("--only", nargs="+", choices=TABLES, default=TABLES)
 for section in parser.parse_args().only:
-    start, figures = time.perf_counter(), SECTIONS[section]()
-    rewrite(section, figures)
+    start, figures = time.perf_counter(), TABLES[section]()
+    if section in SECTIONS:
+        rewrite(section, figures)
     print(f"{section} ({time.perf_counter() - start:.0f} s)\n{figures}\n", flush=True)

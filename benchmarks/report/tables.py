@@ -1,4 +1,4 @@
-"""One function for each measured part of the page. Each returns Markdown."""
+"""One function for each measured part of the report. Each returns Markdown."""
 
 import functools
 import json

@@ -17,7 +17,8 @@ ScoredPair = tuple[str, str, float]
 
 _COST_SCALE = 40
 _MAX_RARITY = 0.1
-# The weight of each negative log probability, with its names in PPDB 1.0 and 2.0.
+# The weight of each negative log probability, with its names in PPDB 1.0 and 2.0. The weights
+# have not been checked against the PPDB paper.
 _COST_TERMS = (
     (1.0, "p(e|f)", "-logp(e1|e2)"),
     (1.0, "p(f|e)", "-logp(e2|e1)"),

@@ -1,8 +1,15 @@
-"""Builds the multilingual model. docs/multilingual.md says what it needs.
+"""Builds the multilingual model. docs/reproducing.md has the data.
 
     python -m recipes.multilingual [glossary] [head] [report]
 
 With no step it runs all three. Run `head` again whenever the default model has changed.
+
+`glossary` takes about 13 CPU minutes, and goes on from its cache if stopped. It downloads MiniLM,
+and reads NLTK's `wordnet`, `omw-1.4` and `extended_omw`, Debian's `edict`, and the
+`dict-freedict-*` packages that dictionaries.py lists; FASTSIM_DICTIONARIES names another place
+than /usr/share. The glossary joins those, MiniLM's vector of each common word, and word alignments
+of 90% of the parallel text. `head` trains a copy of the default model's regressor on another 5%,
+model-labelled by that model on the English sides. The last 5% only measures.
 """
 
 import argparse

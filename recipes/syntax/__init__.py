@@ -1,1 +1,1 @@
-"""The tagger, chunker, entity recogniser, parser and ReVal; docs/syntax.md gives the order."""
+"""The tagger, chunker, entity recogniser, parser and ReVal; docs/reproducing.md has the order."""

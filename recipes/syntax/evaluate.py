@@ -1,4 +1,4 @@
-"""Prints the accuracy figures of docs/syntax.md: `python -m recipes.syntax.evaluate`."""
+"""Prints the accuracy figures of docs/features.md: `python -m recipes.syntax.evaluate`."""
 
 from collections.abc import Callable, Iterator
 
