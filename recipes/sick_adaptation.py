@@ -35,7 +35,7 @@ def main() -> None:
     unadapted = fastsim.score(*test_pairs.T)
     columns = []
     for (gold_range, judge), gold, test_gold in zip(tasks, labels, test_labels, strict=True):
-        regressor = fastsim.SimilarityRegressor(features="default", gold_range=gold_range)
+        regressor = fastsim.SimilarityRegressor(gold_range=gold_range)
         columns.append([figure(judge(test_gold, unadapted), 3)])
         for size in SIZES:
             found = []
