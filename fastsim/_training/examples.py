@@ -91,7 +91,8 @@ def from_pairs(
     `likeness` scores pairs without their labels.
     """
     texts, ids = numbered([*left, *right])
-    examples = Examples(texts, *ids.reshape(2, -1), target, weights, np.full(len(texts), NO_CLASS))
+    first, second = ids.reshape(2, -1)
+    examples = Examples(texts, first, second, target, weights, np.full(len(texts), NO_CLASS))
     counted = examples if weights is None else examples.take(weights > 0)
     if len(np.unique(counted.target)) != 2:
         return examples

@@ -170,8 +170,10 @@ class Trainer:
 
     def _with_moved_words(self, examples: Examples, _: Any, rescale: bool = True) -> Trained:
         pipeline = fit_word_vectors(self.pipeline, examples, self.seed)
-        settings = {"rescale": rescale, "merges_from": _MERGES_FROM_WITH_MOVED_WORDS}
-        return self._adapted(pipeline, *self._sampled(pipeline, examples), **settings)
+        sample, rows = self._sampled(pipeline, examples)
+        return self._adapted(
+            pipeline, sample, rows, rescale=rescale, merges_from=_MERGES_FROM_WITH_MOVED_WORDS
+        )
 
     def _sampled(self, pipeline: Pipeline, examples: Examples) -> tuple[Examples, Rows]:
         random = np.random.default_rng(self.seed)
