@@ -11,7 +11,7 @@ from fastsim._reading.stream import FileError, Stream
 
 _UNICODE = ("utf-32-le", "utf-32-be", "utf-16-le", "utf-16-be", "utf-8")
 _MARKED = {"\ufeff".encode(name): name for name in _UNICODE}
-_ASCII = bytes(range(128))
+_ASCII = bytes(range(128)) + b"\x1b$B"  # With this escape, ISO-2022 shows that it is not ASCII.
 # The library's default of 0.2 is for whole documents, and refuses a line such as "¿Qué? ¡Sí!".
 _MOST_MESS = 0.5
 _KEEP_INVALID = "fastsim-keep-invalid"

@@ -18,7 +18,6 @@ from fastsim.cli.tables._options import FORMATS, INPUT_FORMATS, ReadOptions
 from fastsim.cli.tables._paths import lying_suffix
 
 MODEL_HELP = "a model's name or file (default: default)"
-_DELIMITER_NAMES = {"tab": "\t", r"\t": "\t", "comma": ",", "semicolon": ";", "pipe": "|"}
 
 
 def score_limit(text: str) -> float:
@@ -70,17 +69,10 @@ def model_names(text: str) -> list[str]:
 
 
 def _delimiter(text: str) -> str:
-    delimiter = _DELIMITER_NAMES.get(text.lower(), text)
+    delimiter = "\t" if text.lower() in ("tab", r"\t") else text
     if len(delimiter) != 1 or not delimiter.isascii() or delimiter in '"\r\n':
         raise argparse.ArgumentTypeError(f"expected one ASCII character or 'tab', got {text!r}")
     return delimiter
-
-
-def _is_quoted(text: str) -> bool:
-    """Also takes the names that Python's csv module and pandas use."""
-    if text not in ("csv", "minimal", "all", "none"):
-        raise argparse.ArgumentTypeError(f"expected 'csv' or 'none', got {text!r}")
-    return text != "none"
 
 
 def _encoding(text: str) -> str:
@@ -131,13 +123,7 @@ def add_input_flags(parser: argparse.ArgumentParser) -> Group:
     )
     inputs.add_argument("--format", choices=INPUT_FORMATS, help="if the file's name doesn't say")
     inputs.add_argument("--delimiter", type=_delimiter, metavar="D", help="one character, or 'tab'")
-    inputs.add_argument(
-        "--quoting",
-        dest="quoted",
-        type=_is_quoted,
-        metavar="{csv,none}",
-        help='whether " encloses cells',
-    )
+    inputs.add_argument("--quoting", choices=("csv", "none"), help='whether " encloses cells')
     inputs.add_argument(
         "--encoding", type=_encoding, metavar="E", help="such as utf-16, cp1251 or shift_jis"
     )
@@ -201,8 +187,9 @@ def read_options(options: Options, **wanted: Any) -> ReadOptions:
     if options.rejects and options.on_error != "skip":
         raise UsageError("--rejects needs --on-error skip")
     check_suffix(options.rejects or "", ".jsonl", ".ndjson", ".json", ".txt")
-    names = "header format delimiter quoted encoding sheet skip_lines keep_blank_rows on_error"
-    return ReadOptions(**{name: getattr(options, name) for name in names.split()}, **wanted)
+    names = "header format delimiter encoding sheet skip_lines keep_blank_rows on_error"
+    given = {name: getattr(options, name) for name in names.split()}
+    return ReadOptions(quoted=options.quoting and options.quoting == "csv", **given, **wanted)
 
 
 def text_options(options: Options, **wanted: Any) -> ReadOptions:

@@ -51,14 +51,29 @@ def unchunked(column: pa.ChunkedArray) -> pa.Array:
     return column.chunk(0) if column.num_chunks else pa.nulls(0, column.type)
 
 
+def from_offsets(data: bytes, offsets: NDArray[np.int64]) -> pa.Array:
+    """The pieces between the offsets, as text that is not checked."""
+    buffers = [None, pa.py_buffer(offsets), pa.py_buffer(data)]
+    return pa.Array.from_buffers(TEXT, len(offsets) - 1, buffers)
+
+
 def from_bytes(values: Sequence[bytes]) -> pa.Array:
-    offsets = np.cumsum([0, *map(len, values)], dtype=np.int64)
-    buffers = [None, pa.py_buffer(offsets), pa.py_buffer(b"".join(values))]
-    return pa.Array.from_buffers(pa.large_binary(), len(values), buffers)
+    return from_offsets(b"".join(values), np.cumsum([0, *map(len, values)], dtype=np.int64))
 
 
 def from_strings(values: Sequence[str]) -> pa.Array:
-    return from_bytes([value.encode() for value in values]).view(TEXT)
+    return from_bytes([value.encode() for value in values])
+
+
+def invalid_texts(texts: pa.Array) -> dict[int, bytes]:
+    """The values that are not UTF-8, by position."""
+    raw = texts.cast(pa.large_binary())
+    try:
+        raw.cast(TEXT)
+    except pa.ArrowInvalid:
+        values = enumerate(raw.to_pylist())
+        return {at: v for at, v in values if v and v.decode(errors="replace").encode() != v}
+    return {}
 
 
 def from_optional(values: Sequence[str | None]) -> pa.Array:
@@ -97,7 +112,7 @@ def replace_at(texts: pa.Array, replacements: Mapping[int, str | bytes]) -> pa.A
     values = [
         value.encode() if isinstance(value, str) else value for value in replacements.values()
     ]
-    extended = pa.concat_arrays([texts, from_bytes(values).view(TEXT)])
+    extended = pa.concat_arrays([texts, from_bytes(values)])
     return extended.take(from_numpy(picks))
 
 

@@ -40,7 +40,8 @@ class Batch:
     """Rows in file order. `texts`, `gold` and `groups` are the columns that the command asked for.
 
     `verbatim` holds each row as its file had it, so that a writer of the same `form` can pass it
-    on untouched. `bad` is keyed by position; such a row has stand-in cells and null texts.
+    on untouched, and `endings` its line ending. `bad` is keyed by position; such a row has
+    stand-in cells and null texts.
     `misfits` names the JSON keys whose values `table` could not hold, each with a place.
     """
 
@@ -53,6 +54,7 @@ class Batch:
     groups: pa.Array | None = None
     form: Dialect | str | None = None
     verbatim: Any = None
+    endings: pa.Array | None = None
     spelling: Spelling = Spelling()
     bad: dict[int, BadRow] = field(default_factory=dict)
     misfits: dict[str, str] = field(default_factory=dict)
@@ -90,6 +92,7 @@ class Batch:
             gold=pick(self.gold),
             groups=pick(self.groups),
             verbatim=pick(self.verbatim),
+            endings=pick(self.endings),
             bad={int(new): self.bad[int(positions[new])] for new in still_bad},
         )
 
@@ -128,6 +131,7 @@ def concatenate_batches(batches: Sequence[Batch]) -> Batch:
         spelling=next((b.spelling for b in batches if b.spelling.guessed), first.spelling),
         form=first.form if same_form else None,
         verbatim=join([batch.verbatim for batch in batches]) if same_form else None,
+        endings=join([batch.endings for batch in batches]),
         bad={
             int(start) + position: row
             for start, batch in zip(starts, batches, strict=False)

@@ -8,10 +8,8 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
 
-import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from numpy.typing import NDArray
 
 from fastsim.cli.tables._arrays import (
     TEXT,
@@ -101,28 +99,10 @@ def as_text(column: pa.Array) -> pa.Array:
 
 def with_decimals(column: pa.Array, decimals: int) -> pa.Array:
     """As `f"{value:.4f}"` would write each float."""
-    if column.type == pa.float32() and len(column) and 0 < decimals <= 8:
-        values = np.frombuffer(column.buffers()[1], np.float32, len(column), 4 * column.offset)
-        if np.fmin.reduce(values) >= 0 and np.fmax.reduce(values) < 9:
-            return _single_digit_decimals(values, decimals, column.is_valid())
     try:
         return column.cast(pa.float64()).cast(pa.decimal128(_DECIMAL_DIGITS, decimals)).cast(TEXT)
     except pa.ArrowInvalid:  # An infinity has no decimal form.
         return as_text(column)
-
-
-def _single_digit_decimals(values: NDArray[np.float32], decimals: int, valid: pa.Array) -> pa.Array:
-    """Scores all have the same width, which makes this several times quicker than a cast."""
-    rest = np.rint(np.nan_to_num(values).astype(np.float64) * 10**decimals).astype(np.uint32)
-    digits = np.full((len(values), decimals + 2), ord("."), np.uint8)
-    for place in (*range(decimals + 1, 1, -1), 0):
-        higher = rest // 10
-        digits[:, place], rest = rest - 10 * higher + ord("0"), higher
-    offsets = np.arange(len(values) + 1, dtype=np.int64) * (decimals + 2)
-    texts = pa.Array.from_buffers(
-        TEXT, len(values), [None, pa.py_buffer(offsets), pa.py_buffer(digits)]
-    )
-    return texts if pc.all(valid).as_py() else null_unless(valid, texts)
 
 
 def present(texts: pa.Array, characters: str) -> str:

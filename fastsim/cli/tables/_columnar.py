@@ -74,6 +74,12 @@ class ColumnarSource(Source):
             page_checksum_verification=True,
         )
         self._parquet, fine = opened(coerce_int96_timestamp_unit="us"), opened()
+        for column in fine.schema if self._reads_all else ():
+            if column.converted_type == "INTERVAL":  # PyArrow would give its bytes.
+                raise FileError(
+                    f"{self.stream.name}: the column {column.path!r} holds intervals, "
+                    "which can't be carried; save it as text or as a number"
+                )
         pairs = zip(self._parquet.schema_arrow, fine.schema_arrow, strict=True)
         self._int96 = [coarse.name for coarse, field in pairs if coarse != field]
         has_nanoseconds, too_far = False, None
@@ -120,7 +126,7 @@ class ColumnarSource(Source):
         """The last is empty, so that a file with no rows still gives its columns."""
         is_parquet = self.format == "parquet"
         for piece in self._parquet_pieces(rows, names) if is_parquet else self._arrow_pieces(rows):
-            table = self._with_zones(_without_views(pa.Table.from_batches([piece])))
+            table = self._with_zones(_with_types(pa.Table.from_batches([piece]), _selectable))
             for name, value in self._partition.items():
                 if name not in table.column_names:
                     cells = pa.repeat(NO_TEXT if value is None else literal(value), len(table))
@@ -190,12 +196,13 @@ def _lasting_notes(schema: pa.Schema) -> dict[bytes, bytes] | None:
     return notes or None
 
 
-def _without_views(table: pa.Table) -> pa.Table:
-    """PyArrow can't select rows of view columns, which Polars writes."""
-    plain = {pa.string_view(): TEXT, pa.binary_view(): pa.large_binary()}
-    return _with_types(
-        table, lambda _, leaf: next((b for a, b in plain.items() if a == leaf), leaf)
-    )
+def _selectable(name: str, kind: pa.DataType) -> pa.DataType:
+    """PyArrow can't select rows of views, which Polars writes, nor of run-end encoded columns."""
+    if pa.types.is_run_end_encoded(kind):
+        kind = kind.value_type
+    if pa.types.is_binary_view(kind):
+        return pa.large_binary()
+    return TEXT if pa.types.is_string_view(kind) else kind
 
 
 def _with_types(table: pa.Table, change: Callable[[str, pa.DataType], pa.DataType]) -> pa.Table:

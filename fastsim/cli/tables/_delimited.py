@@ -6,6 +6,7 @@ import codecs
 import csv
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import chain
 
 import numpy as np
@@ -86,8 +87,9 @@ class DelimitedSource(Source):
                 raise FileError(f"{self.origin.place(run.lines[at])}: {row.reason}")
         if self.head.has_header and self._header_line in run.lines:
             at = int(np.searchsorted(run.lines, self._header_line))
+            self.file.ending = run.endings[at].as_py() if run.endings else self.file.ending
             hint = EXCEL_HINT.match(self.file.sample)
-            above = hint[0].rstrip("\r") + self.file.spelling.newline if hint else ""
+            above = hint[0].rstrip("\r") + self.file.ending if hint else ""
             self.file.opening = above + run.texts[at].as_py()
 
     def _without_blank_rows(self, records: Records) -> Records:
@@ -99,7 +101,7 @@ class DelimitedSource(Source):
             return records
         if self._options.keep_blank_rows:
             empty = dict.fromkeys(np.flatnonzero(blank).tolist(), delimiter * (width - 1))
-            return Records(_arrays.replace_at(records.texts, empty), records.lines, records.bad)
+            return replace(records, texts=_arrays.replace_at(records.texts, empty))
         if width == 2 and not self.dialect.quoted:
             # This is what `paste` makes of two empty lines: a pair, whose place must be kept.
             blank &= _arrays.to_integers(pc.count_substring(records.texts, delimiter)) != 1
@@ -126,7 +128,14 @@ class DelimitedSource(Source):
             cells = {at: split_record(records.texts[at].as_py(), self.dialect) for at in invalid}
             whole = {at: own for at, own in invalid.items() if len(cells[at]) == width}
             texts = _arrays.replace_at(texts, whole)
-        return self.new_batch(columns, records.lines, form=self.dialect, verbatim=texts, bad=bad)
+        return self.new_batch(
+            columns,
+            records.lines,
+            form=self.dialect,
+            verbatim=texts,
+            endings=records.endings,
+            bad=bad,
+        )
 
     def _repaired(self, texts: pa.Array, bad: dict[int, BadRow]) -> pa.Array:
         """Bad rows made as wide as the others, so that a column added to them lines up."""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import math
 import re
 from collections.abc import Container, Iterator, Sequence
 from decimal import Decimal
@@ -17,8 +18,8 @@ from fastsim.cli.tables._arrays import TEXT
 
 #: Values as they were written. A type would round 1.10, and give each object the others' keys.
 AS_WRITTEN = pa.struct([("$json", TEXT)])
-# Matches wherever a number may have more digits than a float holds.
-_LONG_NUMBER = r"[1-9](?:\.?\d){17}|[:,\[]\s*-?\d{16}"
+# Matches wherever a number may have more digits, or a greater exponent, than a float holds.
+_LONG_NUMBER = r"[1-9](?:\.?\d){17}|[:,\[]\s*-?\d{16}|\d[eE][-+]?\d{3}"
 _EXACT_TYPES = (TEXT, pa.int64(), pa.bool_())
 _FLOAT_DIGITS = 17
 _MAX_DEPTH = 20
@@ -94,9 +95,11 @@ def with_type(column: pa.Array, earlier: pa.DataType | None = None) -> pa.Array:
 
 
 def _float_if_exact(text: str) -> float | Decimal:
-    is_short = len(text) <= _FLOAT_DIGITS
-    digits = "" if is_short else re.sub(r"[eE].*|\D", "", text).strip("0")
-    return float(text) if len(digits) <= _FLOAT_DIGITS else Decimal(text)
+    """A `Decimal` fits no type, so its column stays text."""
+    value, mantissa = float(text), text.lower().partition("e")[0]
+    digits = mantissa.replace(".", "").strip("-0")
+    is_in_range = 0 < abs(value) < math.inf or not digits
+    return value if is_in_range and len(digits) <= _FLOAT_DIGITS else Decimal(mantissa)
 
 
 def parse_at_once(lines: pa.Array, schema: pa.Schema) -> pa.Table | None:

@@ -82,7 +82,7 @@ class JsonSource(Source):
             texts = _arrays.replace_at(texts, dict.fromkeys(np.flatnonzero(blank).tolist(), "{}"))
             blank[:] = False
         self.count_blank_rows(int(blank.sum()), records.lines[-1])
-        return Records(texts, records.lines, records.bad).keep(~blank)
+        return replace(records, texts=texts).keep(~blank)
 
     def batches(self, choice: Choice) -> Iterator[Batch]:
         names = self.head.names
@@ -112,7 +112,9 @@ class JsonSource(Source):
             if table is None:
                 yield self._parse_one_by_one(run, schema, text_keys, list_keys, needed)
             else:
-                yield self.new_batch(table, run.lines, form="jsonl", verbatim=run.texts)
+                yield self.new_batch(
+                    table, run.lines, form="jsonl", verbatim=run.texts, endings=run.endings
+                )
 
     def _parse_one_by_one(
         self,
@@ -149,7 +151,13 @@ class JsonSource(Source):
             rows.append(row)
         table, lines = pa.Table.from_pylist(rows, schema), _arrays.replace_at(run.texts, repairs)
         return self.new_batch(
-            table, run.lines, form="jsonl", verbatim=lines, bad=bad, misfits=misfits
+            table,
+            run.lines,
+            form="jsonl",
+            verbatim=lines,
+            endings=run.endings,
+            bad=bad,
+            misfits=misfits,
         )
 
 

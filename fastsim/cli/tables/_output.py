@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager
 from types import SimpleNamespace
 from typing import IO, Any, cast
 
@@ -56,7 +56,11 @@ def open_writer(
     with ExitStack() as stack:
         file = unfinished = stack.enter_context(open_destination(path))
         if compression := compression_of(path):
-            file = stack.enter_context(_compressing(file, compression))
+            from xopen import xopen
+
+            # At the usual levels, compressing would take longer than scoring.
+            packing = xopen(file, "wb", compresslevel=1, threads=0, format=compression)
+            file = stack.enter_context(packing)
         if format == "xlsx" and (compression or not is_plain_file(path)):
             # zipfile goes back over a file that claims to seek, as gzip and `>>` wrongly do.
             file = cast("IO[bytes]", SimpleNamespace(write=file.write, flush=file.flush))
@@ -91,18 +95,3 @@ def _writer_of(
     if format in ("jsonl", "json"):
         return (JsonLinesWriter if format == "jsonl" else JsonArrayWriter)(file, options)
     return DelimitedWriter(file, dialect or _USUAL_DIALECT[format], options)
-
-
-@contextmanager
-def _compressing(file: IO[bytes], compression: str) -> Iterator[IO[bytes]]:
-    from xopen import xopen
-
-    # At the usual levels, compressing would take longer than scoring.
-    stream = xopen(file, "wb", compresslevel=1, threads=0, format=compression)
-    try:
-        yield stream
-    except BaseException:
-        with suppress(OSError):
-            stream.close()
-        raise
-    stream.close()

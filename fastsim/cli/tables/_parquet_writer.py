@@ -23,7 +23,6 @@ from fastsim.cli.tables._json_values import AS_WRITTEN, with_type
 from fastsim.cli.tables._writer import Writer, columns_of
 
 _ROW_GROUP_BYTES = 16 << 20
-_SHORT_VALUE_BYTES = 40
 
 
 class ParquetWriter(Writer):
@@ -61,11 +60,6 @@ class ParquetWriter(Writer):
             self._close_part()
             # Notes on the columns' types would no longer be true.
             self._schema = pa.schema(fields, None if self._parts else self._schema.metadata)
-            self._short = [
-                name
-                for name, column in zip(self._names, columns, strict=True)
-                if column.nbytes <= _SHORT_VALUE_BYTES * len(column)
-            ]
             folder = os.path.dirname(self.unfinished_path) or None
             self._parts.append(tempfile.TemporaryFile(dir=folder))  # noqa: SIM115
             self._open(self._parts[-1])
@@ -91,10 +85,10 @@ class ParquetWriter(Writer):
         return field
 
     def _open(self, file: IO[bytes]) -> None:
-        # For sentences, dictionaries and statistics take time and are of no use.
-        self._writer = pyarrow.parquet.ParquetWriter(
-            file, self._schema, use_dictionary=self._short, write_statistics=self._short
-        )
+        for field in self._schema:
+            with carrying(field.name):
+                pyarrow.parquet.write_metadata(pa.schema([field]), pa.BufferOutputStream())
+        self._writer = pyarrow.parquet.ParquetWriter(file, self._schema)
 
     def _add(self, columns: list[pa.Array]) -> None:
         columns = [_cast(c, field) for c, field in zip(columns, self._schema, strict=True)]
@@ -134,16 +128,15 @@ class ParquetWriter(Writer):
 
 
 def _widened(earlier: pa.Field, later: pa.Field) -> pa.Field:
-    """Where no type holds both, the earlier one stays, and `_cast` sees whether the values fit."""
-    plain = [
-        f.with_type(f.type.value_type) if pa.types.is_dictionary(f.type) else f
-        for f in (earlier, later)
-    ]
-    for fields in ((earlier, later), plain):
-        with suppress(pa.ArrowException):
-            schemas = [pa.schema([field]) for field in fields]
-            return pa.unify_schemas(schemas, promote_options="permissive")[0]
-    return earlier
+    """A type that holds both. A cast to any other could make "007" 7, or drop a struct's field."""
+    fields = [earlier, later]
+    if pa.types.is_dictionary(earlier.type) != pa.types.is_dictionary(later.type):
+        fields = [
+            f.with_type(f.type.value_type) if pa.types.is_dictionary(f.type) else f for f in fields
+        ]
+    with carrying(earlier.name, "differs in type from its earlier rows"):
+        schemas = [pa.schema([field]) for field in fields]
+        return pa.unify_schemas(schemas, promote_options="permissive")[0]
 
 
 def _cast(column: pa.Array, field: pa.Field) -> pa.Array:
@@ -152,8 +145,7 @@ def _cast(column: pa.Array, field: pa.Field) -> pa.Array:
         return column if kind == field.type else pa.nulls(len(column), field.type)
     with carrying(field.name, f"holds both {field.type} and {kind}"):
         result = column.cast(field.type)
-        # Arrow checks casts between numbers, but not that "007" stays "007".
-        is_scalar = not (pa.types.is_nested(kind) or pa.types.is_dictionary(kind))
-        if is_scalar and not pa.types.is_floating(kind) and result.cast(kind) != column:
+        # Arrow checks that a float holds an integer, but not that it holds a decimal.
+        if pa.types.is_decimal(kind) and result.cast(kind) != column:
             raise pa.ArrowInvalid("its values would change")
         return result

@@ -204,8 +204,8 @@ class Reader:
             faults |= not_numbers
         if choice.group:
             groups = as_text(self._values(batch, choice.group, faults))
-        if self._source.format == "parquet":
-            faults |= {at: "not valid UTF-8" for text in texts for at in _invalid_text(text)}
+        if self._source.format == "parquet":  # Its reader takes it on trust that strings are UTF-8.
+            faults |= {at: "not valid UTF-8" for text in texts for at in _invalid_rows(text)}
         return with_faults(replace(batch, texts=texts, gold=gold, groups=groups), faults)
 
     def _texts(self, batch: Batch, column: Column, faults: dict[int, str]) -> pa.Array:
@@ -299,16 +299,11 @@ def _content(batch: Batch, at: int) -> str:
     return b"\t".join(raw).decode(errors="backslashreplace")
 
 
-def _invalid_text(texts: pa.Array) -> list[int]:
-    """Parquet's reader takes it on trust that strings are UTF-8."""
-    try:
-        texts.validate(full=True)
-    except pa.ArrowInvalid:
-        if len(texts) == 1:
-            return [0]
-        half = len(texts) // 2
-        return _invalid_text(texts[:half]) + [half + at for at in _invalid_text(texts[half:])]
-    return []
+def _invalid_rows(texts: pa.Array) -> list[int]:
+    if texts.type == _arrays.TEXT:
+        return list(_arrays.invalid_texts(texts))
+    rows = _arrays.to_integers(texts.value_parent_indices())
+    return [int(rows[at]) for at in _arrays.invalid_texts(texts.flatten())]
 
 
 def _column_order(first: Head, later: Head) -> list[int] | None:

@@ -13,24 +13,33 @@ from numpy.typing import NDArray
 
 from fastsim._reading.encoding import Decoded
 from fastsim._reading.stream import Stream
-from fastsim.cli.tables._arrays import TEXT, from_numpy, from_strings, replace_at
+from fastsim.cli.tables._arrays import (
+    from_numpy,
+    from_offsets,
+    from_strings,
+    invalid_texts,
+    replace_at,
+    to_integers,
+)
 from fastsim.cli.tables._batch import BadRow
 from fastsim.cli.tables._options import Caution, Dialect, FileError, ReadOptions, Spelling
 from fastsim.cli.tables._quotes import last_lines
 
 MAX_RECORD_BYTES = 16 << 20
 _TOO_LONG = f"no line break in {MAX_RECORD_BYTES >> 20} MB, which is the limit for a row"
+_NAME_THE_ENCODING = "(if the file is in another encoding, name it, as in --encoding cp1252)"
 _SAMPLE_BYTES = 1 << 16
 _EXCERPT_BYTES = 200
 
 
 @dataclass(frozen=True)
 class Records:
-    """`texts` is valid UTF-8 without line endings; `bad` is keyed by position."""
+    """`texts` is valid UTF-8 without its line `endings`; `bad` is keyed by position."""
 
     texts: pa.Array
     lines: NDArray[np.int64]
     bad: dict[int, BadRow]
+    endings: pa.Array | None = None
 
     def __len__(self) -> int:
         return len(self.lines)
@@ -40,10 +49,12 @@ class Records:
             return self
         renumbered = np.cumsum(wanted) - 1
         bad = {int(renumbered[at]): row for at, row in self.bad.items() if wanted[at]}
-        return Records(self.texts.filter(from_numpy(wanted)), self.lines[wanted], bad)
+        flags = from_numpy(wanted)
+        endings = None if self.endings is None else self.endings.filter(flags)
+        return Records(self.texts.filter(flags), self.lines[wanted], bad, endings)
 
 
-NO_RECORDS = Records(from_strings([]), np.empty(0, np.int64), {})
+NO_RECORDS = Records(from_strings([]), np.empty(0, np.int64), {}, from_strings([]))
 
 
 class TextFile:
@@ -52,7 +63,7 @@ class TextFile:
     def __init__(self, stream: Stream, options: ReadOptions, notes: list[str]) -> None:
         self._name, self._options, self._notes = stream.name, options, notes
         self._decoded = Decoded(stream, options.encoding)
-        self._ending = "\n"
+        self.ending = "\n"
         self.opening: str | None = None
         chunks = self._noting_encoding()
         # A slow pipe's first line may be a header, which is hard to tell without a second.
@@ -67,7 +78,7 @@ class TextFile:
         old_mac = lone_returns > start.count(b"\n") and not start.endswith(b"\n")
         self._newline = b"\r" if old_mac else b"\n"
         are_windows_lines = 2 * start.count(b"\r\n") > start.count(b"\n")
-        self._ending = "\r" * (are_windows_lines and not old_mac) + self._newline.decode()
+        self.ending = "\r" * (are_windows_lines and not old_mac) + self._newline.decode()
         wanted_part = start.split(self._newline, options.skip_lines)[-1]
         self.sample = (
             wanted_part[:_SAMPLE_BYTES].replace(self._newline, b"\n").decode("utf-8", "replace")
@@ -78,7 +89,7 @@ class TextFile:
     def spelling(self) -> Spelling:
         file = self._decoded
         guessed = self._name if file.is_guess else None
-        return Spelling(file.encoding, file.has_mark, self._ending, self.opening, guessed)
+        return Spelling(file.encoding, file.has_mark, self.ending, self.opening, guessed)
 
     def _noting_encoding(self) -> Iterator[bytes]:
         noted = self._options.encoding or "utf-8"
@@ -99,7 +110,7 @@ class TextFile:
         for chunk in chain(self.chunks, [None]):
             final = chunk is None
             if chunk is None:
-                chunk = self._newline if open_line else b""
+                chunk = self.ending.encode() if open_line else b""
             end = chunk.rfind(self._newline) + 1
             if len(open_line) + (chunk.find(self._newline) if end else 0) > MAX_RECORD_BYTES:
                 # An open quote can't have closed before this line, so its row is bad too.
@@ -143,25 +154,23 @@ class TextFile:
         if not len(ends):
             return NO_RECORDS, block, line
         offsets = np.r_[0, breaks[ends] + 1]
-        buffers = [None, pa.py_buffer(offsets), pa.py_buffer(block)]
-        records = pa.Array.from_buffers(TEXT, len(ends), buffers)
-        texts, bad = self.validated(pc.ascii_rtrim(records, "\r\n").view(pa.large_binary()))
+        trimmed = pc.ascii_rtrim(from_offsets(block, offsets), "\r\n")
+        texts, bad = self.validated(trimmed)
         for number, reason in broken.items():
             at = int(np.searchsorted(ends, number))
             bad.setdefault(at, BadRow(reason, texts[at].as_py()))
         lines = line + np.r_[0, ends + 1]
-        return Records(texts, lines[:-1], bad), block[offsets[-1] :], int(lines[-1])
+        text_ends = offsets[:-1] + to_integers(pc.binary_length(trimmed))
+        endings_and_texts = from_offsets(block, np.c_[text_ends, offsets[1:]].ravel())
+        endings = endings_and_texts.take(from_numpy(2 * np.arange(len(ends))))
+        return Records(texts, lines[:-1], bad, endings), block[offsets[-1] :], int(lines[-1])
 
     def validated(self, records: pa.Array) -> tuple[pa.Array, dict[int, BadRow]]:
-        """Bytes as text, and the records that were not valid."""
-        try:
-            return records.cast(TEXT), {}
-        except pa.ArrowInvalid:
-            advice = "if the file is in another encoding, name it with --encoding"
+        """The records as valid text, and those that were not."""
         bad, repairs, encoding = {}, {}, self._decoded.encoding
-        for at, record in enumerate(records.to_pylist()):
-            if (text := record.decode(errors="replace")).encode() != record:
-                shown, repairs[at] = record.decode(errors="backslashreplace"), text
-                own = record if encoding == "utf-8" else None
-                bad[at] = BadRow(f"not valid {encoding.upper()} ({advice})", shown, own)
-        return replace_at(records.view(TEXT), repairs), bad
+        for at, record in invalid_texts(records).items():
+            shown = record.decode(errors="backslashreplace")
+            own = record if encoding == "utf-8" else None
+            bad[at] = BadRow(f"not valid {encoding.upper()} {_NAME_THE_ENCODING}", shown, own)
+            repairs[at] = record.decode(errors="replace")
+        return replace_at(records, repairs), bad

@@ -4,14 +4,11 @@ from __future__ import annotations
 
 import json
 import os
-import shutil
-import tempfile
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack
 from typing import IO
 
 from fastsim.cli.tables._batch import Batch
-from fastsim.cli.tables._destination import is_plain_file, open_destination
+from fastsim.cli.tables._destination import open_destination
 
 
 class Rejects(ExitStack):
@@ -25,7 +22,7 @@ class Rejects(ExitStack):
 
     def add(self, batch: Batch) -> None:
         if self._file is None:
-            self._file = self.enter_context(self._spooled())
+            self._file = self.enter_context(open_destination(self.path))
         for at, row in sorted(batch.bad.items()):
             content = row.content
             if batch.spelling.guessed:
@@ -40,16 +37,6 @@ class Rejects(ExitStack):
             text = json.dumps(entry, ensure_ascii=False) + "\n"
             self._file.write(text.encode(errors="backslashreplace"))
         self.count += len(batch.bad)
-
-    @contextmanager
-    def _spooled(self) -> Iterator[IO[bytes]]:
-        """The rows wait in a file with no name, so a killed run leaves nothing behind."""
-        folder = os.path.dirname(os.path.abspath(self.path)) if is_plain_file(self.path) else None
-        with tempfile.TemporaryFile(dir=folder) as spool:
-            yield spool
-            spool.seek(0)
-            with open_destination(self.path) as file:
-                shutil.copyfileobj(spool, file)
 
     def remove_stale(self) -> None:
         """After a clean run, an earlier run's rejects would be taken for this one's."""

@@ -71,8 +71,12 @@ class _TextWriter(Writer):
         self._file.write(data)
         self._file.flush()
 
-    def _emit(self, *parts: pa.Array | str) -> None:
-        self._put(joined_bytes(concatenate(*parts, self._spelling.newline)))
+    def _emit(self, *parts: pa.Array | str, own: Batch | None = None) -> None:
+        """The rows of an `own` batch end as they did, unless that mixes CR alone with LF."""
+        ending = self._spelling.newline
+        if own and own.endings and own.spelling.newline[-1] == ending[-1]:
+            ending = own.endings
+        self._put(joined_bytes(concatenate(*parts, ending)))
 
 
 class DelimitedWriter(_TextWriter):
@@ -107,7 +111,8 @@ class DelimitedWriter(_TextWriter):
                 cells.append(rounded.fill_null(literal("nan")))
             else:
                 cells.append(self._cell(name, column, batch, is_echo=name not in self._carried))
-        self._emit(*[part for cell in cells for part in (self._delimiter, cell)][1:])
+        parts = [part for cell in cells for part in (self._delimiter, cell)][1:]
+        self._emit(*parts, own=batch if self._is_own(batch) else None)
 
     def _cells_of(self, batch: Batch, *, is_alone: bool) -> list[pa.Array]:
         if not self._is_own(batch):
@@ -184,12 +189,12 @@ class JsonLinesWriter(_TextWriter):
         for name in members.keys() & batch.misfits.keys():
             raise self._name_taken(batch.misfits[name], name)
         if not members:
-            self._emit(self._objects(batch))
+            self._emit(self._objects(batch), own=batch)
             return
         unclosed = pc.binary_slice(self._objects(batch).view(pa.large_binary()), 0, -1)
         unclosed = pc.ascii_rtrim_whitespace(unclosed.view(batch.verbatim.type))
         comma = pc.if_else(pc.ends_with(unclosed, "{"), literal(""), literal(", "))
-        self._emit(unclosed, comma, *_member_parts(members), "}")
+        self._emit(unclosed, comma, *_member_parts(members), "}", own=batch)
 
 
 class JsonArrayWriter(JsonLinesWriter):
@@ -200,7 +205,7 @@ class JsonArrayWriter(JsonLinesWriter):
     def _objects(self, batch: Batch) -> pa.Array:
         return batch.verbatim
 
-    def _emit(self, *parts: pa.Array | str) -> None:
+    def _emit(self, *parts: pa.Array | str, own: Batch | None = None) -> None:
         if not self._is_open:
             self._put(b"[")
         items = concatenate("," + (self._spelling.opening or self._spelling.newline), *parts)

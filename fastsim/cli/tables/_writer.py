@@ -14,6 +14,7 @@ from fastsim.cli.tables._arrays import (
     TEXT,
     from_bytes,
     from_numpy,
+    invalid_texts,
     null_unless,
     unchunked,
 )
@@ -77,10 +78,10 @@ class Writer:
         """Bytes are text or base64, as their first rows need, and never some of each."""
         with carrying(name):
             if column.type in (pa.binary(), pa.large_binary()) and column.null_count < len(column):
-                if self._are_text.setdefault(name, _is_utf8(column)):
+                if self._are_text.setdefault(name, not invalid_texts(column)):
                     return convert(column.cast(TEXT))
                 encoded = [base64.b64encode(value or b"") for value in column.to_pylist()]
-                column = null_unless(column.is_valid(), from_bytes(encoded).view(TEXT))
+                column = null_unless(column.is_valid(), from_bytes(encoded))
             return convert(column)
 
     def _name_taken(self, place: str, name: str) -> FileError:
@@ -96,13 +97,6 @@ class Writer:
             if count > 1:
                 raise FileError(f"{count} columns are called {name!r}, which {format} can't hold")
         return list(names)
-
-
-def _is_utf8(column: pa.Array) -> bool:
-    try:
-        return column.cast(TEXT) is not None
-    except pa.ArrowInvalid:
-        return False
 
 
 def _as_arrow(values: Any) -> pa.Array:

@@ -31,6 +31,8 @@ from fastsim.cli.tables._xlsx_writer import XlsxWriter, cell_text
 _LEFT_OUT = re.compile(r"calcChain\.xml$|vbaProject")
 _NAMES_CELLS = re.compile(r"/charts/chart[^/]*\.xml$|/pivotCacheDefinition[^/]*\.xml$")
 _FORMULA_TAGS = ("{*}f", "{*}formula", "{*}formula1", "{*}formula2", "{*}definedName")
+# A chart's copies of its cells, which would keep the dropped rows.
+_CHART_CACHES = ("{*}numCache", "{*}strCache", "{*}multiLvlStrCache")
 _ROWS_GO_HERE = "fastsim-rows"
 
 
@@ -130,11 +132,11 @@ class _Copy(ExitStack):
 
     def _move_formulas(self, root: Element, *, in_sheet: bool) -> None:
         """Those outside cells: of rules, names, links, charts and pivot tables."""
-        for element in root.iter(*_FORMULA_TAGS):
-            if element.text:
-                element.text = self._shift.formula(
-                    element.text, in_sheet=in_sheet, is_rule=True
-                ).text
+        for element in list(root.iter(*_FORMULA_TAGS)):
+            moved = self._shift.formula(element.text or "", in_sheet=in_sheet, is_rule=True)
+            element.text = moved.text
+            for cache in list(element.itersiblings(*_CHART_CACHES)) if moved.is_stale else ():
+                _remove(cache)
         for link in root.iterfind(".//{*}hyperlink[@location]"):
             if not link.get(f"{{{REL_NS}}}id"):
                 link.set(
@@ -144,11 +146,15 @@ class _Copy(ExitStack):
         for pivot in root.iterfind(".//{*}worksheetSource[@ref]"):
             if pivot.get("sheet") == self._shift.sheet:
                 pivot.set("ref", self._shift.area(pivot.get("ref")))
+        if self._shift.dropped and root.find(".//{*}worksheetSource") is not None:
+            root.set("refreshOnLoad", "1")  # A pivot table counts its own copy of the rows.
 
     def _edit_own_sheet(self, name: str) -> None:
         """With the tables, comments and pictures that lie on it."""
         sheet, links = self._part(name), get_rels_path(name)
         self._move_areas(sheet)
+        for page_break in sheet.iterfind("{*}rowBreaks/{*}brk[@id]"):  # Its id is the row above it.
+            page_break.set("id", str(self._shift.row(int(page_break.get("id")) + 1) - 1))
         if links not in self._book.valid_files:
             return
         used = {link.get(f"{{{REL_NS}}}id") for link in sheet.iter(MAIN + "hyperlink")}

@@ -2,6 +2,7 @@
 
 import csv
 import datetime
+import decimal
 import subprocess
 import sys
 from pathlib import Path
@@ -92,7 +93,20 @@ def test_a_column_that_only_the_first_shard_requires(run):
     assert scored(run, shards(first, pairs(n=[None, 2])))["n"].to_pylist() == [1, None, 2]
 
 
-@pytest.mark.parametrize("values", [([1], ["007"]), ([2**60 + 1], [0.5])])
+@pytest.mark.parametrize(
+    "values",
+    [
+        ([1], ["007"]),
+        ([2**60 + 1], [0.5]),
+        ([True], [2.5]),
+        ([[1]], [["007"]]),
+        ([{"a": 1}], [{"a": "07", "b": 2}]),
+        ([1], categories("0", 1, pa.int8())),
+        ([decimal.Decimal("12345678901234567.89")], [0.5]),
+        (NANOSECONDS, NANOSECONDS.cast(pa.timestamp("ns", "Asia/Tokyo"))),
+    ],
+    ids=range(8),
+)
 def test_shards_that_no_type_fits_name_the_column(run, values):
     given = shards(*(pairs(code=column) for column in values))
     assert "'code'" in run("score", given, "-o", "o.parquet").error
@@ -137,6 +151,34 @@ def test_infinite_dates_are_spelt_out(run):
 def test_what_json_cannot_hold_names_the_column(run):
     pq.write_table(pairs(ratio=[float("inf")]), "a.parquet")
     assert "'ratio'" in run("score", "a.parquet", "-o", "o.jsonl").error
+
+
+def write_arrow(table):
+    with pa.ipc.new_file("a.arrow", table.schema) as writer:
+        writer.write_table(table)
+
+
+@pytest.mark.parametrize(
+    "column", [pa.array([(1, 2, 3)], pa.month_day_nano_interval()), pa.array([{}], pa.struct([]))]
+)
+def test_what_parquet_cannot_hold_names_the_column(run, column):
+    write_arrow(pairs(odd=column))
+    assert "'odd'" in run("score", "a.arrow", "-o", "o.parquet").error
+
+
+def test_a_run_end_encoded_column_is_carried_or_refused(run):
+    write_arrow(pairs(shop=pa.RunEndEncodedArray.from_arrays([2], ["north"])))
+    outcome = run("dedupe", "a.arrow", "--column", "text1")
+    if outcome.status:
+        assert "a newer one may" in outcome.error
+    else:
+        assert outcome.out == "text1,text2,shop\nA b.,C d.,north\n"
+
+
+def test_an_interval_is_not_carried_as_its_bytes(run):
+    duckdb.sql("select 'A b.' text1, 'A b.' text2, interval 3 day wait").write_parquet("a.parquet")
+    assert "'wait'" in run("score", "a.parquet", "-o", "o.parquet").error
+    assert run("score", "a.parquet", "--scores-only").out == "5.0000\n"
 
 
 def test_bytes_are_all_text_or_all_base64(run):

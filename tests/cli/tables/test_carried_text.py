@@ -201,3 +201,40 @@ def test_a_small_file_may_not_fill_the_memory_but_may_stream(run, monkeypatch):
     Path("a.tsv.gz").write_bytes(gzip.compress(ROW * 5000))
     assert "unpacks to over 200 times" in run("dedupe", "a.tsv.gz", "--column", "1").error
     assert run("score", "a.tsv.gz", "-o", "o.tsv").status == 0
+
+
+@pytest.mark.parametrize(
+    ("name", "rows"),
+    [
+        ("a.csv", [b"id,text\n", b'1,"It\nrains."\r\n', b"2,We left.\r\r\n", b"3,Call me.\r\n"]),
+        ("a.txt", [b"It rains.\r\n", b"We left.\n", b"Call me.\n"]),
+        ("a.jsonl", [b'{"text": "It rains."}\r\n', b'{"text": "Call me."}\n']),
+    ],
+)
+def test_each_row_keeps_its_own_line_ending(run, name, rows):
+    Path(name).write_bytes(b"".join([*rows[:2], rows[1], *rows[2:]]))
+    assert run("dedupe", name).out.encode() == b"".join(rows)
+
+
+def test_an_added_column_comes_before_each_rows_own_ending(run):
+    Path("a.csv").write_bytes(b"id,text\r\n1,It rains.\n2,We left.\r\n3,Call me.")
+    expected = "id,text,group\r\n1,It rains.,1\n2,We left.,2\r\n3,Call me.,3\r\n"
+    assert run("dedupe", "a.csv", "--groups").out == expected
+
+
+def test_shards_never_mix_carriage_returns_with_line_feeds(run):
+    Path("1.csv").write_bytes(b"id,text\n1,It rains.\n")
+    Path("2.csv").write_bytes(b"id,text\r2,We left.\r")
+    assert run("dedupe", "1.csv", "2.csv").out == "id,text\n1,It rains.\n2,We left.\n"
+
+
+def test_a_named_encoding_of_seven_bits_is_decoded(read):
+    content = "猫が寝る\tIt is so.\n".encode("iso2022_jp")
+    assert read("a.tsv", content, encoding="iso2022_jp").texts == [("猫が寝る", "It is so.")]
+
+
+@pytest.mark.parametrize("number", ["1e400", "-2.5E-400"])
+def test_a_number_past_the_range_of_floats_stays_text(run, number):
+    write_lines("a.jsonl", [f'{{"text": "It rains.", "n": {number}, "m": 0.0e-100}}'])
+    run("dedupe", "a.jsonl", "-o", "o.parquet")
+    assert pq.read_table("o.parquet").to_pylist() == [{"text": "It rains.", "n": number, "m": 0}]

@@ -87,6 +87,28 @@ def test_nothing_of_a_dropped_row_stays_in_the_file(run, tickets):
     assert [word for word in (TEXTS[1], "note 4", "example.com/4") if word in everything] == []
 
 
+def test_a_chart_forgets_the_dropped_rows_and_a_page_break_moves_up(run):
+    with xlsxwriter.Workbook("a.xlsx") as book:
+        sheet, chart = book.add_worksheet("S"), book.add_chart({"type": "bar"})
+        sheet.write_column("A1", ["text", *TEXTS])
+        sheet.write_column("B1", ["n", 1, 2, 3, 4])
+        chart.add_series({"name": "=S!$B$1", "categories": "=S!$A$2:$A$5", "values": "=S!B2:B5"})
+        sheet.insert_chart("D1", chart)
+        sheet.set_h_pagebreaks([2, 4])
+    assert [page.id for page in deduped(run, "a.xlsx").active.row_breaks.brk] == [2, 3]
+    assert TEXTS[1] not in part("xl/charts/chart1.xml")
+    assert "<c:v>n</c:v>" in part("xl/charts/chart1.xml")
+
+
+def test_a_pivot_table_is_counted_again(run, tickets):
+    name = "xl/pivotCache/pivotCacheDefinition1.xml"
+    source = '<cacheSource><worksheetSource ref="A2:E6" sheet="My tickets"/></cacheSource>'
+    with zipfile.ZipFile(tickets, "a") as archive:
+        archive.writestr(name, f"<pivotCacheDefinition>{source}</pivotCacheDefinition>")
+    deduped(run, tickets)
+    assert 'refreshOnLoad="1"' in part(name) and 'ref="A2:E5"' in part(name)
+
+
 def test_an_added_column_joins_the_table(run, tickets):
     sheet = deduped(run, tickets, "--groups")["My tickets"]
     assert [cell.value for cell in sheet["F"]] == [None, "group", 1, 1, 3, 4]
