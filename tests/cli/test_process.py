@@ -92,7 +92,7 @@ SIGNAL_MIDWAY = """
 import itertools, os
 from fastsim.cli import _score
 score, calls = _score.score_batch, itertools.count()
-_score.score_batch = lambda *given: next(calls) == 5 and os.kill(os.getpid(), {}) or score(*given)
+_score.score_batch = lambda *a, **k: next(calls) == 5 and os.kill(os.getpid(), {}) or score(*a, **k)
 """
 FULL_DISK = "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (30_000, 30_000))"
 

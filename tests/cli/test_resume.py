@@ -15,7 +15,7 @@ class Scorer:
 
     rows, stop_after = 0, None
 
-    def __call__(self, model, batch, *options):
+    def __call__(self, model, batch, *options, **named):
         if self.stop_after is not None and self.rows > self.stop_after:
             self.rows, self.stop_after = 0, None
             raise KeyboardInterrupt
