@@ -11,7 +11,7 @@ from fastsim._native import _core
 
 NEIGHBOURS = 10
 # How many entries of the inverted index one record may visit.
-_BUDGET = 10_000
+BUDGET = 10_000
 _CROWD_FROM = 3
 
 
@@ -48,9 +48,9 @@ def find_candidates(records: Records, wanted: Ids, workers: int) -> Candidates:
 
 def _neighbours(records: Records, vectors: sparse.csr_matrix, workers: int) -> Ids:
     if records.is_one_table:
-        return _core.block_rows(vectors, vectors, NEIGHBOURS + 1, _BUDGET, workers).astype(np.int64)
+        return _core.block_rows(vectors, vectors, NEIGHBOURS + 1, BUDGET, workers).astype(np.int64)
     left, right = vectors[: records.split], vectors[records.split :]
     del vectors
-    ahead = _core.block_rows(left, right, NEIGHBOURS, _BUDGET, workers)
-    back = _core.block_rows(right, left, NEIGHBOURS, _BUDGET, workers)
+    ahead = _core.block_rows(left, right, NEIGHBOURS, BUDGET, workers)
+    back = _core.block_rows(right, left, NEIGHBOURS, BUDGET, workers)
     return np.concatenate([np.where(ahead < 0, -1, ahead + records.split), back]).astype(np.int64)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow.compute as pc
 
-from fastsim._linking.arrays import Flags, Floats, Ids, places_within
+from fastsim._linking.arrays import Floats, Ids, places_within
 from fastsim._linking.candidates import Candidates
 from fastsim._linking.records import Records
 from fastsim._native import _core
@@ -34,7 +34,6 @@ OF_ROWS = (
 OF_FIELDS = ("most_found", "least_found", "equal", "shared")
 
 _WORDS_AT_ONCE = 2_000_000
-_AGREES = 0.7
 
 
 class _Found(NamedTuple):
@@ -51,11 +50,11 @@ def width(field_count: int) -> int:
     return len(OF_ROWS) + field_count * len(OF_FIELDS)
 
 
-def agreed_fields(records: Records, i: Ids, j: Ids) -> Flags:
-    """By pair and field."""
+def field_agreements(records: Records, i: Ids, j: Ids) -> Floats:
+    """From 0 to 1 by pair and field, or NaN where a cell is blank."""
     evidence = gather_evidence(records, Candidates(i, j, np.zeros(len(i)), np.zeros(len(i))), 1)
-    most, least = (evidence[:, len(OF_ROWS) + at :: len(OF_FIELDS)] for at in (0, 1))
-    return np.asarray((most + least) / 2 + 0.5 >= _AGREES)
+    most, least, equal = (evidence[:, len(OF_ROWS) + at :: len(OF_FIELDS)] for at in range(3))
+    return np.where(equal == 0, np.nan, (most + least) / 2 + 0.5).astype(np.float32)
 
 
 def gather_evidence(records: Records, pairs: Candidates, workers: int) -> Floats:

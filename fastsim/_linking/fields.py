@@ -16,6 +16,7 @@ from fastsim._linking.tables import TEXT, Columns, row_count
 On: TypeAlias = Any
 
 _WORDY = ("text", "name", "address")
+_BOOKKEEPING_NAMES = {"created", "updated", "modified", "inserted", "imported"}
 _LEAST_OVERLAP = 0.2
 _PROFILE_CELLS = 20_000
 
@@ -99,9 +100,14 @@ def _named_pairs(on: On) -> list[tuple[tuple[str, ...], tuple[str, ...]]]:
 
 
 def _profiles(columns: Columns) -> list[_Profile]:
-    """Less blank columns, and those that only number the rows."""
+    """Less blank columns, and those that only number the rows or say when they were written."""
     profiles = (_Profile(name, cells) for name, cells in columns.items())
-    return [p for p in profiles if len(columns) == 1 or p.words and not _counts_rows(p, columns)]
+    return [
+        p
+        for p in profiles
+        if len(columns) == 1
+        or (p.words and not p.label & _BOOKKEEPING_NAMES and not _counts_rows(p, columns))
+    ]
 
 
 def _counts_rows(profile: _Profile, columns: Columns) -> bool:

@@ -124,7 +124,12 @@ def _is_compact(cells: pa.Array) -> bool:
 
 
 def _dates(cells: pa.Array) -> Floats:
-    _, year, month, day, is_ambiguous = _read_values(cells).T
+    amounts, year, month, day, is_ambiguous = _read_values(cells).T
+    # A spreadsheet's count of days. Smaller numbers are more likely to be years.
+    is_serial = (amounts > 3000) & (amounts < 100_000)
+    dates = np.datetime64("1899-12-30") + amounts[is_serial].astype("timedelta64[D]")
+    for part, take in ((year, pc.year), (month, pc.month), (day, pc.day)):
+        part[is_serial] = take(pa.array(dates))
     # Other cells of the column, such as 25/12/1980, tell which comes first.
     day_first, month_first = (
         pc.sum(pc.match_substring_regex(cells, pattern), min_count=0).as_py()

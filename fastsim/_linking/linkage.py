@@ -9,13 +9,14 @@ from fastsim._engine.runtime import check_fits
 from fastsim._linking.arrays import Floats, Ids, places_within, positions_in
 from fastsim._linking.candidates import pair_keys
 from fastsim._linking.comparison import Comparison
-from fastsim._linking.evidence import agreed_fields
+from fastsim._linking.evidence import field_agreements
 from fastsim._linking.groups import group_records
 
 #: Left rows, right rows, and the chance of each pair.
 Links: TypeAlias = tuple[Ids, Ids, Floats]
 
 _BYTES_A_LINK = 64
+_AGREES = 0.7
 
 
 class Linkage:
@@ -72,7 +73,7 @@ class Linkage:
         left, right = self._records.ids
         ends = left[np.asarray(i, np.int64)], right[np.asarray(j, np.int64)]
         names = np.array([field.name for field in self._records.fields])
-        return [names[row].tolist() for row in agreed_fields(self._records, *ends)]
+        return [names[row].tolist() for row in field_agreements(self._records, *ends) >= _AGREES]
 
     def _pair_off(self, at: Ids) -> tuple[Ids, Ids, Ids]:
         """The best pairs go first. Identical rows are taken in their order."""

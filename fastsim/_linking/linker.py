@@ -11,6 +11,7 @@ from fastsim._linking.linkage import Linkage, Links, checked_chance
 from fastsim._linking.linker_file import Fitted, load_linker, save_linker
 from fastsim._linking.records import Records
 from fastsim._linking.tables import Columns, Table, read_table
+from fastsim._linking.unrelated import related_fields
 from fastsim._storage import PathLike
 
 
@@ -95,6 +96,8 @@ class Linker:
         workers, tables = resolve_workers(self.workers), self._read(left, right)
         fields = choose_fields(*tables, self.on)
         records = Records(*tables, fields)
+        if self.on is None and (related := related_fields(records, workers)) != fields:
+            fields, records = related, Records(*tables, related)
         labels = Labels.none() if labelled is None else Labels.read(labelled, records)
         compared = Comparison(records, labels, workers)
         self._fitted = Fitted(fields, estimate_weights(compared), labels)

@@ -8,7 +8,7 @@ import pyarrow.compute as pc
 from scipy import sparse
 
 from fastsim._engine.texts import as_batch
-from fastsim._linking.arrays import Floats, Ids
+from fastsim._linking.arrays import Flags, Floats, Ids
 from fastsim._linking.fields import Field, joined
 from fastsim._linking.kinds import SHORT_CREDITS, Cells, read_cells
 from fastsim._linking.tables import TEXT, Columns
@@ -65,14 +65,22 @@ class Records:
         self.has_digit = has_digit.to_numpy(zero_copy_only=False)[self.words]
         sizes = np.bincount(cell, minlength=len(self) * len(lists))
         self.damping = np.minimum(1, _FULL_CELL / np.maximum(sizes, 1)).reshape(-1, len(lists))
-        shape = len(self), len(self.vocabulary)
-        damping = self.damping.ravel()[cell].astype(np.float32)
-        self._word_counts = sparse.csr_matrix((damping, (record, self.words)), shape)
-        self.rarities = _rarity(self._word_counts)[self.words]
-        self.weights = self.rarities * damping
+        self.rarities = _rarity(self._word_counts(slice(None)))[self.words]
+        self.weights = self.rarities * self.damping.ravel()[cell].astype(np.float32)
 
-    def word_vectors(self) -> sparse.csr_matrix:
-        return _unit_tf_idf(self._word_counts.copy())
+    def word_records(self) -> Ids:
+        """The record that each of `words` belongs to."""
+        return np.repeat(np.arange(len(self)), np.diff(self.starts))
+
+    def word_vectors(self, of_fields: Flags | None = None) -> sparse.csr_matrix:
+        """TF-IDF of the words in all fields, or in some."""
+        at = slice(None) if of_fields is None else of_fields[self.word_fields]
+        return _unit_tf_idf(self._word_counts(at))
+
+    def _word_counts(self, at: slice | Flags) -> sparse.csr_matrix:
+        records, shape = self.word_records()[at], (len(self), len(self.vocabulary))
+        damping = self.damping[records, self.word_fields[at]].astype(np.float32)
+        return sparse.csr_matrix((damping, (records, self.words[at])), shape)
 
     def gram_vectors(self) -> sparse.csr_matrix:
         """TF-IDF of the runs of three characters in each record."""

@@ -68,6 +68,7 @@ def test_on_chooses_the_columns(on):
         ("number", ["3 kg", "1.5 kg", "9 kg"], ["200 g", "1500 g"]),
         ("date", ["2001-02-03", "1999-11-30", "1987-05-06"], ["1 May 1950", "30 Nov 1999"]),
         ("date", ["20010203", "19991130", "19870506"], ["05/01/1950", "11/30/1999"]),
+        ("date", ["36925", "36494", "31903"], ["1 May 1950", "30 Nov 1999"]),
         ("phone", ["212-555-0100", "415-555-0142"], ["+1 303 555 0177", "(415) 555 0142 x12"]),
         ("address", ["4 Elm Road", "17 North Oak Street"], ["9 Elm Rd", "17 N Oak St."]),
         ("name", ["Globex", "Straße & Söhne"], ["Initech", "STRASSE SOHNE"]),
@@ -95,6 +96,18 @@ def test_each_kind_is_compared_by_what_it_is(kind, left, right):
 def test_made_up_tables(case, least):
     tables = make_tables(case)
     assert f1(pairs(fastsim.link(tables.left, tables.right)), tables.links()) >= least
+
+
+def test_columns_that_only_share_a_name_are_left_out(monkeypatch):
+    monkeypatch.setattr("fastsim._linking.unrelated._SAMPLE", 40)
+    tables, rng = make_tables(Case("companies", 60, columns=1, seed=7)), np.random.default_rng(0)
+    for table in tables[:2]:
+        table["seen"] = (np.datetime64("2015-01-01") + rng.integers(3000, size=60)).astype(str)
+        table["ref"] = [f"A{number}" for number in rng.integers(10**6, size=60)]
+        table["updated_by"] = rng.choice(["ann", "bo"], 60)
+    linker = fastsim.Linker()
+    assert f1(pairs(linker.fit_compare(*tables[:2]).links()), tables.links()) > 0.9
+    assert [field.name for field in linker.fields_] == ["name"]
 
 
 def test_tables_with_nothing_in_common_get_no_links():
@@ -134,6 +147,15 @@ def test_threads_do_not_change_the_result():
     tables = make_tables(Case("papers", 150, seed=7))[:2]
     for one, several in zip(*(fastsim.link(*tables, workers=n) for n in (1, 3)), strict=True):
         np.testing.assert_array_equal(one, several)
+
+
+def test_working_in_pieces_does_not_change_the_result(monkeypatch):
+    tables = make_tables(Case("products", 60, seed=7))[:2]
+    whole = fastsim.link(*tables)
+    monkeypatch.setattr("fastsim._linking.records._ROWS_AT_ONCE", 50)
+    monkeypatch.setattr("fastsim._linking.comparison._ROWS_AT_ONCE", 50)
+    monkeypatch.setattr("fastsim._linking.evidence._WORDS_AT_ONCE", 5000)
+    np.testing.assert_allclose(fastsim.link(*tables), whole, atol=1e-4)
 
 
 def test_the_fields_that_agreed_are_named():
