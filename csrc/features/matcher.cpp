@@ -1,0 +1,33 @@
+// The matcher's answers for a pair: how alike, whether the same, and whether each says the other.
+#include "matcher/comparison.hpp"
+
+namespace fastsim {
+namespace {
+
+static_assert(TextLimits().tokens <= matcher::kMostUnits);
+
+class MatcherGroup {
+  public:
+    using Scratch = matcher::Comparison;
+
+    explicit MatcherGroup(Plan& plan) : reading_(plan.layer<matcher::ReadingLayer>()) {}
+
+    std::vector<std::string> columns() const {
+        return {"matcher_score", "matcher_same", "matcher_left_covered", "matcher_right_covered"};
+    }
+
+    void compute(const Document& a, const Document& b, Scratch& scratch, float* row) const {
+        const matcher::Answers answers =
+            scratch.compare(reading_->network, a[reading_], b[reading_]);
+        row[0] = answers.score, row[1] = answers.same_logit;
+        row[2] = answers.covered_logits[0], row[3] = answers.covered_logits[1];
+    }
+
+  private:
+    Layer<matcher::ReadingLayer> reading_;
+};
+
+FASTSIM_FEATURE_GROUP(MatcherGroup, "matcher");
+
+}  // namespace
+}  // namespace fastsim

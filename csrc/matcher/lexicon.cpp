@@ -1,0 +1,33 @@
+#include "matcher/lexicon.hpp"
+
+#include <algorithm>
+
+namespace fastsim::matcher {
+namespace {
+
+constexpr float kLeastWeight = 1e-3f, kMostWeight = 16;
+constexpr uint16_t kMostPhraseTokens = 8;
+
+}  // namespace
+
+Lexicon::Lexicon(const Arrays& arrays)
+    : words(arrays.get<uint8_t>("words")),
+      keys_(arrays.get<uint32_t>("relations/keys")),
+      relations_(arrays.get<uint8_t>("relations/bits", keys_.size())) {
+    check(words.size() >= kFirstNoise + kNoiseCount && words.size() <= UINT16_MAX,
+          "it has too few words, or too many");
+    records_ = reinterpret_cast<const Record*>(
+        arrays.matrix<uint64_t>("records", words.size(), sizeof(Record) / 8).data);
+    for (size_t id = 0; id < words.size(); ++id) {
+        const Record& record = records_[id];
+        check(record.weight >= kLeastWeight && record.weight <= kMostWeight &&
+                  record.phrase_tokens <= kMostPhraseTokens,
+              "a record is out of range");
+    }
+    const size_t slots = keys_.size();
+    check(
+        slots && !(slots & (slots - 1)) && std::find(keys_.begin(), keys_.end(), 0u) != keys_.end(),
+        "its table of relations has a bad size, or is full");
+}
+
+}  // namespace fastsim::matcher

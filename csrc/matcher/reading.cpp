@@ -1,0 +1,24 @@
+#include "matcher/reading.hpp"
+
+#include "simd/short_cosines.hpp"
+
+namespace fastsim::matcher {
+
+void Reading::assign(const Lexicon& lexicon, const Text& text) {
+    static constexpr Record kZeros{};
+    units.assign(lexicon, text);
+    if (records.size() < size() + simd::kCosineTile) {
+        records.resize(size() + simd::kCosineTile);
+        contexts.resize(records.size() * kContextSize);
+    }
+    for (size_t i = 0; i < size(); ++i) records[i] = units[i].record;
+    std::fill_n(records.begin() + size(), simd::kCosineTile, &kZeros);
+    sum = sum_vectors({records.data(), size()}, vector);
+    sum_contexts({records.data(), size()}, lexicon[kEdge], contexts.data());
+}
+
+float text_cosine(const Reading& a, const Reading& b) {
+    return static_cast<float>(simd::short_dot(a.vector, b.vector, kDimensions)) * kCosineScale;
+}
+
+}  // namespace fastsim::matcher

@@ -1,0 +1,42 @@
+// What the matcher works out once a text.
+#pragma once
+
+#include "engine/plan.hpp"
+#include "matcher/network.hpp"
+#include "matcher/units.hpp"
+#include "matcher/vectors.hpp"
+#include "simd/aligned.hpp"
+
+namespace fastsim::matcher {
+
+// Meant to be reused. It points into the text.
+struct Reading {
+    void assign(const Lexicon& lexicon, const Text& text);
+
+    size_t size() const { return units.size(); }
+    const int16_t* context(size_t unit) const { return contexts.data() + unit * kContextSize; }
+
+    alignas(64) int8_t vector[kDimensions];  // of the whole text
+    VectorSum sum;
+    Units units;
+    std::vector<const Record*> records;  // of the units, then of zeros up to a whole tile
+    simd::Aligned<int16_t> contexts;
+};
+
+float text_cosine(const Reading& a, const Reading& b);
+
+class ReadingLayer {
+  public:
+    using Data = Reading;
+
+    explicit ReadingLayer(Plan& plan) : network(plan.resource<Network>()) {}
+
+    void prefetch(const Text& text) const { network.lexicon.words.prefetch_all(text.tokens()); }
+    void analyse(const Document& text, Reading& reading) const {
+        reading.assign(network.lexicon, text);
+    }
+
+    const Network& network;
+};
+
+}  // namespace fastsim::matcher

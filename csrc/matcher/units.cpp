@@ -1,0 +1,176 @@
+#include "matcher/units.hpp"
+
+#include "base/ascii.hpp"
+#include "matcher/vectors.hpp"
+
+namespace fastsim::matcher {
+namespace {
+
+constexpr size_t kLongestPieced = 32, kLongestPiece = 14, kShortestInnerWord = 4;
+constexpr size_t kLongestAcronym = 6;
+constexpr int32_t kUnknown = Vocabulary::kUnknown;
+
+// The third condition of values::read_value().
+bool touches_joiner(const char* after) {
+    if (FASTSIM_LIKELY(*after == ' ')) return false;
+    return is_one_of(*after, "#+") || (is_one_of(*after, "-_/.@:") && after[1] != ' ');
+}
+
+// "WHO" and "US" have records of their own, unless the words around them are shouted too.
+int32_t acronym_at(const Lexicon& lexicon, const Text& text, size_t at) {
+    const Span<Token> tokens = text.tokens();
+    const auto is_shouted = [&](size_t i) {
+        return i < tokens.size() && tokens[i].size > 1 && is_upper(text.normal(tokens[i])[1]);
+    };
+    if (tokens[at].size > kLongestAcronym || !is_shouted(at)) return kUnknown;
+    if (is_shouted(at - 1) || is_shouted(at + 1)) return kUnknown;
+    return lexicon.words.find(hash_padded(text.normal(tokens[at])));
+}
+
+// Takes the longest known start again and again, as WordPiece does. Returns the number of pieces.
+size_t find_pieces(const Lexicon& lexicon, std::string_view word, uint16_t* pieces) {
+    char buffer[2 + kLongestPieced + 16] = {};
+    word = word.substr(0, kLongestPieced);
+    char* rest = std::copy(word.begin(), word.end(), buffer + 2) - word.size();
+    size_t count = 0;
+    for (size_t left = word.size(); left && count + 1 < kMostParts;) {
+        const bool is_first = left == word.size();
+        rest[-2] = rest[-1] = '#';
+        size_t size = std::min(left, kLongestPiece);
+        uint64_t as_word[kLongestPiece + 1], as_piece[kLongestPiece + 1];
+        for (size_t k = 1; k <= size; ++k) {
+            lexicon.words.prefetch(as_word[k] = hash_padded({rest, k}));
+            if (!is_first) lexicon.words.prefetch(as_piece[k] = hash_padded({rest - 2, k + 2}));
+        }
+        for (; size; --size) {
+            int32_t id = is_first ? kUnknown : lexicon.words.find(as_piece[size]);
+            if (id == kUnknown && (is_first || size >= kShortestInnerWord))
+                id = lexicon.words.find(as_word[size]);
+            if (id <= kEdge) continue;
+            pieces[count++] = static_cast<uint16_t>(id);
+            break;
+        }
+        size = std::max<size_t>(size, 1);
+        rest += size, left -= size;
+    }
+    return count;
+}
+
+}  // namespace
+
+inline void Units::add_known(const Lexicon& lexicon, int32_t id, const Token& first, uint32_t end) {
+    const Record& record = lexicon[id];
+    units_[size_] = {&record,        record.identity,        first.begin, end, {uint16_t(id)},
+                     Unit::kNoValue, first.is_capitalized(), false};
+    size_ += !(record.flags & Record::kSilent);
+}
+
+void Units::assign(const Lexicon& lexicon, const Text& text) {
+    const Span<Token> tokens = text.tokens();
+    if (units_.size() < tokens.size()) units_.resize(tokens.size()), ids_.resize(tokens.size() + 1);
+    lower_ = text.lower().data();
+    size_ = made_count_ = 0;
+    values.clear();
+    has_unknown = false;
+    for (size_t at = 0; at < tokens.size(); ++at) {
+        ids_[at] = lexicon.words.find(tokens[at].hash);
+        const char* record = reinterpret_cast<const char*>(&lexicon[std::max(ids_[at], 0)]);
+        for (size_t line = 0; line < sizeof(Record); line += 64) prefetch_line(record + line);
+    }
+    ids_[tokens.size()] = kEdge;
+
+    for (size_t at = 0; at < tokens.size();) {
+        const Token& token = tokens[at];
+        int32_t id = ids_[at];
+        const Record& record = lexicon[std::max(id, 0)];
+        size_t next = at;
+        if (id == kUnknown || record.flags & Record::kMayStartValue ||
+            (at + 1 < tokens.size() && touches_joiner(lower_ + token.end()))) {
+            next = add_value(lexicon, text, at);
+        }
+        if (next == at && record.followers >> (ids_[at + 1] & 63) & 1)
+            next = add_phrase(lexicon, text, at);
+        if (next != at) {
+            at = next;
+            continue;
+        }
+        if (token.is_capitalized()) {
+            if (const int32_t acronym = acronym_at(lexicon, text, at); acronym != kUnknown)
+                id = acronym;
+        }
+        if (id == kUnknown) {
+            add_unknown(lexicon, token);
+        } else {
+            add_known(lexicon, id, token, token.end());
+        }
+        ++at;
+    }
+    if (size_ == 0) {  // only marks
+        const auto end = static_cast<uint32_t>(text.lower().size());
+        add_made(lexicon, {nullptr, hash_padded(text.lower()), 0, end, {}, Unit::kNoValue, 0, 0},
+                 0);
+    }
+    units_[0].is_capital = false;  // any first word may have a capital
+}
+
+size_t Units::add_phrase(const Lexicon& lexicon, const Text& text, size_t first) {
+    const Span<Token> tokens = text.tokens();
+    const Token& start = tokens[first];
+    const size_t longest = lexicon[std::max(ids_[first], 0)].phrase_tokens;
+    for (size_t next = std::min(first + longest, tokens.size()); next > first + 1; --next) {
+        const uint32_t end = tokens[next - 1].end();
+        const int32_t id =
+            lexicon.words.find(hash_padded({lower_ + start.begin, end - start.begin}));
+        if (id == kUnknown) continue;
+        add_known(lexicon, id, start, end);
+        return next;
+    }
+    return first;
+}
+
+size_t Units::add_value(const Lexicon& lexicon, const Text& text, size_t first) {
+    values::Value value;
+    if (!values::may_start_value(text, first) || !values::read_value(text, first, value))
+        return first;
+    Unit unit{nullptr,
+              value.identity,
+              value.begin,
+              value.end,
+              {uint16_t(value.kind)},
+              uint32_t(values.size()),
+              false,
+              false};
+    size_t parts = 1;
+    for (const std::string_view word : value.like) {
+        const int32_t id = word.empty() ? kUnknown : lexicon.words.find(word);
+        if (id > kEdge) unit.parts[parts++] = static_cast<uint16_t>(id);
+    }
+    values.push_back(value);
+    // A code is spelt, so its letters can tell which other code is meant.
+    has_unknown |= add_made(lexicon, unit, parts).is_unknown = value.kind == values::Kind::code;
+    return value.next_token;
+}
+
+void Units::add_unknown(const Lexicon& lexicon, const Token& token) {
+    Unit unit{
+        nullptr, token.hash, token.begin, token.end(), {}, Unit::kNoValue, token.is_capitalized(),
+        true};
+    const size_t pieces = find_pieces(lexicon, spelling(unit), unit.parts.data());
+    add_made(lexicon, unit, pieces);
+    has_unknown = true;
+}
+
+// The last part is one of some random records, which keeps unlike strings apart.
+Unit& Units::add_made(const Lexicon& lexicon, Unit unit, size_t parts) {
+    unit.parts[parts++] = kFirstNoise + hash_mix(unit.identity, 0) % kNoiseCount;
+    if (made_count_ == made_.size()) made_.emplace_back();
+    Record& made = made_[made_count_++];
+    const Record* records[kMostParts];
+    for (size_t k = 0; k < parts; ++k) records[k] = &lexicon[unit.parts[k]];
+    blend_records({records, parts}, made);
+    made.spelling = spelling_of(spelling(unit).substr(0, kLongestPieced));
+    unit.record = &made;
+    return units_[size_++] = unit;
+}
+
+}  // namespace fastsim::matcher
