@@ -1,0 +1,1 @@
+"""Builds the matcher from public data, public models and the labels in this folder."""
