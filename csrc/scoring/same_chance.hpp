@@ -1,27 +1,73 @@
-// The network's chance that two passages are the same, before the guards have their say.
+// The chance that two passages are the same, before the guards have their say.
 #pragma once
 
 #include <algorithm>
 #include <cmath>
-#include <cstddef>
+
+#include "matcher/comparison.hpp"
 
 namespace fastsim {
 
-// The content words of each passage that have no partner in the other.
-struct OwnWords {
-    size_t left = 1, right = 1;
-};
+// Shaped like the logistic function, but with the same bits on every machine.
+inline float chance_of_logit(float logit) {
+    return 0.5f + 0.49f * logit / std::sqrt(4 + logit * logit);
+}
 
-// A score says how alike two texts are, and barely falls for an added or replaced word. So each
-// such word costs more here, and most of all one that only adds. When in doubt, the chance is low.
-inline float same_chance(float score, OwnWords own = {}) {
+// For a language that only the model's own score can judge. A score barely falls for an added or
+// replaced word, so each content word that has no partner costs more here, and an added one most.
+inline float chance_of_score(float score, size_t own_left_words, size_t own_right_words) {
     constexpr float kEvenScore = 4.2f, kSteepness = 4, kReplaced = 0.3f, kAdded = 0.6f;
-    const auto [fewer, more] = std::minmax(own.left, own.right);
+    const auto [fewer, more] = std::minmax(own_left_words, own_right_words);
     const float cost = kReplaced * std::sqrt(static_cast<float>(fewer)) +
                        kAdded * std::sqrt(static_cast<float>(more - fewer));
-    const float margin = kSteepness * (score - cost - kEvenScore);
-    // Shaped like the logistic function, but with the same bits on every machine.
-    return 0.5f + 0.5f * margin / std::sqrt(4 + margin * margin);
+    return chance_of_logit(kSteepness * (score - cost - kEvenScore));
 }
+
+// Asks the matcher about English.
+class SameJudge {
+  public:
+    struct Scratch {
+        Plan::Scratch of_plan;
+        Document left, right;
+        matcher::Comparison comparison;
+    };
+    struct Opinion {
+        float chance;
+        bool is_judged;  // if not, the texts were too long or too far apart, and the chance is low
+        bool is_near;    // if not, the chance is under a half
+    };
+
+    // `plan` holds the "matcher" group, and outlives this.
+    explicit SameJudge(Plan& plan) : plan_(plan), reading_(plan.layer<matcher::ReadingLayer>()) {}
+
+    void read(std::string_view left, std::string_view right, TextLimits limits,
+              Scratch& scratch) const {
+        if (scratch.of_plan.layers.empty()) scratch.of_plan = plan_.make_scratch();
+        plan_.analyse(left, right, scratch.left, scratch.right, scratch.of_plan, limits);
+    }
+
+    // Precondition: both texts were read, and are ok.
+    Opinion opinion(Scratch& scratch, size_t most_units) const {
+        const matcher::Reading &a = scratch.left[reading_], &b = scratch.right[reading_];
+        const float cosine = matcher::text_cosine(a, b);
+        if (cosine < kLeastCosine || std::max(a.size(), b.size()) > most_units) {
+            return {chance_of_logit(8 * cosine - 12), false, cosine >= kNearCosine};
+        }
+        const matcher::Answers answers = scratch.comparison.compare(reading_->network, a, b);
+        return {chance_of_logit(answers.same_logit - kCaution), true,
+                answers.same_logit >= kNearLogit};
+    }
+
+  private:
+    // The matcher learnt from as many same pairs as others, and a wrong merge costs far more than
+    // a missed one. This was chosen on its held-out pairs.
+    static constexpr float kCaution = 2.0f;
+    static constexpr float kLeastCosine = 0.45f;
+    // From these on, the guards look at a pair. They may find one wording in two spellings.
+    static constexpr float kNearLogit = 0, kNearCosine = 0.75f;
+
+    const Plan& plan_;
+    Layer<matcher::ReadingLayer> reading_;
+};
 
 }  // namespace fastsim

@@ -1,7 +1,5 @@
 #include "scoring/sameness.hpp"
 
-#include "scoring/same_chance.hpp"
-
 namespace fastsim {
 namespace {
 
@@ -9,12 +7,16 @@ using same::Difference;
 using same::Reason;
 
 constexpr float kSameWording = 0.99f;
-// The same wording, in a pair that search would not find.
+// Of a pair that would merge, but that search would not find.
 constexpr float kOutsideRadius = 0.49f;
 // A pair that a guard stops keeps this share of its chance, so that such pairs still rank.
 constexpr float kStoppedShare = 0.05f;
 // In terms. Checking a change takes time by the square of its size.
 constexpr size_t kLongestChange = 400;
+// In units. Longer texts are judged only where they differ.
+constexpr size_t kLongestJudgedWhole = 48;
+// From this score of the model's own, a pair may hold its synonyms or be in another language.
+constexpr float kNearScore = 4.2f;
 
 same::Place place_of(Span<same::Term> terms) {
     return terms.empty() ? same::Place{} : same::Place{terms[0].begin, terms.back().end};
@@ -48,19 +50,29 @@ bool may_be_respelt(std::string_view a, std::string_view b) {
     return (counts('a', 'z') | counts('0', '9')) != 3;
 }
 
-float score_cutoff(float cutoff) {
-    return cutoff > same_chance(Sameness::kLeastScore) ? Sameness::kLeastScore : 0;
-}
-
 }  // namespace
 
-Sameness::Finding Sameness::check_change(const same::Change& change, float score,
+float Sameness::judge_change(std::string_view left, std::string_view right,
+                             Scratch& scratch) const {
+    if (scratch.is_translated) {
+        const float score = model_.engine->single(left, right, true);
+        const auto& [a, b] = scratch.passages;
+        return chance_of_score(std::isnan(score) ? 0 : score, same::count_own_words(a),
+                               same::count_own_words(b));
+    }
+    SameJudge::Scratch& read = scratch.judging;
+    judge_.read(left, right, kDocumentLimits, read);
+    if (read.left.status() != TextStatus::ok || read.right.status() != TextStatus::ok) return 0;
+    return judge_.opinion(read, 2 * kLongestChange).chance;
+}
+
+Sameness::Finding Sameness::check_change(const same::Change& change, Opinion opinion,
                                          Scratch& scratch) const {
     auto& [a, b] = scratch.passages;
     a.terms = change.left, b.terms = change.right;
     const Difference whole{Reason::meaning, place_of(a.terms), place_of(b.terms)};
     const auto stopped = [&](Difference difference) {
-        return Finding{kStoppedShare * same_chance(score), difference};
+        return Finding{kStoppedShare * opinion.chance, difference};
     };
     if (std::max(a.size(), b.size()) > kLongestChange)
         return stopped({Reason::rewritten, whole.left, whole.right});
@@ -72,14 +84,14 @@ Sameness::Finding Sameness::check_change(const same::Change& change, float score
     if (!is_readable && !have_equal_tokens(a.text->text, b.text->text))
         return stopped({Reason::unreadable, whole.left, whole.right});
     if (same::is_same_wording(a, b)) return {kSameWording, {}};
-    if (a.size() < a.text->all.size() || b.size() < b.text->all.size())
-        score = scorer_.single(text_at(*a.text, whole.left), text_at(*b.text, whole.right), true);
-    if (std::isnan(score)) score = 0;
-    return {same_chance(score, {same::count_own_words(a), same::count_own_words(b)}), whole};
+    const bool is_all = a.size() == a.text->all.size() && b.size() == b.text->all.size();
+    if (is_all && opinion.is_judged && !scratch.is_translated) return {opinion.chance, whole};
+    return {judge_change(text_at(*a.text, whole.left), text_at(*b.text, whole.right), scratch),
+            whole};
 }
 
 // The pair is as likely to be the same as its least likely change.
-Sameness::Finding Sameness::check(std::string_view left, std::string_view right, float score,
+Sameness::Finding Sameness::check(std::string_view left, std::string_view right, Opinion opinion,
                                   Scratch& scratch) const {
     // Matching is greedy, so the order of the texts must not be the caller's.
     scratch.is_swapped = left > right;
@@ -93,15 +105,18 @@ Sameness::Finding Sameness::check(std::string_view left, std::string_view right,
     // Code may still differ in its indents.
     const auto has_lines = [](std::string_view raw) { return raw.find('\n') != raw.npos; };
     if (left == right || (is_equal && !has_lines(left) && !has_lines(right))) return {1, {}};
+    scratch.is_translated = false;
     for (const size_t side : {0, 1}) {
         same::Terms& terms = scratch.terms[side];
-        terms.read(lexicon_, languages_.gloss(terms.text, scratch.glossing));
+        const Span<same::Gloss> glosses = languages_.gloss(terms.text, scratch.glossing);
+        scratch.is_translated |= !glosses.empty();
+        terms.read(lexicon_, glosses);
         scratch.passages[side].text = &terms;
     }
     same::find_changes(a, b, scratch.changes);
     Finding least{kSameWording, {}};
     for (const same::Change& change : scratch.changes) {
-        const Finding found = check_change(change, score, scratch);
+        const Finding found = check_change(change, opinion, scratch);
         if (found.difference && found.difference.reason != Reason::meaning) return found;
         if (found.chance < least.chance) least = found;
     }
@@ -110,59 +125,69 @@ Sameness::Finding Sameness::check(std::string_view left, std::string_view right,
 
 bool Sameness::are_within_radius(std::string_view left, std::string_view right) const {
     const std::string_view texts[] = {left, right};
-    const size_t size = scorer_.dimensions();
+    const size_t size = model_.engine->dimensions();
     simd::Aligned<int8_t> values(2 * size);
     float scales[2];
     TextStatus statuses[2];
-    scorer_.text_vectors({texts, 2}, values.data(), scales, statuses, {});
+    model_.engine->text_vectors({texts, 2}, values.data(), scales, statuses, {});
     return aligner::cosine({&values[0], scales[0]}, {&values[size], scales[1]}, size) >=
-           scorer_.rules().radius(kLeastScore);
+           model_.radius;
 }
 
-float Sameness::chance(std::string_view left, std::string_view right, float score,
-                       Scratch& scratch) const {
-    if (score >= kLeastScore) return check(left, right, score, scratch).chance;
-    if (!may_be_respelt(left, right)) return same_chance(score);
-    const Finding found = check(left, right, score, scratch);
-    if (found.chance < kSameWording) return std::min(found.chance, same_chance(score));
-    return are_within_radius(left, right) ? kSameWording : kOutsideRadius;
+std::optional<Sameness::Opinion> Sameness::first_opinion(std::string_view left,
+                                                         std::string_view right,
+                                                         std::array<size_t, 2> positions,
+                                                         std::array<Side, 2> sides, bool lenient,
+                                                         Scratch& scratch) const {
+    SameJudge::Scratch& read = scratch.judging;
+    const TextLimits limits = model_.engine->limits();
+    judge_.read(left, right, limits, read);
+    const bool has_left = accept(read.left.status(), positions[0], sides[0], lenient, limits);
+    const bool has_right = accept(read.right.status(), positions[1], sides[1], lenient, limits);
+    if (!has_left || !has_right) return std::nullopt;
+    return judge_.opinion(read, kLongestJudgedWhole);
 }
 
-template <class PairAt>
-void Sameness::scores_to_chances(size_t count, PairAt pair_at, float* values, float cutoff,
-                                 const RunOptions& options) const {
-    const auto bytes = [&](size_t k) { return pair_at(k).first.size() + pair_at(k).second.size(); };
-    parallel_for<Scratch>(count, options, bytes, [&](Scratch& scratch, size_t k) {
-        const float score = values[k];
-        if (std::isnan(score)) return;
-        const auto [left, right] = pair_at(k);
-        const float found = chance(left, right, score, scratch);
-        values[k] = found < cutoff ? 0 : found;
-    });
+float Sameness::chance(std::string_view left, std::string_view right,
+                       std::optional<Opinion> opinion, float cutoff, Scratch& scratch) const {
+    if (!opinion) return kNoScore;
+    const bool reads_more = model_.multilingual || model_.has_synonyms;
+    const SameJudge::Scratch& read = scratch.judging;
+    float found = opinion->chance;
+    if (opinion->is_near || may_be_respelt(read.left.normal(), read.right.normal()) ||
+        (reads_more && model_.engine->single(left, right, true, kNearScore) > 0)) {
+        found = check(left, right, *opinion, scratch).chance;
+    }
+    if (found >= 0.5f && found < 1 && !are_within_radius(left, right)) found = kOutsideRadius;
+    return found < cutoff ? 0 : found;
 }
 
 void Sameness::paired(Texts left, Texts right, float* chances, float cutoff,
                       const RunOptions& options) const {
-    scorer_.paired(left, right, {chances, nullptr, nullptr, score_cutoff(cutoff)}, options);
-    const auto pair_at = [&](size_t k) { return std::pair{left[k], right[k]}; };
-    scores_to_chances(left.size(), pair_at, chances, cutoff, options);
+    const auto bytes = [&](size_t k) { return left[k].size() + right[k].size(); };
+    parallel_for<Scratch>(left.size(), options, bytes, [&](Scratch& scratch, size_t k) {
+        const auto opinion = first_opinion(left[k], right[k], {k, k}, {Side::left, Side::right},
+                                           options.lenient, scratch);
+        chances[k] = chance(left[k], right[k], opinion, cutoff, scratch);
+    });
 }
 
 void Sameness::indexed(Texts texts, const int64_t* first, const int64_t* second, size_t count,
                        float* chances, float cutoff, const RunOptions& options) const {
-    scorer_.indexed(texts, first, second, count, {chances, nullptr, nullptr, score_cutoff(cutoff)},
-                    options);
-    const auto pair_at = [&](size_t k) { return std::pair{texts[first[k]], texts[second[k]]}; };
-    scores_to_chances(count, pair_at, chances, cutoff, options);
+    const auto bytes = [&](size_t k) { return texts[first[k]].size() + texts[second[k]].size(); };
+    parallel_for<Scratch>(count, options, bytes, [&](Scratch& scratch, size_t k) {
+        const size_t i = first[k], j = second[k];
+        const auto opinion = first_opinion(texts[i], texts[j], {i, j}, {Side::only, Side::only},
+                                           options.lenient, scratch);
+        chances[k] = chance(texts[i], texts[j], opinion, cutoff, scratch);
+    });
 }
 
-SameVerdict Sameness::explain(std::string_view left, std::string_view right,
-                              const RunOptions& options) const {
-    float score;
-    scorer_.paired({&left, 1}, {&right, 1}, {&score}, options);
+SameVerdict Sameness::explain(std::string_view left, std::string_view right) const {
     Scratch scratch;
-    const float pair_chance = chance(left, right, score, scratch);
-    const Finding found = check(left, right, score, scratch);
+    const auto opinion = first_opinion(left, right, {}, {Side::left, Side::right}, false, scratch);
+    const float pair_chance = chance(left, right, opinion, 0, scratch);
+    const Finding found = check(left, right, opinion.value(), scratch);
     const auto source = [&](size_t side, same::Place place) {
         const Text& text = scratch.terms[side].text;
         place.end = std::min(place.end, static_cast<uint32_t>(text.normal().size()));

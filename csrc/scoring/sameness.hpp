@@ -1,11 +1,14 @@
-// The chance that either of two texts can stand in for the other. A network scores each pair, and
+// The chance that either of two texts can stand in for the other. The matcher judges each pair, and
 // the guards of same/ then check those that could merge.
 #pragma once
+
+#include <optional>
 
 #include "same/changes.hpp"
 #include "same/guards.hpp"
 #include "same/languages.hpp"
 #include "scoring/engine.hpp"
+#include "scoring/same_chance.hpp"
 
 namespace fastsim {
 
@@ -19,14 +22,20 @@ struct SameVerdict {
 // Safe to share between threads. What it is made from must outlive it.
 class Sameness {
   public:
-    // Under this score, a pair merges only if its wording is the same. Outside the radius that the
-    // scorer's ceiling gives for it, none does.
-    static constexpr float kLeastScore = 4.2f;
+    // The model that is asked. No pair merges unless the cosine of its vectors reaches `radius`.
+    struct Model {
+        const Engine* engine;
+        float radius;
+        Plan* multilingual;  // its plan if that reads other languages than English, else null
+        bool has_synonyms;
+    };
 
-    // `multilingual` is the scorer's plan if that reads other languages than English, else null.
-    Sameness(const Engine& scorer, const Arrays& lexicon, const aligner::Identifier& identifier,
-             Plan* multilingual)
-        : scorer_(scorer), lexicon_(lexicon), languages_(identifier, multilingual) {}
+    Sameness(Plan& matcher, Model model, const Arrays& lexicon,
+             const aligner::Identifier& identifier)
+        : judge_(matcher),
+          model_(model),
+          lexicon_(lexicon),
+          languages_(identifier, model.multilingual) {}
 
     // As the Engine's methods of these names. A chance under `cutoff` is given as 0.
     void paired(Texts left, Texts right, float* chances, float cutoff,
@@ -34,34 +43,39 @@ class Sameness {
     void indexed(Texts texts, const int64_t* first, const int64_t* second, size_t count,
                  float* chances, float cutoff, const RunOptions& options) const;
 
-    // Runs the guards whatever the score. Precondition: neither text is blank.
-    SameVerdict explain(std::string_view left, std::string_view right,
-                        const RunOptions& options) const;
+    // Runs the guards whatever the matcher says. Precondition: neither text is blank.
+    SameVerdict explain(std::string_view left, std::string_view right) const;
 
   private:
     struct Scratch {
+        SameJudge::Scratch judging;
         same::Terms terms[2];
         same::Passage passages[2];
         same::Languages::Scratch glossing;
         std::vector<same::Change> changes;
-        bool is_swapped;
+        bool is_swapped, is_translated;
     };
     struct Finding {
         float chance;
         same::Difference difference;
     };
 
-    template <class PairAt>
-    void scores_to_chances(size_t count, PairAt pair_at, float* values, float cutoff,
-                           const RunOptions& options) const;
-    float chance(std::string_view left, std::string_view right, float score,
-                 Scratch& scratch) const;
-    bool are_within_radius(std::string_view left, std::string_view right) const;
-    Finding check(std::string_view left, std::string_view right, float score,
-                  Scratch& scratch) const;
-    Finding check_change(const same::Change& change, float score, Scratch& scratch) const;
+    using Opinion = SameJudge::Opinion;
 
-    const Engine& scorer_;
+    // None if a text is missing. An error names the left text's position and side, or the right's.
+    std::optional<Opinion> first_opinion(std::string_view left, std::string_view right,
+                                         std::array<size_t, 2> positions, std::array<Side, 2> sides,
+                                         bool lenient, Scratch& scratch) const;
+    float chance(std::string_view left, std::string_view right, std::optional<Opinion> opinion,
+                 float cutoff, Scratch& scratch) const;
+    bool are_within_radius(std::string_view left, std::string_view right) const;
+    Finding check(std::string_view left, std::string_view right, Opinion opinion,
+                  Scratch& scratch) const;
+    Finding check_change(const same::Change& change, Opinion opinion, Scratch& scratch) const;
+    float judge_change(std::string_view left, std::string_view right, Scratch& scratch) const;
+
+    const SameJudge judge_;
+    const Model model_;
     const same::Lexicon lexicon_;
     const same::Languages languages_;
 };

@@ -206,6 +206,13 @@ TRACED_UNIT: np.dtype[np.void]
 TRAINING_WORD: np.dtype[np.void]
 TRAINING_TEXT: np.dtype[np.void]
 
+MATCHER_UNIT: np.dtype[np.void]
+MATCHER_CELL: np.dtype[np.void]
+
+def matcher_units(
+    plan: Plan, texts: TextBatch, as_pairs: bool
+) -> tuple[NDArray[np.uint32], NDArray[np.void], NDArray[np.void]]: ...
+def value_trigger_words() -> list[str]: ...
 def aligner_matches(
     plan: Plan, left: TextBatch, right: TextBatch
 ) -> tuple[NDArray[np.void], NDArray[np.void]]: ...
@@ -292,7 +299,13 @@ def glossary_keys(words: TextBatch, variants: NDArray[np.uint8]) -> NDArray[np.u
 
 class Sameness:
     def __init__(
-        self, scorer: Engine, lexicon: Any, languages: LanguageIdentifier, multilingual: Plan | None
+        self,
+        matcher: Plan,
+        scorer: Engine,
+        radius: float,
+        lexicon: Any,
+        languages: LanguageIdentifier,
+        multilingual: Plan | None,
     ) -> None: ...
     def paired(
         self, left: TextBatch, right: TextBatch, workers: int, lenient: bool, cutoff: float

@@ -9,12 +9,18 @@ cdef extern from "scoring/sameness.hpp" namespace "fastsim" nogil:
         uint8_t reason
         SameSpan left, right
 
+    cdef cppclass SameModel "fastsim::Sameness::Model":
+        const CEngine* engine
+        float radius
+        CPlan* multilingual
+        cbool has_synonyms
+
     cdef cppclass CSameness "fastsim::Sameness":
-        CSameness(const CEngine&, const Arrays&, const Identifier&, CPlan*) except +translate
+        CSameness(CPlan&, SameModel, const Arrays&, const Identifier&) except +translate
         void paired(Texts, Texts, float*, float, RunOptions) except +translate
         void indexed(Texts, const int64_t*, const int64_t*, size_t, float*, float,
                      RunOptions) except +translate
-        SameVerdict explain(string_view, string_view, RunOptions) except +translate
+        SameVerdict explain(string_view, string_view) except +translate
 
 
 cdef class Sameness:
@@ -23,17 +29,20 @@ cdef class Sameness:
     cdef unique_ptr[CSameness] sameness
     cdef object owners
 
-    def __cinit__(self, Engine scorer not None, lexicon, LanguageIdentifier languages not None,
-                  Plan multilingual):
+    def __cinit__(self, Plan matcher not None, Engine scorer not None, float radius, lexicon,
+                  LanguageIdentifier languages not None, Plan multilingual):
         cdef Arrays arrays
-        cdef CPlan* plan = NULL
+        cdef SameModel model
         assert scorer.regressor.get() != NULL
+        model.engine, model.radius = scorer.engine.get(), radius
+        model.multilingual = NULL
+        model.has_synonyms = "synonym_terms" in lexicon.arrays
         if multilingual is not None:
-            plan = multilingual.plan.get()
-        self.owners = scorer, lexicon, languages, multilingual
+            model.multilingual = multilingual.plan.get()
+        self.owners = matcher, scorer, lexicon, languages, multilingual
         fill_arrays(lexicon, arrays)
         self.sameness.reset(
-            new CSameness(scorer.engine.get()[0], arrays, languages.identifier.get()[0], plan))
+            new CSameness(matcher.plan.get()[0], model, arrays, languages.identifier.get()[0]))
 
     def paired(self, TextBatch left not None, TextBatch right not None, size_t workers,
                cbool lenient, float cutoff):
@@ -60,6 +69,6 @@ cdef class Sameness:
         cdef string_view a = utf8_view(left, owners), b = utf8_view(right, owners)
         cdef SameVerdict found
         with nogil:
-            found = self.sameness.get().explain(a, b, run_options(1))
+            found = self.sameness.get().explain(a, b)
         return (found.chance, found.reason, (found.left.begin, found.left.end),
                 (found.right.begin, found.right.end))

@@ -23,16 +23,19 @@ SAME_FROM = 0.5
 #: No pair merges unless the cosine of its texts' vectors is at least this.
 SAME_RADIUS = 0.7
 
-# Outside the radius a score stays under Sameness::kLeastScore, and so can't lead to a merge.
-_CEILING = ((0.0, 0.0), (SAME_RADIUS, 4.1), (SAME_RADIUS + 0.01, 5.0))
-
 
 def compile_sameness(pipeline: Pipeline, regressor: Resource, rules: ScoreRules) -> _core.Sameness:
     """Precondition: the pipeline has an aligner."""
-    scorer = _core.Engine(pipeline.plan, regressor, rules._replace(ceiling=_CEILING), True)
+    scorer = _core.Engine(pipeline.plan, regressor, rules, True)
     multilingual = pipeline.plan if pipeline.is_multilingual else None
     lexicon = _lexicon(pipeline.resources["aligner"])
-    return _core.Sameness(scorer, lexicon, language_identifier(), multilingual)
+    languages = language_identifier()
+    return _core.Sameness(_matcher().plan, scorer, SAME_RADIUS, lexicon, languages, multilingual)
+
+
+@functools.cache
+def _matcher() -> Pipeline:
+    return Pipeline(["matcher"])
 
 
 @functools.cache

@@ -199,14 +199,14 @@ def test_every_column_must_match(run, flags):
 
 
 def test_dropped_rows_can_be_reviewed(run):
-    Path("tickets.csv").write_text(TICKETS + "013,My parcel has still not arrived.,gus\n")
+    Path("tickets.csv").write_text(TICKETS + "013,My package has not arrived yet.,gus\n")
     outcome = run("dedupe", "tickets.csv", "--dropped", "dropped.jsonl")
     dropped = list(map(json.loads, Path("dropped.jsonl").read_text().splitlines()))
     assert [(row["row"], row["kept_row"]) for row in dropped] == [(4, 1), (6, 2), (7, 1)]
     for row in dropped:
         assert row["score"] == pytest.approx(fastsim.score(row["kept_text"], row["text"]), abs=1e-4)
     shown = outcome.err.split("least similar")[1].splitlines()
-    assert shown[1].endswith(f"{dropped[2]['score']:.2f} row 7: My parcel has still not arrived.")
+    assert shown[1].endswith(f"{dropped[2]['score']:.2f} row 7: My package has not arrived yet.")
     assert shown[2].endswith("row 1: My parcel has not arrived yet.")
 
 

@@ -10,8 +10,10 @@ from pathlib import Path
 import numpy as np
 
 import fastsim
+from fastsim._engine.pipeline import Pipeline
 from fastsim._scoring.catalog import MODELS
 from fastsim._scoring.coverage import coverage_model
+from fastsim._storage import Resource
 from tests.format1 import INDEX, small_model
 from tests.format2.make_model import MODEL as FORMAT_2_MODEL
 from tests.languages.samples import scrambled, with_noise
@@ -52,6 +54,14 @@ def dump(model, path):
             file.write(" ".join(map(str, fields)).encode() + b"\n" + a.tobytes())
 
 
+def matcher_model():
+    """Its score moves with each of the matcher's four answers."""
+    hidden = np.zeros(32, np.float32)
+    layer = {"layer0/weights": np.stack([hidden] * 4), "layer0/bias": hidden, "output": hidden}
+    line = {"direct": np.full(4, 0.05, np.float32), "bias": np.float32(2.5)}
+    return fastsim.Model(Pipeline(["matcher"]), Resource("net", layer | line))
+
+
 if __name__ == "__main__":
     folder = Path(sys.argv[1])
     folder.mkdir(parents=True, exist_ok=True)
@@ -59,6 +69,7 @@ if __name__ == "__main__":
     dump(fastsim.Index.load(INDEX).model, folder / "small-with-options.dump")
     dump(fastsim.load(FORMAT_2_MODEL), folder / "small-format2.dump")
     dump(coverage_model("default"), folder / "coverage.dump")
+    dump(matcher_model(), folder / "matcher.dump")
     dump(with_noise("entries", "habits"), folder / "multilingual-noise.dump")
     # The native part of `accurate` is `default`.
     for name in MODELS.keys() - {"accurate"}:

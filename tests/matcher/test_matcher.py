@@ -1,0 +1,88 @@
+import random
+
+import numpy as np
+import pytest
+
+import fastsim
+from fastsim._engine.pipeline import Pipeline
+from fastsim._engine.texts import as_batch
+from fastsim._native import _core
+from fastsim._storage import Resource, array_words, bundled_resource
+from tests.random_texts import random_pairs
+
+
+@pytest.fixture(scope="module")
+def matcher():
+    return Pipeline(["matcher"])
+
+
+def units(matcher, text):
+    """The names of the records that make up each unit."""
+    names = array_words(matcher.resources["matcher"].arrays["words"])
+    parts = _core.matcher_units(matcher.plan, as_batch([text]), False)[1]["parts"]
+    return [[names[k] for k in unit if k and "noise" not in names[k]] for unit in parts]
+
+
+def test_phrases_values_and_acronyms_are_one_unit_each(matcher):
+    assert units(matcher, "They called off the talks.") == [
+        ["they"],
+        ["called off"],
+        ["the"],
+        ["talks"],
+    ]
+    assert [unit[0] for unit in units(matcher, "$1,200 on 3 May")] == ["<money>", "on", "<date>"]
+    assert units(matcher, "the WHO and who") == [["the"], ["WHO"], ["and"], ["who"]]
+    assert units(matcher, "SO WHO CAME")[1] == ["who"]
+
+
+def test_an_unknown_word_is_made_of_its_pieces(matcher):
+    assert units(matcher, "thunderteapot") == [["thunder", "teapot"]]
+    assert units(matcher, "Ελλάδα") == [[]] == units(matcher, "...")
+
+
+def test_swapping_the_texts_swaps_only_the_coverages(matcher):
+    left, right = random_pairs(random.Random(0), 300)
+    forwards = matcher.features(left, right, on_error="nan")
+    backwards = matcher.features(right, left, on_error="nan")
+    np.testing.assert_array_equal(forwards, backwards[:, [0, 1, 3, 2]])
+    assert np.isfinite(forwards).all(1).mean() > 0.8
+
+
+def test_every_simd_path_gives_the_same_bits(matcher):
+    left, right = random_pairs(random.Random(1), 300)
+    left, right = [*left, " ".join(left[:30])], [*right, " ".join(right[:30])]
+    best, rows = _core.simd_level(), []
+    try:
+        for level in ("portable", "neon", "avx2", "avx512"):
+            if _core.select_simd(level):
+                rows.append(matcher.features(left, right, on_error="nan"))
+    finally:
+        _core.select_simd(best)
+    for other in rows[1:]:
+        np.testing.assert_array_equal(rows[0], other)
+
+
+def test_it_tells_which_text_says_more(matcher):
+    [row] = matcher.features(
+        ["The boiler is leaking."], ["The boiler is leaking and makes a noise."]
+    )
+    _, same, left_covered, right_covered = row
+    assert left_covered > 0 > right_covered and same < 0
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        {"records": lambda records: records[:-1]},
+        {"records": lambda records: records * 0},
+        {"relations/keys": lambda keys: keys | 1},
+        {"judge/0/weights": lambda weights: weights[1:]},
+        {"head/0/bias": lambda bias: bias[1:]},
+        {"outputs/weights": lambda weights: weights * np.float32(1e30)},
+    ],
+)
+def test_a_damaged_resource_is_refused(damage):
+    arrays = bundled_resource("matcher").arrays
+    damaged = {name: damage.get(name, np.asarray)(array) for name, array in arrays.items()}
+    with pytest.raises(fastsim.ModelFileError):
+        Pipeline(["matcher"], resources={"matcher": Resource("matcher", damaged)})
