@@ -24,7 +24,7 @@ _CHARACTERS_AT_ONCE, _TEXTS_AT_ONCE = 1 << 23, 1 << 16
 
 def find_all(find: Find, texts: Texts, name: str) -> Found:
     """Ordered by item, then by text. `name` is what errors call the texts."""
-    pieces, done = [], 0
+    pieces, done = list[Found](), 0
     for batch in _batches(texts, name):
 
         def find_in(

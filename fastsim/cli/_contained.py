@@ -35,7 +35,8 @@ _NOT_FOUND = len(KINDS)
 
 def drop_holders(options: Options, how: ReadOptions) -> None:
     """The whole run."""
-    with Files(options, replace(how, joins_turns=True, preferred_column="messages")) as files:
+    how = replace(how, joins_turns=True, preferred_column="messages" if options.leaks else None)
+    with Files(options, how) as files:
         files.protect(options.against_files)
         reader = files.open_input()
         if options.groups and options.group_name in map(str.strip, reader.names):
