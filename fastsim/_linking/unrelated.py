@@ -6,7 +6,7 @@ names and addresses make clear, where they agree no more than in pairs at random
 
 import numpy as np
 
-from fastsim._linking.arrays import Floats, Ids
+from fastsim._linking.arrays import Ids
 from fastsim._linking.candidates import BUDGET
 from fastsim._linking.evidence import field_agreements
 from fastsim._linking.fields import Field
@@ -44,7 +44,7 @@ def related_fields(records: Records, workers: int) -> list[Field]:
 
 def _clear_pairs(records: Records, by_fields: np.ndarray, workers: int) -> tuple[Ids, Ids]:
     vectors = records.word_vectors(by_fields)
-    weights: Floats = np.bincount(
+    weights = np.bincount(
         records.word_records(), records.weights * by_fields[records.word_fields], len(records)
     )
     sides = np.arange(records.split), np.arange(records.split, len(records))
