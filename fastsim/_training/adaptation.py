@@ -82,9 +82,10 @@ class Adaptation(RegressorMixin, BaseEstimator):
             result += share * np.ravel(learner.predict(rows))
         return Guard(self.merges_from)(result, rows[:, -1])
 
-    def rescaled(self, scores: Floats) -> Floats:
-        """What base scores become where the corrections add nothing."""
-        return Guard(self.merges_from)(self.intercept_ + self.slope_ * scores, scores)
+    def rescaled_limit(self, scores: Floats) -> Floats:
+        """What a limit on the base score becomes. Corrections keep the room that it had."""
+        limits = Guard(self.merges_from)(self.intercept_ + self.slope_ * scores, scores)
+        return np.maximum(limits, scores) if self.corrections_ else limits
 
     def to_resource(self) -> Resource:
         stages = [self.base._regressor]

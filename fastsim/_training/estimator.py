@@ -120,8 +120,7 @@ class SimilarityRegressor(RegressorMixin, PairEstimator):
         rows = trainer.pipeline.features(batch, batch, workers=self.workers)
         for position in np.flatnonzero(np.isnan(rows[:, 0]))[:1].tolist():
             raise TextError("is missing or blank, so it can't be learnt from", position)
-        examples = from_classes(_listed(batch), labels, self.random_state)
-        self._keep(trainer, *trainer.on_classes(examples))
+        self._fit_texts(trainer, batch, labels)
         self._remember_columns(None)
         return self
 
@@ -222,6 +221,10 @@ class SimilarityRegressor(RegressorMixin, PairEstimator):
         trainer = self._trainer(pipeline, gold_range)
         examples = from_pairs(_listed(left), _listed(right), target, weights, trainer.start_scores)
         self._keep(trainer, *trainer.on_pairs(examples, rows))
+
+    def _fit_texts(self, trainer: Trainer, texts: TextBatch, classes: list[Any]) -> None:
+        examples = from_classes(_listed(texts), classes, self.random_state)
+        self._keep(trainer, *trainer.on_classes(examples))
 
     def _keep(self, trainer: Trainer, trained: Trained, report: Report | None) -> None:
         self.model_, self.regressor_, self.support_, rows, target = trained

@@ -21,7 +21,7 @@ MERGE_SCORE = 4.0
 # A learnt score, and what it becomes unless the starting model allows more.
 _LEARNT = np.array([-15, 0, 0.3, 3.8, 5, 20])
 _SQUEEZED = np.array([0, 0.05, 0.3, 3.8, 3.95, 3.99])
-_KNOTS_OF_A_CEILING = 8
+_COSINE_STEP = 0.002
 
 
 @dataclass(frozen=True)
@@ -64,16 +64,14 @@ class Guard:
 
 
 def rescaled_ceiling(ceiling: Knots, rescale: Callable[[Floats], Floats]) -> Knots:
-    """The ceiling, raised where a rising function of the scores raises them.
+    """The ceiling on the scale of a rising, piecewise straight function of the scores.
 
     It then rules out the pairs that it did before, so search stays as fast.
     """
     if not ceiling:
         return ceiling
     cosines, scores = np.array(ceiling).T
-    merges_at = np.interp(MERGE_SCORE, scores, cosines)
-    between = np.linspace(cosines[0], merges_at, _KNOTS_OF_A_CEILING)
-    at = np.unique(np.append(cosines, between).round(4))
-    before = np.interp(at, cosines, scores)
-    after = np.maximum.accumulate(np.maximum(before, rescale(before))).clip(0, 5)
-    return tuple(zip(at.tolist(), after.round(5).tolist(), strict=True))
+    at = np.unique(np.append(cosines, np.arange(cosines[0], cosines[-1], _COSINE_STEP)).round(4))
+    after = np.maximum.accumulate(rescale(np.interp(at, cosines, scores))).clip(0, 5)
+    is_knot = np.r_[True, np.abs(np.diff(np.diff(after) / np.diff(at))) > 1e-6, True]
+    return tuple(zip(at[is_knot].tolist(), after[is_knot].round(6).tolist(), strict=True))

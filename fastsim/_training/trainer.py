@@ -188,7 +188,7 @@ class Trainer:
         learner = Adaptation(base, seed=self.seed, **settings)
         learner.fit(matrix, examples.target, examples.weights)
         rules = start._rules._replace(
-            ceiling=rescaled_ceiling(start._rules.ceiling, learner.rescaled)
+            ceiling=rescaled_ceiling(start._rules.ceiling, learner.rescaled_limit)
         )
         if learner.corrections_ and self._are_long(examples):
             rules = rules._replace(documents=False)  # they were learnt on whole texts

@@ -73,6 +73,21 @@ def test_the_compiled_guard_keeps_order_and_holds_back_merges(guard):
     assert (np.diff(guard(3 * rising - 2, rising)) > 0).all()
 
 
+def test_a_line_alone_keeps_the_order_under_the_ceiling():
+    pairs, matches = intent_pairs()
+    rescaled = SimilarityRegressor(validate=False).fit(pairs[:8], matches[:8])
+    before, after = (fastsim.cdist(TEXTS, TEXTS, model=m).ravel() for m in ("default", rescaled))
+    assert np.abs(after - before).max() > 0.3
+    assert np.diff(after[np.lexsort([after, before])]).min() > -0.01
+
+
+def test_classes_that_teach_nothing_leave_the_starting_model():
+    with pytest.warns(TrainingWarning, match="keeps the scores of 'default'") as caught:
+        fitted = SimilarityRegressor().fit_classes(TEXTS, np.arange(len(TEXTS)) % 10)
+    assert caught[0].filename == __file__
+    assert np.array_equal(fitted.model_.embed(TEXTS), fastsim.embed(TEXTS))
+
+
 def test_a_better_model_is_reported_and_not_warned_of(labelled):
     pairs, gold = labelled
     with warnings.catch_warnings():
