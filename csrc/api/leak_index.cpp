@@ -1,7 +1,5 @@
 #include "api/leak_index.hpp"
 
-#include <tuple>
-
 #include "leaks/copies.hpp"
 #include "leaks/measures.hpp"
 #include "leaks/stretches.hpp"
@@ -49,14 +47,7 @@ struct LeakIndex::Parts {
     void search(uint32_t text, Scratch& own, LeakCandidates& out) const {
         using leaks::Copy;
         std::vector<Copy>& found = own.copies;
-        found.clear();
         copies.find(own.terms, found);
-        const auto is_before = [](Copy a, Copy b) {
-            return std::tie(a.item, a.is_renumbered) < std::tie(b.item, b.is_renumbered);
-        };
-        const auto same = [](Copy a, Copy b) { return a.item == b.item; };
-        std::sort(found.begin(), found.end(), is_before);
-        found.erase(std::unique(found.begin(), found.end(), same), found.end());
         for (const Copy copy : found) {
             const auto form =
                 copy.is_renumbered ? LeakCandidate::kRenumbered : LeakCandidate::kCopied;
@@ -66,8 +57,7 @@ struct LeakIndex::Parts {
         own.stretches.clear();
         stretches.find(own.terms, own.search, own.stretches);
         for (const auto [item, first, last] : own.stretches) {
-            const auto copy =
-                std::lower_bound(found.begin(), found.end(), Copy{item, false}, is_before);
+            const auto copy = std::lower_bound(found.begin(), found.end(), Copy{item, false});
             if (copy != found.end() && copy->item == item) continue;
             const bool ends_line =
                 last == own.terms.size() || own.terms[last].before == terms::Break::line;

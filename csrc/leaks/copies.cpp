@@ -21,6 +21,12 @@ void for_runs(Terms item, Visit visit) {
         visit(at, run_hash(&item[at], size));
 }
 
+void keep_best_of_each(std::vector<Copy>& copies) {
+    std::sort(copies.begin(), copies.end());
+    const auto same = [](Copy a, Copy b) { return a.item == b.item; };
+    copies.erase(std::unique(copies.begin(), copies.end(), same), copies.end());
+}
+
 }  // namespace
 
 CopyFinder::CopyFinder(const Items& items) : items_(items), shortest_run_(kRun) {
@@ -55,13 +61,17 @@ CopyFinder::CopyFinder(const Items& items) : items_(items), shortest_run_(kRun) 
 }
 
 void CopyFinder::find(Terms text, std::vector<Copy>& out) const {
+    out.clear();
     for (size_t size = shortest_run_; size <= kRun; ++size) {
         for (size_t at = 0; at + size <= text.size(); ++at) {
             const uint32_t run = runs_.find(run_hash(&text[at], size));
             if (run == SymbolIds::kAbsent) continue;
             for (const Anchor& anchor : anchors_[run]) check(text, at, anchor, out);
+            // Items of one template each stand wherever a long text has that template.
+            if (out.size() > 2 * items_.size()) keep_best_of_each(out);
         }
     }
+    keep_best_of_each(out);
 }
 
 void CopyFinder::check(Terms text, size_t at, const Anchor& anchor, std::vector<Copy>& out) const {

@@ -14,13 +14,17 @@ inline uint64_t without_number(const Term& term) {
 struct Copy {
     uint32_t item;
     bool is_renumbered;
+
+    bool operator<(Copy other) const {
+        return item != other.item ? item < other.item : is_renumbered < other.is_renumbered;
+    }
 };
 
 class CopyFinder {
   public:
     explicit CopyFinder(const Items& items);
 
-    // Appends an item once for each place where it stands.
+    // Replaces `out` with each item once, in order. It is renumbered only if it has no true copy.
     void find(Terms text, std::vector<Copy>& out) const;
 
   private:

@@ -118,6 +118,12 @@ def test_a_rows_result_depends_on_no_other_row(monkeypatch):
     assert whole == list(zip(*fastsim.find_leaks(test, iter(train)), strict=True))
 
 
+def test_items_of_one_template_are_each_reported_once_for_a_text():
+    sums = [f"What is {n} plus 7?" for n in range(40)]
+    i, _, kind = fastsim.find_leaks(sums[:10], ["\n".join(sums[5:])])
+    assert i.tolist() == list(range(10)) and kind.tolist() == ["renumbered"] * 5 + ["copied"] * 5
+
+
 def test_a_text_of_any_length_is_searched():
     assert kind_of(FERRY, BEFORE * 1200 + FERRY) == "copied"
 
