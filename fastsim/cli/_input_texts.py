@@ -8,7 +8,7 @@ import pickle
 import tempfile
 import zlib
 from collections import deque
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Container, Generator, Iterator, Sequence
 from contextlib import closing
 from dataclasses import replace
 from typing import IO, Literal, NamedTuple
@@ -25,13 +25,14 @@ from fastsim._search.columns import BLANK, Column
 from fastsim._search.rows import DistinctRows, bytes_in_a_search
 from fastsim._search.run import SearchRun
 from fastsim.cli._files import Files
+from fastsim.cli._parser import Options
 from fastsim.cli.tables._arrays import from_numpy, null_unless
 from fastsim.cli.tables._batch import Batch
 from fastsim.cli.tables._destination import is_plain_file
 from fastsim.cli.tables._options import FileError, ReadOptions
-from fastsim.cli.tables._paths import STDIN
+from fastsim.cli.tables._paths import STDIN, format_of
 from fastsim.cli.tables._reader import Reader, with_faults
-from fastsim.cli.tables._writer import columns_of, joined_tables
+from fastsim.cli.tables._writer import columns_of, joined_tables, with_numbers
 
 #: What a command wants beside the texts: nothing, `batches()`, or `other_columns`.
 Wanted = Literal["texts", "batches", "columns"]
@@ -83,7 +84,7 @@ class InputTexts:
         self.reader = files.open_input(
             inputs, replace(self._how, other_columns=needs_others, holds_rows=True)
         )
-        self._run, self._wanted = run, wanted
+        self._options, self._run, self._wanted = files.options, run, wanted
         self.fits, self._count, self._digest = True, 0, 0
         self._held: deque[_Piece] = deque()
         self._others: list[pa.Table] = []
@@ -123,8 +124,8 @@ class InputTexts:
         if (is_skipped := np.concatenate(are_skipped)).any():
             self.rows = self.rows.without(is_skipped)
         self._keys = join_batches([as_batch(some) for some in keys]) if self._how.group else None
-        others = self._others
-        self.other_columns = self._joined(others) if others and others[0].num_columns else None
+        others, file = self._others, self.reader.paths[0]
+        self.other_columns = joined_tables(others, file) if others and others[0].columns else None
         return self
 
     def keyed_rows(self) -> DistinctRows:
@@ -151,7 +152,8 @@ class InputTexts:
             self._marks.write(marks := (_hashes(unchecked) << 1 | is_skipped).tobytes())
             self._count, self._digest = self._count + len(batch), zlib.crc32(marks, self._digest)
             if self._wanted == "columns":
-                self._others.append(self._other_columns(batch))
+                texts = {column.at for column in self.reader._choice.texts if not column.path}
+                self._others.append(carried_table(batch, self._options, without=texts))
             if self._spool is not None:
                 pickle.dump(unchecked, self._spool, pickle.HIGHEST_PROTOCOL)
             yield _Piece(unchecked.texts, unchecked.groups, is_skipped, columns)
@@ -162,22 +164,6 @@ class InputTexts:
     def digest(self) -> tuple[int, int]:
         """Of the texts and the keys that were read."""
         return self._count, self._digest
-
-    def _other_columns(self, batch: Batch) -> pa.Table:
-        texts = {column.at for column in self.reader._choice.texts if not column.path}
-        columns: dict[str, pa.Array] = {}
-        for at, cells in enumerate(columns_of(batch)):
-            if at not in texts:
-                name = batch.table.column_names[at].strip() or f"column{at + 1}"
-                columns[free_name(name, columns)] = cells
-        return pa.Table.from_arrays(list(columns.values()), list(columns))
-
-    def _joined(self, tables: list[pa.Table]) -> pa.Table:
-        try:
-            return joined_tables(tables)
-        except pa.ArrowException as error:
-            first = self.reader.paths[0]
-            raise FileError(f"{first} and later files differ in type: {error}") from None
 
     def batches(self) -> Iterator[tuple[Batch, Ids]]:
         """The rows again, without the skipped ones, each batch with its row numbers from 0."""
@@ -204,6 +190,18 @@ class InputTexts:
         self._spool.seek(0)
         while True:
             yield pickle.load(self._spool)
+
+
+def carried_table(batch: Batch, options: Options, without: Container[int] = ()) -> pa.Table:
+    """The columns that go out beside matches, each under a name of its own."""
+    is_for_workbook = (options.output_format or format_of(options.output)) == "xlsx"
+    are_cells = is_for_workbook and batch.form == "xlsx" and batch.verbatim is not None
+    columns: dict[str, pa.Array] = {}
+    for at, cells in enumerate(with_numbers(batch) if are_cells else columns_of(batch)):
+        if at not in without:
+            name = batch.table.column_names[at].strip() or f"column{at + 1}"
+            columns[free_name(name, columns)] = cells
+    return pa.table(columns)
 
 
 def free_name(name: str, taken: dict[str, pa.Array]) -> str:

@@ -10,14 +10,14 @@ import pyarrow as pa
 
 from fastsim._linking.arrays import Ids
 from fastsim.cli._files import Files
-from fastsim.cli._input_texts import free_name
+from fastsim.cli._input_texts import carried_table
 from fastsim.cli.tables import _names
 from fastsim.cli.tables._arrays import from_numpy, null_unless, unchunked
 from fastsim.cli.tables._cells import as_text, carrying
 from fastsim.cli.tables._formats import are_plain_lines
 from fastsim.cli.tables._options import FileError, ReadOptions
 from fastsim.cli.tables._paths import expand
-from fastsim.cli.tables._writer import columns_of, joined_tables
+from fastsim.cli.tables._writer import joined_tables
 
 
 class InputTable:
@@ -34,17 +34,10 @@ class InputTable:
         for batch in self.reader.unchecked_batches():
             self.reader.handle_bad_rows(batch)
             are_good.append(~np.isin(np.arange(len(batch)), list(batch.bad)))
-            columns: dict[str, pa.Array] = {}
-            for at, cells in enumerate(columns_of(batch)):
-                name = batch.table.column_names[at].strip() or f"column{at + 1}"
-                columns[free_name(name, columns)] = cells
-            tables.append(pa.table(columns))
+            tables.append(carried_table(batch, files.options))
         if not tables[0].num_columns:
             raise FileError(f"{path}: it is empty")
-        try:
-            self.table = joined_tables(tables)
-        except pa.ArrowException as error:
-            raise FileError(f"{path}: its files differ in type: {error}") from None
+        self.table = joined_tables(tables, path)
         is_good = np.concatenate(are_good)
         self.kept_rows = np.flatnonzero(is_good | (how.on_error != "skip"))
         self.texts = {}
@@ -66,10 +59,10 @@ class InputTable:
             raise FileError(f"{self.path}: no column {wanted!r}; it has {listing}")
         return names[found[0]]
 
-    def cells(self, rows: Ids, prefix: str = "") -> dict[str, pa.Array]:
-        """Nulls for row -1."""
+    def cells(self, rows: Ids, prefix: str = "") -> dict[str, pa.ChunkedArray]:
+        """Nulls for row -1. Being chunked tells a writer that they are the user's own."""
         taken = self.table.take(null_unless(from_numpy(rows >= 0), from_numpy(rows)))
-        return {prefix + name: unchunked(taken[name]) for name in taken.column_names}
+        return {prefix + name: taken[name] for name in taken.column_names}
 
     def _check_header(self) -> None:
         for name in self.reader.names:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import base64
+import json
 from collections import Counter
 from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
@@ -14,6 +15,7 @@ from fastsim.cli.tables._arrays import (
     TEXT,
     from_bytes,
     from_numpy,
+    from_strings,
     invalid_texts,
     null_unless,
     unchunked,
@@ -127,11 +129,26 @@ def columns_of(batch: Batch, *, typed: bool = False) -> list[pa.Array]:
     )
 
 
-def joined_tables(tables: list[pa.Table]) -> pa.Table:
+def with_numbers(batch: Batch) -> list[pa.Array]:
+    """`columns_of` a sheet, for another workbook: there its numbers must not become text."""
+    columns = columns_of(batch)
+    for at, values in enumerate(zip(*batch.verbatim, strict=True)):
+        cells = [
+            json.dumps(value if type(value) in (int, float) else text)
+            for value, text in zip(values, columns[at].to_pylist(), strict=True)
+        ]
+        columns[at] = as_written(from_strings(cells))
+    return columns
+
+
+def joined_tables(tables: list[pa.Table], file: str) -> pa.Table:
     """For tables of `columns_of`, in which a column may be `AS_WRITTEN` in some only."""
     written = {f.name: f.type for table in tables for f in table.schema if f.type == AS_WRITTEN}
     tables = [spelt_like(table, pa.schema(written)) for table in tables]
-    return pa.concat_tables(tables, promote_options="permissive").combine_chunks()
+    try:
+        return pa.concat_tables(tables, promote_options="permissive").combine_chunks()
+    except pa.ArrowException as error:
+        raise FileError(f"{file} and later files differ in type: {error}") from None
 
 
 def spelt_like(table: pa.Table, other: pa.Schema) -> pa.Table:

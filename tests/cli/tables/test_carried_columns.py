@@ -181,6 +181,16 @@ def test_an_interval_is_not_carried_as_its_bytes(run):
     assert run("score", "a.parquet", "--scores-only").out == "5.0000\n"
 
 
+@pytest.mark.parametrize("count", [1, 2])
+def test_link_rounds_no_number_and_joins_no_lines_of_its_tables(run, count):
+    rows = {"name": ["Ann Lee", "Bob Ray"], "at": [59.9138688, 0.00001234], "note": ["a\nb", "c"]}
+    pq.write_table(pa.table(rows), "a.parquet")
+    files = ["a.parquet"] * count
+    written = run("link", *files).out
+    assert "59.9138688" in written and "0.00001234" in written
+    assert "note" in run("link", *files, "-o", "o.tsv").error
+
+
 def test_bytes_are_all_text_or_all_base64(run):
     given = shards(pairs(blob=[b"\xff", None]), pairs(blob=[b"abc"]))
     assert [row[2] for row in csv.reader(run("score", given).out.splitlines())][1:] == [

@@ -120,6 +120,19 @@ def test_a_list_of_pairs_is_a_new_workbook(run, tickets):
     assert next(deduped(run, tickets, "--pairs").active.values)[:2] == ("row_a", "row_b")
 
 
+@pytest.mark.parametrize(
+    "command", ["search a.xlsx --column text --query order --keep-columns", "link a.xlsx"]
+)
+def test_numbers_stay_numbers_in_a_new_workbook(run, command):
+    book, amounts = openpyxl.Workbook(), [12.34567, "007", 5, None]
+    for row in [("text", "amount"), *zip(TEXTS, amounts, strict=True)]:
+        book.active.append(row)
+    book.save("a.xlsx")
+    assert run(*command.split(), "-o", "o.xlsx").status == 0
+    names, *rows = openpyxl.load_workbook("o.xlsx").active.values
+    assert {row[names.index("amount")] for row in rows} == set(amounts)
+
+
 def test_a_code_keeps_its_zeros_in_csv(run, tickets):
     assert "\n00503,My order is late.,2024-03-03," in run("dedupe", tickets, "--column", "text").out
 
