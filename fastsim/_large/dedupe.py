@@ -8,9 +8,9 @@
 """
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 import pyarrow as pa
@@ -18,7 +18,7 @@ import pyarrow as pa
 from fastsim._errors import TextError
 from fastsim._large import records
 from fastsim._large.buckets import USUAL_TASK_BYTES, Buckets
-from fastsim._large.engine import Data, Engine, Step
+from fastsim._large.engine import Data, Engine
 from fastsim._large.records import Job, first_of_each, ints, part_of, places_in, shaped
 from fastsim._search.arrays import TOP_SCORE, Ids
 from fastsim._search.candidates import choose_finder
@@ -45,6 +45,9 @@ RUN_ROWS = 1 << 14
 MOST_ROUNDS = 4
 PIECE_BYTES = 8 << 20
 
+#: Takes the job, any settings of its own, and last a table.
+_JobStep: TypeAlias = Callable[..., Iterator[pa.Table]]
+
 
 class Size(NamedTuple):
     rows: int
@@ -63,7 +66,7 @@ class _Stages:
     def __init__(self, engine: Engine, job: Job) -> None:
         self.engine, self.job, self.schema = engine, job, job.schema(_RECORD)
 
-    def map(self, data: Data, step: "partial[Iterator[pa.Table]] | Step", *more: object) -> Data:
+    def map(self, data: Data, step: _JobStep, *more: object) -> Data:
         return self.engine.map(data, partial(step, self.job, *more), self.schema)
 
     def only(self, data: Data, *kinds: int) -> Data:
@@ -72,7 +75,7 @@ class _Stages:
     def by(self, data: Data, name: str, parts: int) -> Data:
         return self.map(data, _by, name, parts)
 
-    def shuffle(self, name: str, inputs: list[Data], parts: int, step: Step) -> Data:
+    def shuffle(self, name: str, inputs: list[Data], parts: int, step: _JobStep) -> Data:
         return self.engine.shuffle(name, inputs, parts, partial(step, self.job), self.schema)
 
     def size(self, data: Data) -> Size:
@@ -93,7 +96,8 @@ class _Stages:
     def drops(self, distinct: Data) -> list[Data]:
         """FIRM matches. A row may match only rows that another bucket drops. The next round takes
         such rows again, with the kept rows that those were dropped for."""
-        drops, rows = [], self.only(distinct, DISTINCT)
+        drops: list[Data] = []
+        rows = self.only(distinct, DISTINCT)
         size = self.size(rows)
         for number in range(1, MOST_ROUNDS + 1):
             if not size.rows:

@@ -156,12 +156,12 @@ class Model:
     ) -> float | NDArray[np.float32]:
         """The chance that either text can stand in for the other; see `fastsim.same`."""
         options = resolve_workers(workers), is_lenient(on_error), _chance_cutoff(score_cutoff)
-        watched = self._watch.batches
-        chances = best_of(
-            lambda first, second: self._same_engine.paired(*watched(first, second), *options),
-            left,
-            right,
-        )
+
+        def paired(first: _core.TextBatch, second: _core.TextBatch) -> NDArray[np.float32]:
+            first, second = self._watch.batches(first, second)
+            return self._same_engine.paired(first, second, *options)
+
+        chances = best_of(paired, left, right)
         return float(chances[0]) if is_single(left) and is_single(right) else chances
 
     def cdist(

@@ -104,7 +104,8 @@ class NearPairs:
 
     def start(self) -> "NearPairs":
         matcher, run = self.matcher, self.matcher.run
-        left, right = ([(c[at], c.own and c.own[at]) for c in matcher.columns] for at in (0, 1))
+        left = [(c.left, c.own and c.own[0]) for c in matcher.columns]
+        right = [(c.right, c.own and c.own[1]) for c in matcher.columns]
         (self._queries, is_blended), (self._vectors, _) = _blend(run, left), _blend(run, right)
         self._least = (matcher.radius - BLEND_MARGIN * is_blended).astype(np.float32)
         is_document = ~is_blended & (matcher.columns[0].left.sizes >= DOCUMENT_BYTES)
@@ -132,7 +133,7 @@ class NearPairs:
         nearest = i, j, is_far & is_cut[lists]
         joined = [np.concatenate(both) for both in zip(nearest, more, strict=True)]
         order = np.argsort(joined[0], kind="stable")
-        return Shortlist(*(column[order] for column in joined))
+        return Shortlist._make(column[order] for column in joined)
 
     def _is_worth_verifying(self, i: Ids, j: Ids, effort: int) -> Mask:
         matcher = self.matcher

@@ -93,4 +93,4 @@ class _Groups:
             else:
                 # Among near-copies, a row's nearest may all be dropped. It tries their leaders.
                 found = self.matcher.matches(np.sort([*leaders]), np.full(len(leaders), later))
-                self._drop(*(column[:1] for column in found))
+                self._drop(found[0][:1], found[1][:1], found[2][:1])

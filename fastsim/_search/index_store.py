@@ -37,7 +37,8 @@ class IndexStore:
     ) -> None:
         """`packed` is what `pack_texts` would give, if the state's texts lie in it."""
         column, self._carried = state.rows.columns[0], state.carried
-        self._text, self._offsets = map(_Growing, packed or pack_texts(column.texts))
+        text, offsets = packed or pack_texts(column.texts)
+        self._text, self._offsets = _Growing(text), _Growing(offsets)
         self._values, self._scales = (
             _Growing(column.vectors.values),
             _Growing(column.vectors.scales),

@@ -37,7 +37,7 @@ def one_match_each(finder: Finder) -> Duplicates:
     left, right = finder.matcher.left, finder.matcher.right
     partners, best = np.full(len(left), -1), np.full(len(left), np.nan, np.float32)
     for found in _matches(finder, one_is_enough=True):
-        order = np.lexsort([found[1], -found[2], found[0]])
+        order = np.lexsort((found[1], -found[2], found[0]))
         i, j, scores = (
             column[order[np.diff(found[0][order], prepend=-1) != 0]] for column in found
         )

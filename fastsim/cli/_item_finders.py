@@ -42,7 +42,7 @@ class Contained:
         self._count = len(columns[0])
         has_text = [[bool(text.strip()) for text in column.to_pylist()] for column in columns]
         self._texts_needed = np.sum(has_text, axis=0)
-        parts = join_batches(map(as_batch, columns))
+        parts = join_batches([as_batch(column) for column in columns])
         self._finder = PartFinder(parts, threshold, model, workers, "raise")
 
     def find(self, columns: Columns, most: int) -> Held | None:
