@@ -85,12 +85,13 @@ def in_partitions(spark, table, count):
     return spark.createDataFrame(spark.sparkContext.parallelize(table.to_pylist(), count), schema)
 
 
+@pytest.mark.parametrize("memory", [1 << 30, 400_000], ids=["one_bucket", "many_buckets"])
 def test_dedupe_survives_the_loss_of_an_executor(
-    spark, tickets, check_groups, to_arrow, tmp_path, monkeypatch
+    spark, tickets, check_groups, to_arrow, tmp_path, monkeypatch, memory
 ):
     monkeypatch.setattr(_clusters, "SentModel", losing_model(tmp_path, kill_this_executor))
-    found = dedupe(in_partitions(spark, tickets, 3), "text", output="groups", task_memory=400_000)
-    check_groups(to_arrow(found), 400_000)
+    found = dedupe(in_partitions(spark, tickets, 3), "text", output="groups", task_memory=memory)
+    check_groups(to_arrow(found), memory)
     assert (tmp_path / "killed").exists()
 
 
