@@ -6,10 +6,11 @@ same folder goes on from what is there.
 
 import functools
 import json
+import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
-from typing import TypeAlias
+from typing import BinaryIO, TypeAlias
 
 import pyarrow as pa
 
@@ -79,14 +80,14 @@ class DiskEngine:
             self.shuffled_bytes += table.nbytes
             pieces = list(runs_of_parts(table.combine_chunks()))
             with (
-                atomic_write(self._folder / file_name) as file,
+                private_write(self._folder / file_name) as file,
                 pa.ipc.new_file(file, table.schema) as writer,
             ):
                 for _, piece in pieces:
                     writer.write_table(piece)
             runs[file_name] = {str(part): at for at, (part, _) in enumerate(pieces)}
             del table, pieces, piece
-        with atomic_write(listing) as file:
+        with private_write(listing) as file:
             file.write(json.dumps(runs).encode())
         return runs
 
@@ -111,9 +112,16 @@ class DiskEngine:
         return step(pa.Table.from_batches(batches)) if batches else ()
 
 
+@contextmanager
+def private_write(path: Path) -> Iterator[BinaryIO]:
+    with atomic_write(path) as file:
+        os.fchmod(file.fileno(), 0o600)
+        yield file
+
+
 def _write_stream(path: Path, tables: Iterable[pa.Table]) -> None:
     """With no table, the file is empty."""
-    with atomic_write(path) as file:
+    with private_write(path) as file:
         writer = None
         for table in filter(len, tables):
             writer = writer or pa.ipc.new_stream(file, table.schema)

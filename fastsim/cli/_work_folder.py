@@ -13,7 +13,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from fastsim._storage.atomic import atomic_write
+from fastsim._large.disk import private_write
 from fastsim.cli._parser import Options
 from fastsim.cli.tables._destination import STDOUT, is_plain_file
 from fastsim.cli.tables._options import FileError
@@ -55,7 +55,7 @@ class WorkFolder:
                     "drop --resume to start again"
                 )
         self.noted |= settings
-        with atomic_write(self.path / _SETTINGS) as file:
+        with private_write(self.path / _SETTINGS) as file:
             file.write(json.dumps(self.noted).encode())
 
 

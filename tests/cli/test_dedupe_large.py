@@ -78,6 +78,7 @@ def test_it_goes_to_the_disk_by_itself_when_memory_is_short(run, monkeypatch):
 def test_a_resumed_run_does_the_rest_and_gives_the_same_bytes(run, monkeypatch):
     grouped = stop_in_the_fifth_bucket(run, monkeypatch)
     assert not Path("out.csv").exists() and stat.S_IMODE(WORK.stat().st_mode) == 0o700
+    assert {stat.S_IMODE(file.stat().st_mode) for file in WORK.iterdir()} == {0o600}
     resumed = run("dedupe", *SMALL, "-o", "out.csv", "--resume")
     assert (
         resumed.status == 0 and "stage: copies and vectors" not in resumed.err and not WORK.exists()
