@@ -153,9 +153,13 @@ class KeyedIndex:
 
     def _agree(self, left: str, right: str) -> bool:
         """Whether the sentences that differ are the same too: a template must not outweigh them."""
-        ours, theirs = (dict.fromkeys(_SENTENCE_END.split(text)) for text in (left, right))
-        left = " ".join(sentence for sentence in ours if sentence not in theirs)
-        right = " ".join(sentence for sentence in theirs if sentence not in ours)
+        ours, theirs = ([*filter(str.strip, _SENTENCE_END.split(text))] for text in (left, right))
+        shared = set(ours) & set(theirs)
+        # Steps in another order, or a line that comes once more, ask for another answer.
+        if [s for s in ours if s in shared] != [s for s in theirs if s in shared]:
+            return False
+        left = " ".join(sentence for sentence in ours if sentence not in shared)
+        right = " ".join(sentence for sentence in theirs if sentence not in shared)
         return not self._model.same(left, right) < SAME_FROM  # NaN if a side has none
 
 
@@ -164,5 +168,10 @@ def _as_test(where: Where) -> Callable[[Entry], bool]:
         return where
     wanted = (where or {}).items()
     return lambda entry: all(
-        name in entry.metadata and entry.metadata[name] == value for name, value in wanted
+        name in entry.metadata and _is_equal(entry.metadata[name], value) for name, value in wanted
     )
+
+
+def _is_equal(held: Any, wanted: Any) -> bool:
+    """To Python, but not in JSON, true is 1."""
+    return bool(held == wanted) and isinstance(held, bool) == isinstance(wanted, bool)

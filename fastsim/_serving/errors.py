@@ -1,5 +1,6 @@
 """Refusals, each in the shape that its protocol gives an error."""
 
+import re
 import uuid
 from collections.abc import Mapping
 from typing import Any
@@ -64,6 +65,8 @@ def invalid_body(error: ValidationError) -> Refusal:
     faults = error.errors(include_url=False, include_context=False, include_input=False)
     # Of a union's branches, the one that got furthest is the one that was meant.
     fault = max(faults, key=lambda fault: len(fault["loc"]))
+    if re.search("surrogate|end of hex escape", fault["msg"]):
+        return Refusal(400, f"a text has a lone surrogate, as when an emoji is cut: {fault['msg']}")
     if not fault["loc"]:
         return Refusal(400, f"the body must be a JSON object in UTF-8: {fault['msg']}")
     place = ".".join(str(part)[:50] for part in fault["loc"] if not _is_branch(part))

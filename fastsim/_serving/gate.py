@@ -1,6 +1,7 @@
 """What every request passes first: who may ask, how much they may send, and the counting."""
 
 import asyncio
+import contextlib
 import functools
 import hmac
 import logging
@@ -19,7 +20,7 @@ from fastsim._serving.settings import is_loopback
 #: These hold nothing of the user's, and a browser can't send a key when it opens them.
 _OPEN_PATHS = re.compile(r"/(|health|docs|openapi\.json|page/.*|swagger/.*)")
 _HOST = re.compile(rb"(?:\[(?P<v6>[\da-f:]+)\]|(?P<name>[\w.-]+))(:\d+)?")
-BODY_SECONDS = 60
+BODY_SECONDS, _LINGER_SECONDS = 60, 5
 # The bodies in memory take at most so many times the limit, but for small ones.
 _BODIES_HELD, _SMALL_BODY = 32, 65_536
 
@@ -34,22 +35,33 @@ class Gate:
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         start, status, held = time.perf_counter(), 0, 0
+        headers, is_read = dict(scope["headers"]), False
+
+        async def receive_noting_end() -> Message:
+            nonlocal is_read
+            message = await receive()
+            is_read = not message.get("more_body")
+            return message
 
         async def send_noting_status(message: Message) -> None:
             nonlocal status
             status = message.get("status", status)
+            is_last = message["type"] == "http.response.body" and not message.get("more_body")
+            if is_last and status >= 400 and not is_read and b"expect" not in headers:
+                await send({**message, "more_body": True})
+                await _discard_body(receive)
+                message = {"type": "http.response.body"}
             await send(message)
 
         try:
-            headers = dict(scope["headers"])
             self._check_sender(scope["path"], headers)
             if scope["method"] == "POST" and (handle := self._handlers.get(scope["path"])):
                 held = self._reserve(headers)
-                content = await handle(await self._body(receive))
+                content = await handle(await self._body(receive_noting_end))
                 response = Response(content, media_type="application/json")
                 await response(scope, receive, send_noting_status)
             else:
-                await self._app(scope, receive, send_noting_status)
+                await self._app(scope, receive_noting_end, send_noting_status)
         except Exception as error:
             refusal = error if isinstance(error, Refusal) else _fault(error)
             if not status:
@@ -104,6 +116,17 @@ class Gate:
 
     def _too_large(self) -> Refusal:
         return Refusal(413, f"the body is over the limit of {self._settings.max_body:,} bytes")
+
+
+async def _discard_body(receive: Receive) -> None:
+    """Closing on a client that still sends would give it a reset in place of the refusal."""
+
+    async def discard() -> None:
+        while (await receive()).get("more_body"):
+            pass
+
+    with contextlib.suppress(asyncio.TimeoutError):
+        await asyncio.wait_for(discard(), _LINGER_SECONDS)
 
 
 @functools.lru_cache(16)

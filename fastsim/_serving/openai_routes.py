@@ -84,7 +84,7 @@ def add_openai_routes(service: Service) -> None:
 
     @service.post("/v1/embeddings", Embeddings, "OpenAI")
     def embeddings(body: EmbeddingRequest) -> Any:
-        """A vector of length 1 for each of at most 2,048 texts."""
+        """A vector of length 1 for each of at most 2,048 texts; zeros for a blank one."""
         service.check_model(body.model)
         if len(body.texts) > MOST_INPUTS:
             raise Refusal(400, f"input may hold at most {MOST_INPUTS:,} texts", "input")

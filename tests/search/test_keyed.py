@@ -3,6 +3,8 @@
 import random
 from concurrent.futures import ThreadPoolExecutor
 
+import pytest
+
 import fastsim
 from fastsim._retrieval import keyed
 from fastsim._retrieval.keyed import Entry, KeyedIndex
@@ -50,3 +52,24 @@ def test_a_template_does_not_make_two_questions_the_same():
     index.put([Entry("who", template.format("Who wrote it?"), {})])
     assert index.search(template.format("When was it written?"), 1, "same") == []
     assert len(index.search(template.format("who wrote it?"), 1, "same")) == 1
+
+
+@pytest.mark.parametrize(
+    ("stored", "asked"),
+    [
+        ("Delete the file. Make a backup.", "Make a backup. Delete the file."),
+        ("Count the lines that follow:\nx\nx\nx", "Count the lines that follow:\nx\nx"),
+    ],
+)
+def test_a_lookup_by_same_heeds_the_order_and_number_of_sentences(stored, asked):
+    index = KeyedIndex(fastsim.load())
+    index.put([Entry(1, stored, {})])
+    assert index.search(asked, 1, "same") == []
+    assert index.search(stored + "\n\n", 1, "same")[0][0].id == 1
+
+
+def test_a_filter_tells_true_from_one():
+    index = KeyedIndex(fastsim.load())
+    index.put([Entry("flag", "A dog.", {"a": True}), Entry("number", "A cat.", {"a": 1})])
+    for value, id in [(True, "flag"), (1, "number"), (1.0, "number")]:
+        assert [e.id for e, _ in index.search("A pet.", 5, "score", where={"a": value})] == [id]

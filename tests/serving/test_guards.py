@@ -147,3 +147,23 @@ def test_long_requests_fill_only_their_own_queue_and_outlast_sigterm(small, flag
             flag.unlink()
         assert [answer.result() for answer in waiting] == [{"scores": [5] * 100}] * 3
     assert small.process.wait(60) == 0
+
+
+@pytest.mark.parametrize(
+    ("path", "size", "key", "status"),
+    [
+        ("/score", 20_000_000, "open-sesame", 413),
+        ("/score", 7_000_000, "wrong", 401),
+        ("/add", 7_000_000, "open-sesame", 404),
+    ],
+)
+def test_a_client_that_closes_still_hears_the_refusal(locked_server, path, size, key, status):
+    headers = {"Connection": "close", "Authorization": f"Bearer {key}"}  # as urllib does
+    assert locked_server.ask(path, b" " * size, headers)[0] == status
+
+
+@pytest.mark.parametrize("text", ["Cut \ud83d", "\ude00 cut", "\ud83d\ud83d"])
+def test_a_lone_surrogate_is_named(server, text):
+    status, answer = server.ask("/score", {"left": text, "right": "Whole."})
+    assert status == 400
+    assert "emoji" in answer["error"]["message"]

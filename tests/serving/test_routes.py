@@ -61,7 +61,7 @@ def test_dedupe(server):
         (b"", "JSON object"),
         (b"[1]", "JSON object"),
         (b'{"left": "caf\xe9", "right": "a"}', "UTF-8"),
-        (b'{"left": "\\ud800", "right": "a"}', "JSON object"),
+        (b'{"left": "\\ud800", "right": "a"}', "lone surrogate"),
         (b"[" * 100_000, "JSON object"),
         (b'{"left": "a"}', "right: Field required"),
         (b'{"left": ["a", 7], "right": "a"}', "left.1: "),
