@@ -32,7 +32,7 @@ from fastsim.cli.tables._destination import is_plain_file
 from fastsim.cli.tables._options import FileError, ReadOptions
 from fastsim.cli.tables._paths import STDIN, format_of
 from fastsim.cli.tables._reader import Reader, with_faults
-from fastsim.cli.tables._writer import columns_of, joined_tables, with_numbers
+from fastsim.cli.tables._writer import columns_of, joined_tables, with_cell_types
 
 #: What a command wants beside the texts: nothing, `batches()`, or `other_columns`.
 Wanted = Literal["texts", "batches", "columns"]
@@ -197,7 +197,7 @@ def carried_table(batch: Batch, options: Options, without: Container[int] = ()) 
     is_for_workbook = (options.output_format or format_of(options.output)) == "xlsx"
     are_cells = is_for_workbook and batch.form == "xlsx" and batch.verbatim is not None
     columns: dict[str, pa.Array] = {}
-    for at, cells in enumerate(with_numbers(batch) if are_cells else columns_of(batch)):
+    for at, cells in enumerate(with_cell_types(batch) if are_cells else columns_of(batch)):
         if at not in without:
             name = batch.table.column_names[at].strip() or f"column{at + 1}"
             columns[free_name(name, columns)] = cells

@@ -93,7 +93,11 @@ class TextFile:
 
     def _noting_encoding(self) -> Iterator[bytes]:
         noted = self._options.encoding or "utf-8"
+        was_in_doubt = False
         for chunk in self._decoded:
+            if was_in_doubt != (was_in_doubt := self._decoded.may_be_utf8):
+                doubt = f"{self._name}: read as {noted.upper()}, though it may be UTF-8"
+                self._notes.append(Caution(f"{doubt}; if so, save it with a byte-order mark"))
             if noted != (noted := self._decoded.encoding):
                 if not self._options.may_guess_encoding:
                     self.spelling.check_letters()

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import base64
-import json
 from collections import Counter
 from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
@@ -24,6 +23,7 @@ from fastsim.cli.tables._batch import MAX_BATCH_ROWS, Batch
 from fastsim.cli.tables._cells import as_json, carrying
 from fastsim.cli.tables._json_values import AS_WRITTEN, as_written, exact_columns, with_type
 from fastsim.cli.tables._options import FileError
+from fastsim.cli.tables._sheet_values import cell_as_json
 
 _T = TypeVar("_T")
 
@@ -129,12 +129,12 @@ def columns_of(batch: Batch, *, typed: bool = False) -> list[pa.Array]:
     )
 
 
-def with_numbers(batch: Batch) -> list[pa.Array]:
-    """`columns_of` a sheet, for another workbook: there its numbers must not become text."""
+def with_cell_types(batch: Batch) -> list[pa.Array]:
+    """`columns_of` a sheet, for another workbook: there numbers, dates and booleans stay so."""
     columns = columns_of(batch)
     for at, values in enumerate(zip(*batch.verbatim, strict=True)):
         cells = [
-            json.dumps(value if type(value) in (int, float) else text)
+            cell_as_json(value, text)
             for value, text in zip(values, columns[at].to_pylist(), strict=True)
         ]
         columns[at] = as_written(from_strings(cells))

@@ -21,6 +21,7 @@ from fastsim.cli.tables._batch import Batch
 from fastsim.cli.tables._cells import as_text
 from fastsim.cli.tables._json_values import AS_WRITTEN
 from fastsim.cli.tables._options import FileError, WriteOptions
+from fastsim.cli.tables._sheet_values import is_time, time_of
 from fastsim.cli.tables._writer import Writer, columns_of
 
 MAX_ROWS = 1_048_576
@@ -132,6 +133,8 @@ def _values(column: pa.Array) -> list[Any]:
 def _json_value(written: str | None, text: str | None) -> Any:
     if written in ("true", "false"):
         return written == "true"
+    if written and text and is_time(written):
+        return time_of(text)
     if not written or not re.match(r"-?\d", written):
         return text
     is_exact = decimal.Decimal(written) == decimal.Decimal(repr(float(written)))

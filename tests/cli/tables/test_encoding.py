@@ -65,3 +65,23 @@ def test_a_lone_surrogate_in_utf16_spoils_only_its_row(read, small_chunks):
 
 def test_nul_is_text(read):
     assert read("a.tsv", "A\0B c d\tE f g\0\n").texts == [("A\0B c d", "E f g\0")]
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [("目录", "gbk"), ("小", "gb18030"), ("茅", "gbk"), ("Ні", "cp1251"), ("TĚŠ", "cp1250")],
+)
+def test_a_named_encoding_holds_where_its_bytes_are_utf8_by_chance(read, text, encoding):
+    content = f"{PLAIN}{text}\tIt is so.\n".encode(encoding)
+    assert text not in content.decode("utf-8")
+    found = read("a.tsv", content, encoding=encoding)
+    assert found.texts[1][0] == text
+    assert sum("may be UTF-8" in note for note in found.notes) == 1
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [("A café.", "cp1252"), ("猫", "gbk"), ("今天下午我们去公园散步吧", "gbk"), ("猫", "utf8")],
+)
+def test_plain_utf8_overrules_a_named_encoding(read, text, encoding):
+    assert read("a.tsv", f"{text}\tIt is so.\n", encoding=encoding).texts[0][0] == text
