@@ -56,7 +56,7 @@ void find_changes(const Terms& left, const Terms& right, std::vector<Change>& ch
         size_t count = 0;
         for (; count < most && at.left + count < a.size() && at.right + count < b.size(); ++count) {
             const Term &x = a[at.left + count], &y = b[at.right + count];
-            if (x.key != y.key || differ_in_case(left, x, right, y)) break;
+            if (x.key != y.key || may_differ_in_form(left, x, right, y)) break;
         }
         return count;
     };

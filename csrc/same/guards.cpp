@@ -95,25 +95,6 @@ Difference find_missing(const Lexicon& lexicon, const Passage& a, const Passage&
     return {};
 }
 
-// "US" and "us", in a text that does have capitals.
-bool is_acronym_for_word(const Term& acronym, const Term& word, const Passage& around) {
-    return acronym.is(Term::kName) && acronym.is(Term::kAllCapitals) &&
-           word.has(Entry::kOrdinary) && word.has(Entry::kCommon) && !word.is(Term::kCapital) &&
-           around[0].is(Term::kCapital);
-}
-
-Difference find_changed_case(const Passage& a, const Passage& b) {
-    for (size_t i = 0; i < a.size(); ++i) {
-        if (a.partners[i].match != Match::equal) continue;
-        const Term& partner = b[a.partners[i].place];
-        if (differ_in_case(*a.text, a[i], *b.text, partner) ||
-            is_acronym_for_word(a[i], partner, b) || is_acronym_for_word(partner, a[i], a)) {
-            return {Reason::letter_case, place_of(a[i]), place_of(partner)};
-        }
-    }
-    return {};
-}
-
 // "You paid." against "You paid?", or "It is open." against "Is it open?"
 Difference find_question(const Passage& a, const Passage& b) {
     if (a.size() == 0 || a.size() != b.size()) return {};
@@ -131,15 +112,12 @@ Difference find_question(const Passage& a, const Passage& b) {
 
 }  // namespace
 
-bool differ_in_case(const Terms& a, const Term& x, const Terms& b, const Term& y) {
-    if (!((x.flags | y.flags) & Term::kCased) || a.cased(x) == b.cased(y)) return false;
-    return cased_letters(a.cased(x)) != cased_letters(b.cased(y));
-}
-
 bool is_same_wording(const Passage& a, const Passage& b) {
     const auto is_in_order = [](const Passage& side) {
         uint32_t last = 0;
-        for (const Passage::Partner& partner : side.partners) {
+        for (size_t i = 0; i < side.size(); ++i) {
+            const Passage::Partner& partner = side.partners[i];
+            if (side.is_free(i) && side[i].is(Term::kOptional)) continue;
             if (partner.match > Match::respelt || partner.place < last) return false;
             last = partner.place;
         }
@@ -158,8 +136,8 @@ Difference find_difference(const Lexicon& lexicon, const Passage& a, const Passa
     if (const Difference found = find_missing(lexicon, a, b)) return found;
     if (const Difference found = find_missing(lexicon, b, a))
         return {found.reason, found.right, found.left};
-    for (const auto find :
-         {find_changed_case, find_flipped_polarity, find_changed_places, find_question}) {
+    for (const auto find : {find_changed_case, find_changed_punctuation, find_flipped_polarity,
+                            find_changed_places, find_question, find_changed_claim}) {
         if (const Difference found = find(a, b)) return found;
     }
     return {};

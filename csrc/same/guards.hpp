@@ -20,6 +20,10 @@ enum class Reason : uint8_t {
     opposite,
     order,
     question,
+    punctuation,
+    limit,
+    tense,
+    turn,
     unreadable,
     rewritten,  // too long a stretch differs to be checked
     meaning     // no guard: the network's own verdict
@@ -43,13 +47,16 @@ inline Place place_of(const Term& term) { return {term.begin, term.end}; }
 Difference find_difference(const Lexicon& lexicon, const Passage& a, const Passage& b);
 Difference find_flipped_polarity(const Passage& a, const Passage& b);
 Difference find_changed_places(const Passage& a, const Passage& b);
+Difference find_changed_case(const Passage& a, const Passage& b);
+Difference find_changed_punctuation(const Passage& a, const Passage& b);
+Difference find_changed_claim(const Passage& a, const Passage& b);
 
 // Whether they have the same terms in the same order, in whatever spelling.
 bool is_same_wording(const Passage& a, const Passage& b);
 // The number of content words that have no partner.
 size_t count_own_words(const Passage& side);
 
-// Whether two terms of one key are identifiers that differ in letter case.
-bool differ_in_case(const Terms& a, const Term& x, const Terms& b, const Term& y);
+// Whether letter case, an accent or a comma may part `x` of `a` from `y` of `b`, which has its key.
+bool may_differ_in_form(const Terms& a, const Term& x, const Terms& b, const Term& y);
 
 }  // namespace fastsim::same

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/ascii.hpp"
 #include "same/reader.hpp"
 
 namespace fastsim::same {
@@ -47,19 +48,33 @@ Span<Gloss> Languages::gloss(const Text& text, Scratch& scratch) const {
     return scratch.glosses;
 }
 
-bool Languages::can_read(const Text& text, Span<Term> terms) const {
+bool Languages::can_read(const Passage& side, const Passage& other) const {
     // A language that the identifier lacks shows by its words.
     size_t words = 0, unknown = 0;
-    for (const Term& term : terms) {
-        if (!term.is_word() || term.flags & (Term::kName | Term::kLiteral)) continue;
-        ++words, unknown += term.is_unknown();
+    bool is_everyday = true;
+    for (size_t i = 0; i < side.size(); ++i) {
+        const Term& term = side[i];
+        if (!term.is_word()) continue;
+        const bool is_typo = side.partners[i].match == Match::respelt &&
+                             other[side.partners[i].place].has(Entry::kCommon);
+        is_everyday &= term.has(Entry::kCommon) ||
+                       (term.is(Term::kCapital) && term.flags & (Term::kName | Term::kLiteral));
+        if (term.flags & (Term::kName | Term::kLiteral)) continue;
+        ++words, unknown += term.is_unknown() && !is_typo;
     }
     if (unknown >= 2 && 2 * unknown > words) return false;
-    const auto is_everyday = [](const Term& term) {
-        return !term.is_word() || term.has(Entry::kCommon) ||
-               (term.is(Term::kName) && term.is(Term::kCapital));
+    return units_ || is_everyday || !is_foreign(side.text->text);
+}
+
+bool is_bare_name(const Passage& side) {
+    const auto may_be_in_name = [&](const Term& term) {
+        const std::string_view word = side.text->cased(term);
+        return !term.is_word() ||
+               (term.is(Term::kCapital) && !term.is(Term::kAsked) &&
+                (is_ascii(word) || std::any_of(word.begin(), word.end(), is_lower)));
     };
-    return units_ || std::all_of(terms.begin(), terms.end(), is_everyday) || !is_foreign(text);
+    return side.size() > 0 && (side.size() > 1 || side[0].has(Entry::kName)) &&
+           std::all_of(side.terms.begin(), side.terms.end(), may_be_in_name);
 }
 
 }  // namespace fastsim::same

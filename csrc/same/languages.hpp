@@ -3,7 +3,7 @@
 
 #include "aligner/languages/identifier.hpp"
 #include "aligner/reading.hpp"
-#include "same/terms.hpp"
+#include "same/matching.hpp"
 
 namespace fastsim::same {
 
@@ -19,8 +19,8 @@ class Languages {
 
     // None for English, or if the model reads nothing else. They hold until `scratch` is reused.
     Span<Gloss> gloss(const Text& text, Scratch& scratch) const;
-    // `terms` are some of those of `text`.
-    bool can_read(const Text& text, Span<Term> terms) const;
+    // Precondition: their terms are matched.
+    bool can_read(const Passage& side, const Passage& other) const;
 
   private:
     bool is_foreign(const Text& text) const;
@@ -29,5 +29,9 @@ class Languages {
     const aligner::UnitSource* units_ = nullptr;
     const aligner::Weights* weights_ = nullptr;
 };
+
+// Whether it is only capitalised words in Latin letters, such as "São Paulo", which is in no
+// language.
+bool is_bare_name(const Passage& side);
 
 }  // namespace fastsim::same

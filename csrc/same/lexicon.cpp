@@ -6,8 +6,10 @@ Lexicon::Lexicon(const Arrays& arrays)
     : words_(arrays.get<uint8_t>("words")),
       names_(arrays.get<uint8_t>("two_word_names")),
       phrases_(arrays.get<uint8_t>("phrases")),
+      respelt_(arrays.get<uint8_t>("respelt")),
       traits_(arrays.get<uint16_t>("traits", words_.size())),
       lemmas_(arrays.indices<uint32_t>("lemmas", words_.size(), words_.size())),
+      shortest_(arrays.indices<uint32_t>("shortest", respelt_.size(), respelt_.size())),
       relatives_(arrays.get<uint32_t>("relatives")),
       relations_(arrays.get<uint8_t>("relations", relatives_.size())) {
     first_relative_ = arrays.offsets("first_relative", phrases_.size(), relatives_.size());

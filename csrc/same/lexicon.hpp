@@ -21,7 +21,11 @@ struct Entry {
         kStreetType = 128,
         kConjunction = 256,
         kStartsQuestion = 512,
-        kStartsObject = 1024  // "the" or "me", which follow a verb and not a name
+        kStartsObject = 1024,  // "the" or "me", which follow a verb and not a name
+        kCapitonym = 2048,     // another word with a capital: "polish"
+        kIndivisible = 4096,   // another word with a hyphen or a space: "resign"
+        kVerb = 8192,          // more often than not
+        kPast = 16384
     };
 
     uint16_t traits = 0;  // none for an unknown word
@@ -53,6 +57,11 @@ class Lexicon {
     // The phrases that are related to some other. relate() takes their numbers, or -1.
     const Vocabulary& phrases() const { return phrases_; }
     Relation relate(int32_t phrase, int32_t other) const;
+    // Equal for all spellings of a word, and for some other words: "st" for "street" and "saint".
+    std::string_view shortest_spelling(std::string_view word) const {
+        const int32_t found = respelt_.find(word);
+        return found < 0 ? word : respelt_.word(shortest_[found]);
+    }
     // The user's own terms.
     const Vocabulary& synonyms() const { return synonyms_; }
     bool are_synonyms(int32_t term, int32_t other) const {
@@ -60,9 +69,9 @@ class Lexicon {
     }
 
   private:
-    Vocabulary words_, names_, phrases_, synonyms_;
+    Vocabulary words_, names_, phrases_, respelt_, synonyms_;
     Span<uint16_t> traits_;
-    Span<uint32_t> lemmas_, first_relative_, relatives_, synonym_groups_;
+    Span<uint32_t> lemmas_, shortest_, first_relative_, relatives_, synonym_groups_;
     Span<uint8_t> relations_;
 };
 

@@ -8,12 +8,15 @@ namespace fastsim::same {
 namespace {
 
 // In bytes.
-constexpr size_t kLongestEmphasis = 400, kLongestQuotedLiteral = 32, kLongestCodeSpan = 200;
+constexpr size_t kLongestEmphasis = 400, kLongestQuotedLiteral = 32, kLongestCodeSpan = 200,
+                 kLongestAttributes = 200;
 // In tokens. In a shorter text, "# Title" is as likely a line that was commented out.
 constexpr size_t kShortestWithHeadings = 50;
 
-constexpr std::string_view kLayoutTags[] = {"p",  "b",  "i",  "u",  "em", "strong", "div", "span",
-                                            "ul", "ol", "li", "h1", "h2", "h3",     "h4",  "br"};
+constexpr std::string_view kLayoutTags[] = {
+    "p",  "b",     "i",     "u",     "em",   "strong", "div",        "span", "ul",  "ol",
+    "li", "h1",    "h2",    "h3",    "h4",   "br",     "h5",         "h6",   "td",  "th",
+    "tr", "table", "tbody", "thead", "font", "small",  "blockquote", "html", "body"};
 constexpr std::string_view kStops[] = {"。", "．", "！", "…", "।", "۔"};
 constexpr std::string_view kQuestionMarks[] = {"?", "？", "؟"};
 constexpr std::string_view kPauses[] = {",", ";", ":", "，", "、", "；", "：", "،", "—", "–"};
@@ -98,21 +101,32 @@ bool Reader::read_tag() {
     if (name + 1 >= tokens_.size()) return false;
     const auto* tag =
         std::find(std::begin(kLayoutTags), std::end(kLayoutTags), text_.lower(tokens_[name]));
-    const Token& last =
-        tokens_[std::min(name + 1 + (lower[tokens_[name + 1].begin] == '/'), tokens_.size() - 1)];
-    if (tag == std::end(kLayoutTags) || lower[last.begin] != '>') return false;
+    if (tag == std::end(kLayoutTags)) return false;
+    const uint32_t name_end = tokens_[name].end();
+    const size_t size = lower.substr(name_end, kLongestAttributes).find('>');
+    if (size == lower.npos) return false;
+    const std::string_view attributes = normal_.substr(name_end, size);
+    const bool has_attributes = attributes.find_first_not_of(" /") != attributes.npos;
+    if (has_attributes && attributes.find('=') == attributes.npos) return false;
+    const uint32_t end = static_cast<uint32_t>(name_end + size + 1);
     const uint32_t bit = 1u << (tag - kLayoutTags);
     if (!(tags_checked_ & bit)) {
         const std::string ending = std::string(*tag) + '>';
         tags_checked_ |= bit;
-        if (lower.find('<' + ending) != lower.npos && lower.find("</" + ending) != lower.npos)
+        if (lower.find('<' + std::string(*tag)) != lower.npos &&
+            lower.find("</" + ending) != lower.npos)
             tags_closed_ |= bit;
     }
-    const bool is_break = *tag == "br" && (before() != ' ' || byte(last.end()) != ' ' ||
+    const bool is_break = *tag == "br" && (before() != ' ' || byte(end) != ' ' ||
                                            tokens_.size() >= kShortestWithHeadings);
     if (!(tags_closed_ & bit) && !is_break) return false;
     if (tag->size() > 1 || *tag == "p") next_flags_ |= Term::kInitial;
-    skip_to(last.end());
+    // They count only against another tag's.
+    if (has_attributes) {
+        out_.all.push_back({hash_word(attributes), begin(), end, Term::Kind::mark,
+                            Term::kMinor | Term::kOptional});
+    }
+    skip_to(end);
     return true;
 }
 
@@ -125,7 +139,8 @@ bool Reader::read_emphasis() {
     const uint32_t end = end_of_repeats();
     if (!closes || begin() == 0) {
         const std::string_view opener = normal_.substr(begin(), end - begin());
-        const bool opens = !is_word_byte(before()) && opener != "__" &&
+        const bool opens = !is_word_byte(before()) &&
+                           (opener != "__" || (is_upper(byte(end)) && is_lower(byte(end + 1)))) &&
                            (is_word_byte(byte(end)) || is_one_of(byte(end), "$\"["));
         const size_t size = opens ? normal_.substr(end, kLongestEmphasis).find(opener) : 0;
         if (size == 0 || size == normal_.npos || is_one_of(byte(end + size - 1), " (") ||
@@ -158,8 +173,12 @@ void Reader::read_bracket(char bracket) {
     } else {
         const bool follows_mark =
             !out_.all.empty() && !next_flags_ && out_.all.back().kind == Term::Kind::mark;
-        is_code |=
-            follows_mark || (is_word_byte(before()) && !(before() & 0x80) && !starts_with("(s)"));
+        const bool is_list =
+            bracket == '[' && (is_one_of(after(), "[\"'") ||
+                               (at_ + 2 < tokens_.size() && tokens_[at_ + 1].is_number() &&
+                                normal_[tokens_[at_ + 2].begin] == ','));
+        is_code |= is_list || is_in_code_line() || follows_mark ||
+                   (is_word_byte(before()) && !(before() & 0x80) && !starts_with("(s)"));
         open_brackets_ = open_brackets_ << 1 | is_code;
     }
     if (is_code) return add_mark(token().end());
@@ -186,19 +205,45 @@ void Reader::read_quote(char quote) {
     ++at_;
 }
 
+// Punctuation as only code writes it: "std::map", "user.name", "a ? b : c".
+bool Reader::is_code_mark(char mark) const {
+    if (mark == ':' && (before() == ':' || after() == ':')) return true;
+    if (mark == ':' || mark == '?') return before() == ' ' && is_between_operands();
+    return mark == '.' && is_lower(before()) && is_lower(after()) && !out_.all.empty() &&
+           out_.all.back().is_word() && !out_.all.back().has(Entry::kFunction) &&
+           at_ + 1 < tokens_.size() &&
+           !(lexicon_.look_up(tokens_[at_ + 1].hash).traits & Entry::kFunction);
+}
+
 void Reader::read_mark() {
     const std::string_view mark = text_.normal(token());
     const uint32_t end = token().end();
     const char c = mark.size() == 1 ? mark[0] : '\0';
     if (c && is_one_of(c, "()[]")) return read_bracket(c);
+    // In a shell, the kind of quote says whether "$x" is filled in.
+    const bool is_shell_quote = c == '\'' && is_in_code_line() && after() == '$';
+    if (is_shell_quote) return add_mark(end);
     if (c && is_one_of(c, "\"'`")) return read_quote(c);
     if (c && (open_brackets_ & 1 || (end <= literal_end_ && is_literal_code_)))
         return add_mark(end);
     if (starts_with("<!--")) return add_mark(begin() + 4, Term::Kind::comment);
     if (starts_with("/*") || starts_with("//")) return add_mark(begin() + 2, Term::Kind::comment);
-    if (c == '#' && (is_digit(after()) || (after() == ' ' && is_digit(byte(end + 1)))))
-        return add_function_word(end);
+    if (c == '#' && (is_digit(after()) || (after() == ' ' && is_digit(byte(end + 1))))) {
+        add_function_word(end);
+        out_.all.back().flags |= Term::kOptional;
+        return;
+    }
     if (c == '#' && after() == ' ') return add_mark(end, Term::Kind::comment);
+    const bool ends_query = c == ';' && !code_line_.is_cased;
+    if (c && ((is_in_code_line() && !ends_query) || is_code_mark(c))) return add_mark(end);
+    // A grade, or a blood group.
+    if (c == '-' && is_upper(before()) && !is_word_byte(after()) && tokens_[at_ - 1].size <= 2 &&
+        after() != '-' && after() != '>') {
+        return add_mark(end, Term::Kind::sign);
+    }
+    // Ledgers put the minus last.
+    if (c == '-' && is_digit(before()) && (at_ + 1 == tokens_.size() || out_.columns[at_ + 1]))
+        return add_mark(end, Term::Kind::sign);
     if (c == '/' && is_word_byte(before()) == is_word_byte(after()) && !is_between_operands())
         return add_function_word(end);
 
@@ -218,6 +263,7 @@ void Reader::read_mark() {
         if (!shortens && !is_lower(after())) next_flags_ |= Term::kInitial | Term::kSentence;
     } else if (among(mark, kPauses) || (c == '-' && after() == ' ' && before() == ' ') ||
                (c == '|' && is_table_row_)) {
+        if (c == ',') next_flags_ |= Term::kAfterComma;
         next_flags_ |= Term::kClause | (c == ',' || c == ';' ? 0 : Term::kInitial);
     } else if (c != '-' && !among(mark, kOrnaments)) {
         add_mark(end);

@@ -2,32 +2,14 @@
 
 #include <algorithm>
 
-#include "aligner/spelling.hpp"
 #include "base/ascii.hpp"
+#include "same/pairing.hpp"
 
 namespace fastsim::same {
 namespace {
 
-constexpr size_t kLongestPhrase = 4, kLongestSynonym = 16;  // in terms
-constexpr size_t kShortestRareTypo = 12, kLongestAcronym = 7, kShortestTypo = 3,
-                 kShortestCapitalTypo = 6;  // in letters
-
-// The terms [first, last).
-struct Run {
-    size_t first, last;
-};
-
-void pair(Passage& a, Run x, Passage& b, Run y, Match match) {
-    const uint64_t key = a[x.first].key;
-    for (size_t i = x.first; i < x.last; ++i)
-        a.partners[i] = {static_cast<uint32_t>(y.first), match, key};
-    for (size_t j = y.first; j < y.last; ++j)
-        b.partners[j] = {static_cast<uint32_t>(x.first), match, key};
-}
-
-void pair(Passage& a, size_t i, Passage& b, size_t j, Match match) {
-    pair(a, {i, i + 1}, b, {j, j + 1}, match);
-}
+constexpr size_t kLongestSynonym = 16;  // in terms
+constexpr size_t kLongestAcronym = 7;   // in letters
 
 // Pairs each free term of `a` with the first free one of `b` for which `test` gives a match. It
 // looks from the last partner on, so that repeated terms keep their order.
@@ -53,59 +35,6 @@ void pair_equal_terms(Passage& a, Passage& b) {
     pair_terms(a, b, [&](size_t i, size_t j) {
         return a[i].key == b[j].key ? Match::equal : Match::none;
     });
-}
-
-bool may_join(const Term& term) {
-    return (term.is_word() || term.kind == Term::Kind::value) && !term.is(Term::kCased);
-}
-
-// Where the two spell the same with other spaces: "BA 117" and "BA117", "e-mail" and "email".
-void pair_spacing(Passage& a, size_t i, Passage& b, size_t j) {
-    std::string left, right;
-    Run x{i, i}, y{j, j};
-    const auto extend = [](const Passage& side, Run& run, std::string& spelt) {
-        if (run.last == side.size() || run.last - run.first == kLongestPhrase) return false;
-        const Term& term = side[run.last++];
-        const bool splits_number =
-            !spelt.empty() && is_digit(spelt.back()) && is_digit(side.text->cased(term)[0]);
-        side.text->append_spelling(term, spelt);
-        return !splits_number && (may_join(term) || (term.is_word() && run.last - run.first == 1));
-    };
-    do {
-        if (!(left.size() <= right.size() ? extend(a, x, left) : extend(b, y, right))) return;
-        const size_t common = std::min(left.size(), right.size());
-        if (left.compare(0, common, right, 0, common) != 0) return;
-    } while (left.size() != right.size());
-    // The value reader has told them apart: "-a" and "-A", "5 Mb" and "5 MB".
-    const bool has_value = !a[i].is_word() || !b[j].is_word();
-    if (has_value && x.last == i + 1 && y.last == j + 1 &&
-        cased_letters(a.text->cased(a[i])) != cased_letters(b.text->cased(b[j]))) {
-        return;
-    }
-    // "now here" is not "nowhere", nor "not able" "notable".
-    const auto negations = [](const Passage& side, Run run) {
-        return std::count_if(side.terms.begin() + run.first, side.terms.begin() + run.last,
-                             [](const Term& term) { return term.has(Entry::kNegation); });
-    };
-    if (negations(a, x) != negations(b, y) && left.compare(0, 3, "non") != 0) return;
-    pair(a, x, b, y, Match::respelt);
-}
-
-void pair_all_spacing(Passage& a, Passage& b) {
-    const auto may_start = [](const Passage& side, size_t i) {
-        return side.is_free(i) || (i + 1 < side.size() && side.is_free(i + 1));
-    };
-    const auto initial = [](const Passage& side, size_t i) {
-        return side.text->text.lower()[side[i].begin];
-    };
-    for (size_t i = 0; i < a.size(); ++i) {
-        for (size_t j = 0; j < b.size() && may_start(a, i); ++j) {
-            if (initial(a, i) == initial(b, j) && (a.is_free(i) || b.is_free(j)) &&
-                may_start(b, j) && a[i].key != b[j].key) {
-                pair_spacing(a, i, b, j);
-            }
-        }
-    }
 }
 
 bool has_free(const Passage& side, Run run) {
@@ -150,11 +79,13 @@ void pair_phrases(Passage& a, Passage& b, const Vocabulary& listed, size_t longe
                        phrases->end());
     }
     // From the end, so that the longest phrase at each place comes first.
-    for (auto x = left.rbegin(); x != left.rend(); ++x) {
-        for (auto y = right.rbegin(); y != right.rend(); ++y) {
-            const Match match = relate(x->number, y->number);
-            if (match != Match::none && (has_free(a, x->run) || has_free(b, y->run)))
-                pair(a, x->run, b, y->run, match);
+    for (const Match match : {Match::respelt, Match::alike}) {
+        for (auto x = left.rbegin(); x != left.rend(); ++x) {
+            for (auto y = right.rbegin(); y != right.rend(); ++y) {
+                if ((has_free(a, x->run) || has_free(b, y->run)) &&
+                    relate(x->number, y->number) == match)
+                    pair(a, x->run, b, y->run, match);
+            }
         }
     }
 }
@@ -171,7 +102,7 @@ void pair_initials(Passage& a, Passage& b) {
         for (size_t first = 0; first < b.size() && a.is_free(i); ++first) {
             size_t last = first, found = 0;
             for (; last < b.size() && found < letters.size() && b.is_free(last); ++last) {
-                const bool fits = b.text->text.lower()[b[last].begin] == letters[found];
+                const bool fits = b.initials[last] == letters[found];
                 if (!fits && (found == 0 || !b[last].has(Entry::kFunction))) break;
                 found += fits;
             }
@@ -180,44 +111,12 @@ void pair_initials(Passage& a, Passage& b) {
     }
 }
 
-bool is_typo(const Passage& a, size_t i, const Passage& b, size_t j) {
-    if (!a[i].is_unknown() || a[i].flags & (Term::kName | Term::kLiteral)) return false;
-    const bool is_long = b[j].has(Entry::kOrdinary) && b[j].end - b[j].begin >= kShortestRareTypo;
-    if (!(b[j].has(Entry::kCommon) || is_long) || b[j].flags & (Term::kName | Term::kLiteral))
-        return false;
-    const std::string typed = a.spelling(i);
-    return typed.size() >= (a[i].is(Term::kCapital) ? kShortestCapitalTypo : kShortestTypo) &&
-           is_ascii(typed) && aligner::slip_between(typed, b.spelling(j)) != aligner::Slip::none;
-}
-
-// "Mgmt" for "Management", "config" for "configuration", "JS" for "JavaScript".
-bool is_clipped(const Passage& a, size_t i, const Passage& b, size_t j) {
-    const std::string_view clipped = a.text->cased(a[i]), full = b.text->cased(b[j]);
-    if (clipped.size() < 2 || 4 * clipped.size() > 3 * full.size() ||
-        (clipped[0] | 32) != (full[0] | 32)) {
-        return false;
-    }
-    std::string capitals;
-    std::copy_if(full.begin(), full.end(), std::back_inserter(capitals), is_upper);
-    if (capitals == clipped && !b[j].is(Term::kLiteral)) return true;
-    if (a[i].is(Term::kLiteral) || !b[j].has(Entry::kOrdinary) || a[i].has(Entry::kGivenName) ||
-        (a[i].has(Entry::kOrdinary) && !a[i].is(Term::kAllCapitals))) {
-        return false;
-    }
-    const std::string letters = a.spelling(i), word = b.spelling(j);
-    if (letters.find_first_of("aeiou", 1) != letters.npos)
-        return word.compare(0, letters.size(), letters) == 0;
-    size_t found = 0;
-    for (const char letter : word) found += found < letters.size() && letters[found] == letter;
-    return found == letters.size();
-}
-
 Match match_values(const Passage& a, size_t i, const Passage& b, size_t j) {
     using values::Kind;
     if (b[j].kind != Term::Kind::value) {
+        static const WordSet articles("a an");
         const bool is_one = a.value(i).kind == Kind::number && a.value(i).amount == 1;
-        const std::string word = b.spelling(j);
-        return is_one && (word == "a" || word == "an") ? Match::alike : Match::none;
+        return is_one && articles.holds(b[j]) ? Match::alike : Match::none;
     }
     const values::Value &x = a.value(i), &y = b.value(j);
     const values::Relation relation = values::relate(x, y);
@@ -234,10 +133,20 @@ Match match_values(const Passage& a, size_t i, const Passage& b, size_t j) {
     return are_codes ? Match::respelt : Match::alike;
 }
 
+// "lives" is listed as a form of "life", and is one of "live" too.
+bool adds_s(const Lexicon& lexicon, const Passage& a, size_t i, const Term& other) {
+    const std::string_view word = a.text->cased(a[i]);
+    return word.back() == 's' && other.has(Entry::kVerb) &&
+           word.substr(0, word.size() - 1) == lexicon.lemma(other.entry);
+}
+
 Match match_words(const Lexicon& lexicon, const Passage& a, size_t i, const Passage& b, size_t j) {
     const Term &x = a[i], &y = b[j];
     if (is_typo(a, i, b, j) || is_typo(b, j, a, i)) return Match::respelt;
-    if (is_clipped(a, i, b, j) || is_clipped(b, j, a, i)) return Match::alike;
+    if (has_umlauts_spelt_out(a, i, b, j) || has_umlauts_spelt_out(b, j, a, i))
+        return Match::respelt;
+    if (a.initials[i] == b.initials[j] && (is_clipped(a, i, b, j) || is_clipped(b, j, a, i)))
+        return Match::alike;
     if (x.is(Term::kAllCapitals) && y.is(Term::kAllCapitals)) {
         const std::string_view p = a.text->cased(x), q = b.text->cased(y);
         if (std::string(p) + 's' == q || std::string(q) + 's' == p) return Match::alike;
@@ -245,7 +154,8 @@ Match match_words(const Lexicon& lexicon, const Passage& a, size_t i, const Pass
     if (!x.entry.lemma || !y.entry.lemma || (x.flags | y.flags) & Term::kLiteral)
         return Match::none;
     const bool are_capitalised_names = x.flags & y.flags & Term::kName && !x.has(Entry::kName);
-    if (x.entry.lemma == y.entry.lemma) return are_capitalised_names ? Match::none : Match::alike;
+    if (x.entry.lemma == y.entry.lemma || adds_s(lexicon, a, i, y) || adds_s(lexicon, b, j, x))
+        return are_capitalised_names ? Match::none : Match::alike;
     const Relation relation = lexicon.relate(a.lemma_phrases[i], b.lemma_phrases[j]);
     if (relation != Relation::opposite)
         return relation == Relation::none ? Match::none : Match::alike;
@@ -276,7 +186,11 @@ void match_terms(const Lexicon& lexicon, Passage& a, Passage& b) {
     b.partners.assign(b.size(), {});
     pair_equal_terms(a, b);
     if (!has_free(a, {0, a.size()}) && !has_free(b, {0, b.size()})) return;
-    pair_all_spacing(a, b);
+    for (Passage* side : {&a, &b}) {
+        side->initials.clear();
+        for (const Term& term : side->terms) side->initials += side->text->text.lower()[term.begin];
+    }
+    pair_other_spacing(lexicon, a, b);
     if (lexicon.synonyms().size() > 0) {
         pair_phrases(a, b, lexicon.synonyms(), kLongestSynonym, [&](int32_t x, int32_t y) {
             return lexicon.are_synonyms(x, y) ? Match::respelt : Match::none;
@@ -298,7 +212,13 @@ void match_terms(const Lexicon& lexicon, Passage& a, Passage& b) {
     pair_terms(a, b, [&](size_t i, size_t j) {
         if (a[i].kind == Term::Kind::value) return match_values(a, i, b, j);
         if (b[j].kind == Term::Kind::value) return match_values(b, j, a, i);
-        return a[i].is_word() && b[j].is_word() ? match_words(lexicon, a, i, b, j) : Match::none;
+        const Term &x = a[i], &y = b[j];
+        // Most pairs are two known words that share nothing.
+        const bool may_match = a.initials[i] == b.initials[j] || !x.entry.lemma || !y.entry.lemma ||
+                               x.entry.lemma == y.entry.lemma ||
+                               (a.lemma_phrases[i] >= 0 && b.lemma_phrases[j] >= 0);
+        return may_match && x.is_word() && y.is_word() ? match_words(lexicon, a, i, b, j)
+                                                       : Match::none;
     });
 }
 

@@ -11,6 +11,7 @@ enum class Match : uint8_t {
     respelt,  // a typo, other spacing, or a fixed abbreviation
     alike,    // another form of the word, initials, or an alias
     opposite,
+    lookalike,  // other words with the same letters: "re-sign" and "resign"
     none
 };
 
@@ -39,6 +40,7 @@ struct Passage {
     Span<Term> terms;
     std::vector<Partner> partners;
     std::vector<int32_t> lemma_phrases;  // scratch
+    std::string initials;                // scratch: the first byte of each term, in lower case
 };
 
 std::string cased_letters(std::string_view text);

@@ -28,6 +28,7 @@ class Reader {
     bool read_emphasis();
 
     void read_indent();
+    void find_code_line();
     void read_word();
     void read_mark();
     void read_bracket(char bracket);
@@ -41,6 +42,9 @@ class Reader {
     Term& add(Term term);
     void skip_to(uint32_t byte);
     bool is_between_operands() const;
+    bool is_code_mark(char mark) const;
+    bool is_house_number(const values::Value& value) const;
+    bool is_in_code_line() const { return begin() >= code_line_.begin && begin() < code_line_.end; }
     Entry look_up(uint64_t hash, std::string_view word) const;
 
     const Token& token() const { return tokens_[at_]; }
@@ -68,6 +72,10 @@ class Reader {
     uint64_t open_brackets_ = 0;  // a bit for each, the innermost lowest: whether it is code
     uint32_t tags_checked_ = 0, tags_closed_ = 0;
     bool is_table_row_ = false, is_literal_code_ = false;
+    struct {
+        uint32_t begin, end;
+        bool is_cased;
+    } code_line_ = {};
     size_t line_start_ = 0;              // a token
     std::vector<uint32_t> open_blocks_;  // the column of the line that opens each
 };

@@ -58,9 +58,14 @@ void Terms::read(const Lexicon& lexicon, Span<Gloss> glosses) {
 void Terms::append_spelling(const Term& term, std::string& out) const {
     const std::string_view lower = text.lower().substr(term.begin, term.end - term.begin);
     const bool has_words = term.is_word() || term.kind == Term::Kind::value;
+    if (std::all_of(lower.begin(), lower.end(), is_word_byte)) {
+        out += lower;
+        return;
+    }
     for (size_t i = 0; i < lower.size(); ++i) {
         // Signs, and marks between digits, change a value.
-        const bool joins = i > 0 && is_one_of(lower[i], " -.'") &&
+        const bool is_sign = lower[i] == '-' && i + 1 == lower.size();
+        const bool joins = i > 0 && !is_sign && is_one_of(lower[i], " -.'") &&
                            !(is_digit(lower[i - 1]) && is_digit(lower.data()[i + 1]));
         if (!has_words || !(joins || lower[i] == '\'')) out += lower[i];
     }
@@ -73,6 +78,7 @@ void Reader::read() {
             next_flags_ |= Term::kInitial;
             is_table_row_ = normal_[begin()] == '|';
             if (!token().is_word() && read_line_start()) continue;
+            if (glosses_.empty()) find_code_line();
         }
         if (!token().is_word() && (read_rule() || read_tag() || read_emphasis())) continue;
         if (read_link() || read_glosses() || read_value()) continue;
@@ -141,11 +147,31 @@ bool Reader::read_glosses() {
     return at_ != start;
 }
 
+// "12 N Main St" holds no force of 12 newtons.
+bool Reader::is_house_number(const values::Value& value) const {
+    constexpr size_t kReach = 6;  // in tokens
+    if (value.kind != ValueKind::quantity || after() != ' ' || value.end != token().end() + 2 ||
+        !is_one_of(text_.lower()[value.end - 1], "nsew")) {
+        return false;
+    }
+    const Span<Token> rest = tokens_.slice(at_ + 2, std::min(at_ + kReach, tokens_.size()));
+    static const WordSet types("st street ave avenue rd road blvd boulevard dr drive ln lane way");
+    return std::any_of(rest.begin(), rest.end(),
+                       [](const Token& word) { return types.holds(word.hash); });
+}
+
 bool Reader::read_value() {
     values::Value value;
     if (!values::may_start_value(text_, at_) || !values::read_value(text_, at_, value))
         return false;
     if (byte(value.end) == '_' && token().is_word()) return false;  // an identifier goes on
+    if (is_house_number(value)) {
+        static thread_local Text number;
+        const uint32_t first = begin(), end = token().end();
+        number.assign(text_.normal(token()), {}, Tokenizer::latest);
+        if (!values::read_value(number, 0, value)) return false;
+        value.begin = first, value.end = end;
+    }
     const std::string_view like = value.like[0];
     if (like == "website" || like == "email" || like == "file") {
         add_link(value.end, like != "file");
@@ -196,7 +222,11 @@ void Reader::read_word() {
     uint32_t end = token().end();
     const bool is_number_sign = text_.lower(token()) == "no" && after() == '.' &&
                                 (is_digit(byte(end + 1)) || is_digit(byte(end + 2)));
-    if (is_number_sign) return add_function_word(end + 1);
+    if (is_number_sign) {
+        add_function_word(end + 1);
+        out_.all.back().flags |= Term::kOptional;
+        return;
+    }
 
     Term term{token().hash, first, end};
     if (token().is_capitalized()) term.flags |= Term::kCapital;
@@ -242,7 +272,9 @@ void Reader::read_word() {
         (word.size() == 1 && !term.has(Entry::kFunction))) {
         term.flags |= Term::kLiteral;
     }
-    if (end <= literal_end_ && is_literal_code_) term.flags |= Term::kCased;
+    if (end <= literal_end_) term.flags |= is_literal_code_ ? Term::kCased : Term::kQuoted;
+    if (is_in_code_line())
+        term.flags |= Term::kLiteral | (code_line_.is_cased ? Term::kCasedLine : 0);
     add(term);
 }
 

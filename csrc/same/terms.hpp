@@ -1,6 +1,7 @@
 // A text as the guards see it: its words, values and meaningful marks, without its layout.
 #pragma once
 
+#include <algorithm>
 #include <string>
 #include <vector>
 
@@ -22,8 +23,12 @@ struct Term {
         kClause = 128,   // the first after a comma or the like
         kCapital = 256,
         kAllCapitals = 512,
-        kAsked = 1024,  // the last before a question mark
-        kStated = 2048  // the last before a full stop
+        kAsked = 1024,   // the last before a question mark
+        kStated = 2048,  // the last before a full stop
+        kAfterComma = 4096,
+        kQuoted = 8192,
+        kOptional = 16384,  // a wording is the same without it: the "#" of "Apt #4"
+        kCasedLine = 32768  // in a line that may be code; letter case counts if both are
     };
 
     uint64_t key;         // equal for the same word in any case, and for the same value
@@ -42,6 +47,28 @@ struct Term {
         return is_word() && (flags & (kName | kLiteral) ||
                              !(entry.traits & (Entry::kFunction | Entry::kNegation)));
     }
+};
+
+// A few words that one rule names.
+class WordSet {
+  public:
+    // In lower case, with a space between them.
+    explicit WordSet(std::string_view words) {
+        for (size_t at = 0, end; at < words.size(); at = end + 1) {
+            end = std::min(words.find(' ', at), words.size());
+            keys_.push_back(hash_word(words.substr(at, end - at)));
+            filter_ |= uint64_t{1} << keys_.back() % 64;
+        }
+    }
+
+    bool holds(uint64_t key) const {
+        return filter_ >> key % 64 & 1 && std::find(keys_.begin(), keys_.end(), key) != keys_.end();
+    }
+    bool holds(const Term& term) const { return holds(term.key); }
+
+  private:
+    std::vector<uint64_t> keys_;
+    uint64_t filter_ = 0;
 };
 
 // A word or value of another language, as a multilingual model reads it.

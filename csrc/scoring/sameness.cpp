@@ -36,29 +36,33 @@ bool have_equal_tokens(const Text& a, const Text& b) {
 }
 
 // A quick test for texts that may be two spellings of one wording, which the network can take for
-// other words: one has all the letters and digits of the other, and few more.
+// other words: one has nearly all the letters and digits of the other, and few more but for tags.
 bool may_be_respelt(std::string_view a, std::string_view b) {
-    const size_t shorter = std::min(a.size(), b.size());
-    if (std::max(a.size(), b.size()) > shorter + 16 + shorter / 16) return false;
-    int32_t surplus[128] = {};
-    for (const char byte : a) ++surplus[(byte | 32) & 127];
-    for (const char byte : b) --surplus[(byte | 32) & 127];
-    const auto counts = [&](char first, char last) {
-        const auto [least, most] = std::minmax_element(surplus + first, surplus + last + 1);
-        return (*least < 0) | (*most > 0) << 1;
-    };
-    return (counts('a', 'z') | counts('0', '9')) != 3;
+    if (a.size() > b.size()) std::swap(a, b);
+    // In a longer text, the network sees past a few such words by itself.
+    const bool is_short = a.size() < 40;
+    if (b.size() > a.size() + (is_short ? 24 : 16) + a.size() / 16 && b.find("</") == b.npos)
+        return false;
+    int32_t surplus[256] = {};
+    for (const char byte : a) ++surplus[static_cast<uint8_t>(byte | 32)];
+    for (const char byte : b) --surplus[static_cast<uint8_t>(byte | 32)];
+    int32_t only_in_a = 0, only_in_b = 0;
+    for (const auto& [first, last] : {std::pair{'a', 'z'}, std::pair{'0', '9'}}) {
+        for (int c = first; c <= last; ++c)
+            only_in_a += std::max(surplus[c], 0), only_in_b += std::max(-surplus[c], 0);
+    }
+    return std::min(only_in_a, only_in_b) <= (is_short ? 3 : 1);
 }
 
 }  // namespace
 
-float Sameness::judge_change(std::string_view left, std::string_view right,
-                             Scratch& scratch) const {
+float Sameness::judge_change(const OpenChange& change, Scratch& scratch) const {
+    const std::string_view left = text_at(scratch.terms[0], change.places.left),
+                           right = text_at(scratch.terms[1], change.places.right);
     if (scratch.is_translated) {
         const float score = model_.engine->single(left, right, true);
-        const auto& [a, b] = scratch.passages;
-        return chance_of_score(std::isnan(score) ? 0 : score, same::count_own_words(a),
-                               same::count_own_words(b));
+        return chance_of_score(std::isnan(score) ? 0 : score, change.own_words[0],
+                               change.own_words[1]);
     }
     SameJudge::Scratch& read = scratch.judging;
     judge_.read(left, right, kDocumentLimits, read);
@@ -78,16 +82,18 @@ Sameness::Finding Sameness::check_change(const same::Change& change, Opinion opi
         return stopped({Reason::rewritten, whole.left, whole.right});
     same::match_terms(lexicon_, a, b);
     if (const Difference found = same::find_difference(lexicon_, a, b)) return stopped(found);
-    const bool is_readable = a.size() > 0 && b.size() > 0 &&
-                             languages_.can_read(a.text->text, a.terms) &&
-                             languages_.can_read(b.text->text, b.terms);
+    const bool is_same_wording = same::is_same_wording(a, b);
+    if (is_same_wording && same::is_bare_name(a) && same::is_bare_name(b))
+        return {kSameWording, {}};
+    const bool is_readable =
+        a.size() > 0 && b.size() > 0 && languages_.can_read(a, b) && languages_.can_read(b, a);
     if (!is_readable && !have_equal_tokens(a.text->text, b.text->text))
         return stopped({Reason::unreadable, whole.left, whole.right});
-    if (same::is_same_wording(a, b)) return {kSameWording, {}};
+    if (is_same_wording) return {kSameWording, {}};
     const bool is_all = a.size() == a.text->all.size() && b.size() == b.text->all.size();
     if (is_all && opinion.is_judged && !scratch.is_translated) return {opinion.chance, whole};
-    return {judge_change(text_at(*a.text, whole.left), text_at(*b.text, whole.right), scratch),
-            whole};
+    scratch.open.push_back({whole, {same::count_own_words(a), same::count_own_words(b)}});
+    return {kSameWording, {}};
 }
 
 // The pair is as likely to be the same as its least likely change.
@@ -115,10 +121,16 @@ Sameness::Finding Sameness::check(std::string_view left, std::string_view right,
     }
     same::find_changes(a, b, scratch.changes);
     Finding least{kSameWording, {}};
+    scratch.open.clear();
     for (const same::Change& change : scratch.changes) {
         const Finding found = check_change(change, opinion, scratch);
         if (found.difference && found.difference.reason != Reason::meaning) return found;
         if (found.chance < least.chance) least = found;
+    }
+    // The network is the dearer judge, and is not asked if a guard stops any change.
+    for (const OpenChange& change : scratch.open) {
+        const float found = judge_change(change, scratch);
+        if (found < least.chance) least = {found, change.places};
     }
     return is_equal && !least.difference ? Finding{1, {}} : least;
 }
@@ -158,7 +170,11 @@ float Sameness::chance(std::string_view left, std::string_view right,
         (reads_more && model_.engine->single(left, right, true, kNearScore) > 0)) {
         found = check(left, right, *opinion, scratch).chance;
     }
-    if (found >= 0.5f && found < 1 && !are_within_radius(left, right)) found = kOutsideRadius;
+    if (found >= 0.5f && found < 1 && !are_within_radius(left, right) &&
+        !same::share_a_key(same::wording_keys(lexicon_, left, scratch.terms[0]),
+                           same::wording_keys(lexicon_, right, scratch.terms[0]))) {
+        found = kOutsideRadius;
+    }
     return found < cutoff ? 0 : found;
 }
 
@@ -180,6 +196,14 @@ void Sameness::indexed(Texts texts, const int64_t* first, const int64_t* second,
         const auto opinion = first_opinion(texts[i], texts[j], {i, j}, {Side::only, Side::only},
                                            options.lenient, scratch);
         chances[k] = chance(texts[i], texts[j], opinion, cutoff, scratch);
+    });
+}
+
+void Sameness::wording_keys(Texts texts, uint64_t* keys, const RunOptions& options) const {
+    const auto bytes = [&](size_t k) { return texts[k].size(); };
+    parallel_for<same::Terms>(texts.size(), options, bytes, [&](same::Terms& terms, size_t k) {
+        const same::WordingKeys found = same::wording_keys(lexicon_, texts[k], terms);
+        std::copy(found.begin(), found.end(), keys + k * found.size());
     });
 }
 

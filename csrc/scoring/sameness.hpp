@@ -7,6 +7,7 @@
 #include "same/changes.hpp"
 #include "same/guards.hpp"
 #include "same/languages.hpp"
+#include "same/wording.hpp"
 #include "scoring/engine.hpp"
 #include "scoring/same_chance.hpp"
 
@@ -22,7 +23,8 @@ struct SameVerdict {
 // Safe to share between threads. What it is made from must outlive it.
 class Sameness {
   public:
-    // The model that is asked. No pair merges unless the cosine of its vectors reaches `radius`.
+    // The model that is asked. No pair merges unless the cosine of its vectors reaches `radius`, or
+    // its texts share a key of their wording.
     struct Model {
         const Engine* engine;
         float radius;
@@ -43,16 +45,25 @@ class Sameness {
     void indexed(Texts texts, const int64_t* first, const int64_t* second, size_t count,
                  float* chances, float cutoff, const RunOptions& options) const;
 
+    // Writes the same::WordingKeys of each text.
+    void wording_keys(Texts texts, uint64_t* keys, const RunOptions& options) const;
+
     // Runs the guards whatever the matcher says. Precondition: neither text is blank.
     SameVerdict explain(std::string_view left, std::string_view right) const;
 
   private:
+    // One that no guard stops, and that the network has yet to judge.
+    struct OpenChange {
+        same::Difference places;
+        size_t own_words[2];
+    };
     struct Scratch {
         SameJudge::Scratch judging;
         same::Terms terms[2];
         same::Passage passages[2];
         same::Languages::Scratch glossing;
         std::vector<same::Change> changes;
+        std::vector<OpenChange> open;
         bool is_swapped, is_translated;
     };
     struct Finding {
@@ -72,7 +83,7 @@ class Sameness {
     Finding check(std::string_view left, std::string_view right, Opinion opinion,
                   Scratch& scratch) const;
     Finding check_change(const same::Change& change, Opinion opinion, Scratch& scratch) const;
-    float judge_change(std::string_view left, std::string_view right, Scratch& scratch) const;
+    float judge_change(const OpenChange& change, Scratch& scratch) const;
 
     const SameJudge judge_;
     const Model model_;

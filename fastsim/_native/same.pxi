@@ -20,6 +20,7 @@ cdef extern from "scoring/sameness.hpp" namespace "fastsim" nogil:
         void paired(Texts, Texts, float*, float, RunOptions) except +translate
         void indexed(Texts, const int64_t*, const int64_t*, size_t, float*, float,
                      RunOptions) except +translate
+        void wording_keys(Texts, uint64_t*, RunOptions) except +translate
         SameVerdict explain(string_view, string_view) except +translate
 
 
@@ -62,6 +63,14 @@ cdef class Sameness:
             self.sameness.get().indexed(texts.texts(), &first[0], &second[0], first.shape[0], out,
                                         cutoff, run_options(workers, lenient))
         return chances
+
+    def wording_keys(self, TextBatch texts not None, size_t workers):
+        """Two for each text; see csrc/same/wording.hpp."""
+        keys = np.empty((len(texts), 2), np.uint64)
+        cdef uint64_t* out = <uint64_t*>address(keys)
+        with nogil:
+            self.sameness.get().wording_keys(texts.texts(), out, run_options(workers))
+        return keys
 
     def explain(self, str left not None, str right not None):
         """The chance, the number of the reason, and the span of each text that shows it."""

@@ -20,7 +20,8 @@ from fastsim._storage import (
 
 #: A pair merges when its chance is at least this.
 SAME_FROM = 0.5
-#: No pair merges unless the cosine of its texts' vectors is at least this.
+#: No pair merges unless the cosine of its texts' vectors is at least this, or they share a
+#: key of their wording.
 SAME_RADIUS = 0.7
 
 

@@ -18,6 +18,7 @@ from fastsim._search.neighbours import Neighbours, cost_in_dots
 from fastsim._search.run import SearchRun
 from fastsim._search.vectors import Vectors
 from fastsim._search.verify import ColumnPair, Matcher, OwnTexts
+from fastsim._search.wordings import Wordings
 
 Method: TypeAlias = Literal["auto", "exact", "index"]
 METHODS = ("auto", "exact", "index")
@@ -32,6 +33,8 @@ BLEND_MARGIN, BLEND_AT_ONCE = 0.15, 8192
 DOCUMENT_BYTES = 2000
 # Of this many rows that write the same numbers as a query, this many of the nearest are taken.
 SAME_NUMBERS_SEEN, SAME_NUMBERS_TAKEN = 64, 2
+# So many rows of a query's wording are taken too.
+SAME_WORDING_TAKEN = 8
 
 # A cost of 1 is that of scoring two sentences. Costs are not timed, so that the same input always
 # gets the same method, and so the same result.
@@ -68,11 +71,24 @@ class AllPairs:
             ends = np.searchsorted(tile, queries) if matcher.is_within else None
             query, place = right.vectors[tile].within(vectors, least, matcher.run.workers, ends)
             parts.append((queries[query], tile[place]))
+            if matcher.threshold is None:
+                parts.append(self._respelt(left, right, queries, tile))
+                waiting += len(parts[-1][0])
             waiting += len(query)
             if waiting >= PAIRS_AT_ONCE or tile[-1] == among[-1]:
                 i, j = map(np.concatenate, zip(*parts, strict=True))
                 parts, waiting = [], 0
                 yield i, j
+
+    def _respelt(self, left: Column, right: Column, queries: Ids, tile: Ids) -> tuple[Ids, Ids]:
+        """The pairs of one wording that lie outside the radius."""
+        matcher, ends = self.matcher, np.full(len(queries), tile[-1] + 1)
+        asked, held = (Wordings.of_column(matcher.run, side) for side in (left, right))
+        ends = np.minimum(ends, queries) if matcher.is_within else ends
+        i, j = held.sharing(asked, queries, tile[0], ends)
+        is_far = left.vectors.cosines(i, right.vectors, j) < matcher.radius
+        is_wanted = is_far & (tile[np.searchsorted(tile, j)] == j)
+        return i[is_wanted], j[is_wanted]
 
 
 class Shortlist(NamedTuple):
@@ -85,7 +101,7 @@ class Shortlist(NamedTuple):
 
 
 class NearPairs:
-    """Each query's nearest vectors, and the nearest rows that write the same numbers."""
+    """Each query's nearest vectors, and the nearest rows with its numbers or its wording."""
 
     method = "index"
 
@@ -128,12 +144,23 @@ class NearPairs:
         is_far = 2 * running_sums(np.ones_like(i), i) > np.bincount(lists)[lists]
 
         more_i, more_j = self._with_same_numbers(queries)
+        if matcher.threshold is None:
+            asked, held = self._wordings
+            ends = queries if matcher.is_within else np.full(len(queries), len(matcher.right))
+            own, other = held.sharing(asked, queries, 0, ends, SAME_WORDING_TAKEN * effort)
+            both = np.union1d(more_i << 32 | more_j, own << 32 | other)
+            more_i, more_j = both >> 32, both & 0xFFFFFFFF
         is_new = ~np.isin(more_i << 32 | more_j, i << 32 | j)
         more = more_i[is_new], more_j[is_new], np.zeros(is_new.sum(), bool)
         nearest = i, j, is_far & is_cut[lists]
         joined = [np.concatenate(both) for both in zip(nearest, more, strict=True)]
         order = np.argsort(joined[0], kind="stable")
         return Shortlist._make(column[order] for column in joined)
+
+    @functools.cached_property
+    def _wordings(self) -> list[Wordings]:
+        matcher = self.matcher
+        return [Wordings.of_rows(matcher.run, r.columns) for r in (matcher.left, matcher.right)]
 
     def _is_worth_verifying(self, i: Ids, j: Ids, effort: int) -> Mask:
         matcher = self.matcher

@@ -16,6 +16,7 @@ from fastsim._search.arrays import TOP_SCORE, Hashes, Ids, Mask, Matches, Scores
 from fastsim._search.columns import BLANK, READ, Column, are_equal
 from fastsim._search.rows import DistinctRows
 from fastsim._search.run import SearchRun
+from fastsim._search.wordings import Wordings
 
 #: Stands for the score of a pair that does not match.
 RULED_OUT = -1
@@ -78,7 +79,7 @@ class Matcher:
     ) -> None:
         self.run, self.left, self.right, self.threshold = run, left, right, threshold
         self.is_within = left is right
-        #: The least cosine of two texts that match.
+        #: The least cosine of two texts that match, unless by `same` they have one wording.
         self.radius = run.radius(threshold)
         self.has_radius = self.radius > -np.inf
         self.columns = [
@@ -112,7 +113,11 @@ class Matcher:
         return scores
 
     def _by_vectors(self, column: ColumnPair, i: Ids, j: Ids) -> Scores:
-        return _verdicts(column.left.vectors.cosines(i, column.right.vectors, j) >= self.radius)
+        passes = column.left.vectors.cosines(i, column.right.vectors, j) >= self.radius
+        if self.threshold is None and len(far := np.flatnonzero(~passes)):
+            left, right = (Wordings.of_column(self.run, side) for side in column[:2])
+            passes[far] = left.are_shared(i[far], right, j[far])
+        return _verdicts(passes)
 
     def _by_what_differs(self, column: ColumnPair, i: Ids, j: Ids) -> Scores:
         passes = np.ones(len(i), bool)

@@ -2,7 +2,7 @@
 
 import itertools
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -21,7 +21,7 @@ Arrays = dict[str, NDArray[Any]]
 # Entry::Trait and Relation in csrc/same/lexicon.hpp.
 TRAITS = """
 ordinary common name given_name acronym function negation street_type conjunction starts_question
-starts_object
+starts_object capitonym indivisible verb past
 """.split()
 RELATIONS = ["none", "spelling", "alias", "opposite"]
 
@@ -31,6 +31,7 @@ CLOSED = tomllib.loads(Path(__file__).with_name("closed_classes.toml").read_text
 def word_arrays(lemmas: dict[str, str]) -> Arrays:
     members: dict[str, Collection[str]] = {k: set(v.split()) for k, v in CLOSED["traits"].items()}
     closed = set().union(*members.values())
+    members |= {trait: set(listed.split()) for trait, listed in CLOSED["lookalikes"].items()}
     lemmas = lemmas | {word: lemmas.get(word, word) for word in closed}
     names = {word for word, lemma in lemmas.items() if {word, lemma} & words.names()}
     names = (names - words.lower_case_words() | words.other_frequent_strings(lemmas)) - closed
@@ -43,6 +44,8 @@ def word_arrays(lemmas: dict[str, str]) -> Arrays:
         "name": names,
         "given_name": words.given_names(),
         "acronym": words.acronyms() - {"ok"},
+        "verb": words.verbs(lemmas),
+        "past": words.past_forms(lemmas),
         # The types that are common enough to have a short form.
         "street_type": {w for pair in addresses if len(pair[1]) <= 4 for w in pair} - closed,
     }
@@ -58,6 +61,24 @@ def word_arrays(lemmas: dict[str, str]) -> Arrays:
 def written_pairs(table: str) -> relations.Pairs:
     groups = (item.split(",") for listed in CLOSED[table].values() for item in listed.split())
     return (pair for group in groups for pair in itertools.combinations(group, 2))
+
+
+def spelling_arrays(related: Mapping[str, dict[str, int]]) -> Arrays:
+    """For each phrase that has other spellings, the shortest that a chain of them leads to."""
+    spelling = RELATIONS.index("spelling")
+    shortest: dict[str, str] = {}
+    for start in sorted(related, key=lambda phrase: (len(phrase), phrase)):
+        reached = [start]
+        while reached:
+            for other, relation in related[reached.pop()].items():
+                if relation == spelling and other not in shortest:
+                    shortest[other] = start
+                    reached.append(other)
+    places = {phrase: at for at, phrase in enumerate(sorted(shortest))}
+    return {
+        "respelt": word_array(places),
+        "shortest": np.uint32([places[shortest[phrase]] for phrase in places]),
+    }
 
 
 def relation_arrays(known: Collection[str]) -> Arrays:
@@ -80,7 +101,7 @@ def relation_arrays(known: Collection[str]) -> Arrays:
                 related[a][b] = related[b][a] = RELATIONS.index(relation)
     places = {phrase: at for at, phrase in enumerate(sorted(related))}
     rows = [sorted(related[phrase].items()) for phrase in places]
-    return {
+    return spelling_arrays(related) | {
         "phrases": word_array(places),
         "first_relative": np.cumsum([0, *map(len, rows)], dtype=np.uint32),
         "relatives": np.uint32([places[other] for row in rows for other, _ in row]),

@@ -1,6 +1,7 @@
 """Phrases that are spellings, aliases or opposites of each other."""
 
 import itertools
+import re
 from collections import Counter
 from collections.abc import Collection, Iterator
 
@@ -28,6 +29,10 @@ def british_spellings(words: Collection[str]) -> Pairs:
     for word in words:
         respelt = {rule.sub(new, word) for rule, new in ENDINGS}
         yield from ((word, other) for other in respelt - {word} if other in frequencies())
+        if (single := re.sub(r"(?<=..[aeiou])ll(?=(ed|ing|ers?|ors?)$)", "l", word)) != word:
+            stem = single[: single.rindex("l") + 1]
+            if single in words and stem in words and stem + "l" not in words:
+                yield word, single
     for kind, word, other in phrase_table("wiktionary-definitions"):
         is_known = word in words and other in words and min(len(word), len(other)) > 3
         if kind == "variant" and is_known and _mean_the_same(word, other):

@@ -97,6 +97,30 @@ def acronyms() -> set[str]:
     return {name.lower() for synset in named for name in synset.lemma_names() if name.isupper()}
 
 
+def verbs(lemmas: dict[str, str]) -> set[str]:
+    """The forms of words that are mostly verbs, and any verb's form in -ing."""
+    uses: Counter[str] = Counter()
+    for synset in wordnet().all_synsets("v"):
+        for lemma in synset.lemmas():
+            uses[lemma.name()] += lemma.count() + 1
+    mostly = {w for w in uses if 2 * uses[w] > sum(count + 1 for _, count in senses()[w.lower()])}
+    return {
+        word
+        for word, lemma in lemmas.items()
+        if lemma in mostly or (word.endswith("ing") and _verb_lemma(word) not in (None, word))
+    }
+
+
+def past_forms(lemmas: dict[str, str]) -> set[str]:
+    inflected = (word for word in lemmas if not word.endswith(("s", "ing")))
+    return {word for word in inflected if lemmas[word] != word and _verb_lemma(word)}
+
+
+def _verb_lemma(word: str) -> str | None:
+    lemma: str | None = wordnet().morphy(word, "v")
+    return lemma
+
+
 def lemmas() -> dict[str, str]:
     """Each word, with its lemma."""
     defined = {

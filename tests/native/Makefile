@@ -25,6 +25,7 @@ FUZZ_FLAGS.pairs := -dict=$(CURDIR)/$(HERE)/text.dict -max_len=1024 -len_control
 FUZZ_FLAGS.texts := -dict=$(CURDIR)/$(HERE)/values.dict -max_len=512 -len_control=0
 FUZZ_FLAGS.coverage := -dict=$(CURDIR)/$(HERE)/text.dict -max_len=2048 -len_control=0
 FUZZ_FLAGS.languages := -dict=$(CURDIR)/$(HERE)/languages.dict -max_len=256 -len_control=0
+FUZZ_FLAGS.same := -dict=$(CURDIR)/$(HERE)/same.dict -max_len=256 -len_control=0
 FUZZ_FLAGS.values := -dict=$(CURDIR)/$(HERE)/values.dict -max_len=96 -len_control=0
 FUZZ_FLAGS.arrays := -max_len=64 -len_control=0
 
@@ -38,7 +39,7 @@ test: $(OUT)/kernels_test $(OUT)/models_test
 # Under AddressSanitizer, the fuzz targets also make a short seeded run.
 ifeq ($(VARIANT),address)
 test: seeded-tokenizer seeded-pairs seeded-texts seeded-coverage seeded-arrays seeded-values
-test: seeded-languages
+test: seeded-languages seeded-same
 endif
 
 seeded-%: $(OUT)/fuzz_%

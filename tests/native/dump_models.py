@@ -13,7 +13,7 @@ import fastsim
 from fastsim._engine.pipeline import Pipeline
 from fastsim._scoring.catalog import MODELS
 from fastsim._scoring.coverage import coverage_model
-from fastsim._storage import Resource
+from fastsim._storage import Resource, bundled_resource
 from tests.format1 import INDEX, small_model
 from tests.format2.make_model import MODEL as FORMAT_2_MODEL
 from tests.languages.samples import scrambled, with_noise
@@ -48,6 +48,10 @@ def dump(model, path):
         **strings("right", right),
         "scores": model.score(left, right, on_error="nan"),
     }
+    write_arrays(arrays, path)
+
+
+def write_arrays(arrays, path):
     with open(path, "wb") as file:
         for name, a in arrays.items():
             fields = [name, a.dtype.kind, a.itemsize, a.nbytes, a.ndim, *a.shape]
@@ -71,6 +75,7 @@ if __name__ == "__main__":
     dump(coverage_model("default"), folder / "coverage.dump")
     dump(matcher_model(), folder / "matcher.dump")
     dump(with_noise("entries", "habits"), folder / "multilingual-noise.dump")
+    write_arrays(bundled_resource("guards").arrays, folder / "guards.arrays")
     # The native part of `accurate` is `default`.
     for name in MODELS.keys() - {"accurate"}:
         dump(fastsim.load(name), folder / f"{name}.dump")

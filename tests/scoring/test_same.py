@@ -8,7 +8,7 @@ import pytest
 
 import fastsim
 from fastsim._explain.records import DIFFERENCES
-from fastsim._scoring.same import SAME_FROM
+from fastsim._scoring.same import SAME_FROM, SAME_RADIUS
 from tests.long_texts import town
 from tests.needs import accurate_model
 
@@ -74,14 +74,34 @@ def test_every_way_to_ask_gives_the_same_bits():
 
 
 @pytest.mark.parametrize("name", ["default", "multilingual", "micro"])
-def test_no_pair_merges_outside_the_radius(name, texts):
-    model, every = fastsim.load(name), [*LEFT, *RIGHT, *texts, "BA 117", "BA117"]
+def test_search_finds_every_pair_that_merges(name):
+    model = fastsim.load(name)
+    every = [text for pair in PAIRS if pair[0] in ("merges", "unguarded") for text in pair[1:]]
     i, j = np.triu_indices(len(every), 1)
+    merges = model._same_indexed(every, i, j, score_cutoff=SAME_FROM) > 0
     vectors = model.embed(every)
-    cosines = np.einsum("ij,ij->i", vectors[i], vectors[j])
-    near = cosines > 0.3
-    merges = model._same_indexed(every, i[near], j[near], score_cutoff=SAME_FROM) > 0
-    assert merges.any() and cosines[near][merges].min() >= model._same_radius()
+    assert np.einsum("ij,ij->i", vectors[i[merges]], vectors[j[merges]]).min() < SAME_RADIUS
+    found = fastsim.near_duplicates(every, model=model, method="exact")
+    assert (found[0].tolist(), found[1].tolist()) == (i[merges].tolist(), j[merges].tolist())
+
+
+SPELT = ["BA 117", "Acme Ltd", "Suite 200", "+1 555 010 4477", "Zürich", "BA 118", "x + 1"]
+RESPELT = ["BA117", "ACME LIMITED", "#200", "(555) 010-4477", "Zurich", "BA181", "x - 1"]
+
+
+@pytest.mark.parametrize("method", ["exact", "index"])
+def test_other_spellings_are_found_outside_the_radius(method):
+    def pairs(texts, **options):
+        i, j, _ = fastsim.near_duplicates(texts, method=method, **options)
+        return list(zip(i.tolist(), j.tolist(), strict=True))
+
+    within = [(row, row + len(SPELT)) for row in range(5)]
+    assert pairs(SPELT + RESPELT) == within
+    assert pairs(SPELT, against=RESPELT) == [(row, row) for row in range(5)]
+    assert pairs({"name": SPELT + RESPELT, "city": ["Oslo"] * 7 + ["OSLO"] * 7}) == within
+    assert pairs({"name": SPELT + RESPELT, "city": ["Oslo"] * 7 + ["Lima"] * 7}) == []
+    groups = fastsim.duplicate_groups(SPELT + RESPELT, method=method)
+    assert (groups[:7] == groups[7:]).tolist() == [True] * 5 + [False] * 2
 
 
 def test_scraps_of_marks_and_words_get_a_chance():
@@ -118,6 +138,7 @@ def long_text(sentence):
         ("name", "Give Eva 5 mg of the syrup at night."),
         ("meaning", "Give Ann 5 mg of the powder at night."),
         ("meaning", "Give Ann 5 mg of the syrup at night. Then call the doctor."),
+        ("limit", "Give Ann up to 5 mg of the syrup at night."),
         ("merges", "Give Ann 5mg of the syrup at nihgt."),
     ],
 )
