@@ -65,6 +65,8 @@ void find_changes(const Terms& left, const Terms& right, std::vector<Change>& ch
         const Position first{at.left + equal, at.right + equal};
         if (first.left == a.size() && first.right == b.size()) return;
         at = next_anchor(a, b, first);
+        // A comma that moved by a word is one change.
+        if (at.left < a.size() && equal_from(at, 1) == 0) ++at.left, ++at.right;
         // The context reaches to the ends of the sentence, but not into another change.
         size_t before = std::min(kLeastContext, equal);
         while (before < std::min(kMostContext, equal) &&

@@ -20,6 +20,8 @@ bool is_secret(const Terms& text, const Term& term) {
 // Whether the capital of `x` may make it another word than `y`: "Polish", "US".
 bool has_telling_capital(const Terms& text, const Term& x, const Term& y) {
     if (!x.is(Term::kCapital) || y.is(Term::kCapital)) return false;
+    const bool is_shouted = &x != text.all.data() && x.flags & (&x)[-1].flags & Term::kAllCapitals;
+    if (is_shouted) return false;
     if (x.is(Term::kAllCapitals) && x.has(Entry::kAcronym) && y.has(Entry::kCommon)) return true;
     if (x.is(Term::kInitial) && !x.is(Term::kAllCapitals)) return false;
     return x.has(Entry::kCapitonym) || is_secret(text, x) ||
@@ -41,12 +43,15 @@ bool follows_telling_comma(const Terms& text, const Term& term) {
     return true;
 }
 
-// English has no short word with an accent, and elsewhere "là" is not "la".
+// Accents count in a short word, and a rarer word may be longer: "là" is not "la", nor "años"
+// "anos".
 bool has_telling_accent(const Terms& a, const Term& x, const Terms& b, const Term& y) {
     constexpr size_t kLongest = 3;  // in letters
     const std::string_view p = a.cased(x), q = b.cased(y);
-    return x.is_word() && std::min(p.size(), q.size()) <= kLongest && is_ascii(p) != is_ascii(q) &&
-           (!x.is(Term::kCapital) || x.has(Entry::kCommon));
+    if (!x.is_word() || is_ascii(p) == is_ascii(q)) return false;
+    const size_t size = std::min(p.size(), q.size());
+    if ((x.flags | y.flags) & Term::kCapital) return size <= kLongest && x.has(Entry::kCommon);
+    return size <= kLongest + (x.is_unknown() ? 2 : !x.has(Entry::kCommon));
 }
 
 // "6 / 3" is not "6 or 3", though "tea/coffee" is "tea or coffee".
@@ -69,7 +74,7 @@ bool may_differ_in_form(const Terms& a, const Term& x, const Terms& b, const Ter
     if (x.flags == y.flags && a.cased(x) == b.cased(y)) return false;
     return is_identifier_in_other_case(a, x, b, y) || has_telling_accent(a, x, b, y) ||
            has_telling_capital(a, x, y) || has_telling_capital(b, y, x) ||
-           follows_telling_comma(a, x) != follows_telling_comma(b, y);
+           x.is(Term::kAfterComma) != y.is(Term::kAfterComma);
 }
 
 // A capital tells nothing against a text that is all in lower case, or in one that shouts.

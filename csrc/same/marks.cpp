@@ -55,11 +55,19 @@ void Reader::read_indent() {
 // Bullets, headings and quoted mail are layout. A comment mark switches its line off.
 bool Reader::read_line_start() {
     const char mark = normal_[begin()];
-    if (!is_one_of(mark, "-*>#;%/")) return false;
+    if (!is_one_of(mark, "-*>#;%/'")) return false;
     const uint32_t end = end_of_repeats(), count = end - begin();
     const bool is_spaced = byte(end) == ' ' && end < normal_.size();
     const bool is_before_lone_number = is_digit(byte(end + 1)) && tokens_.size() <= 3;
-    const bool is_layout = mark == '#'   ? count > 1 || tokens_.size() >= kShortestWithHeadings
+    // A heading starts as a sentence does, and a line of settings doesn't.
+    const std::string_view word = normal_.substr(std::min<size_t>(end + 1, normal_.size()), 32);
+    const std::string_view first_word = word.substr(0, word.find(' '));
+    const bool is_setting =
+        !word.empty() &&
+        ((is_lower(word[0]) && tokens_.size() < kShortestWithHeadings) ||
+         first_word.find_first_of("=_") != word.npos || has_mixed_case(first_word));
+    const bool is_layout = mark == '#' ? (count > 1 && !is_setting) ||
+                                             (count == 1 && tokens_.size() >= kShortestWithHeadings)
                            : mark == '>' ? !is_digit(byte(end + 1))
                                          : is_one_of(mark, "-*") && count == 1;
     const bool is_heading = mark == '#' && count == 1;
@@ -71,7 +79,7 @@ bool Reader::read_line_start() {
     } else if (mark == '-' && count == 1 && is_before_lone_number) {
         add_mark(end, Term::Kind::sign);
     } else if (mark == '#' ? !is_digit(byte(end))
-                           : is_one_of(mark, ";%") ||
+                           : is_one_of(mark, ";%") || (mark == '\'' && is_spaced && count == 1) ||
                                  (count == 2 && (mark == '/' || (mark == '-' && is_spaced)))) {
         add_mark(end, Term::Kind::comment);
         next_flags_ |= Term::kInitial;

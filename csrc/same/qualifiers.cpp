@@ -62,7 +62,7 @@ size_t find_lost_bound(const Passage& a, const Passage& b) {
 size_t find_lost_limit(const Passage& a, const Passage& b) {
     static const WordSet limits(
         "almost nearly barely hardly scarcely partly partially mostly rarely seldom sometimes "
-        "ago formerly former except allegedly");
+        "again ago formerly former except allegedly");
     for (size_t i = 0; i < a.size(); ++i) {
         if (!a.is_free(i)) continue;
         const bool was_habit = a[i].key == hash_word("used") && i > 0 && i + 2 < a.size() &&
@@ -72,6 +72,21 @@ size_t find_lost_limit(const Passage& a, const Passage& b) {
             count_negations(a) == count_negations(b)) {
             return i;
         }
+    }
+    return a.size();
+}
+
+// Words that a comma, a dash or a bracket sets off from all that `b` says: ", refurbished".
+size_t find_lost_aside(const Passage& a, const Passage& b) {
+    for (size_t j = 0; j < b.size(); ++j) {
+        if (b.partners[j].match > Match::respelt) return a.size();
+    }
+    const auto is_set_off = [&](size_t i) {
+        return a[i].is(Term::kClause) ||
+               (a[i].begin > 0 && a.text->text.normal()[a[i].begin - 1] == '(');
+    };
+    for (size_t i = 1; i < a.size(); ++i) {
+        if (a.is_free(i) && a[i].is_content() && is_set_off(i)) return i;
     }
     return a.size();
 }
@@ -148,7 +163,7 @@ Difference find_changed_claim(const Passage& a, const Passage& b) {
     for (const auto& [reason, find] :
          {std::pair{Reason::turn, &find_lost_turn}, std::pair{Reason::tense, &find_lost_past},
           std::pair{Reason::code, &find_renamed}, std::pair{Reason::limit, &find_lost_bound},
-          std::pair{Reason::limit, &find_lost_limit}}) {
+          std::pair{Reason::limit, &find_lost_limit}, std::pair{Reason::limit, &find_lost_aside}}) {
         if (const size_t i = find(a, b); i < a.size()) return {reason, place_of(a[i]), {}};
         if (const size_t j = find(b, a); j < b.size()) return {reason, {}, place_of(b[j])};
     }

@@ -80,6 +80,9 @@ class Reader {
     std::vector<uint32_t> open_blocks_;  // the column of the line that opens each
 };
 
+// "getUser" and "aB3x", but not "User", "USER" or "APIs". Precondition: it is not empty.
+bool has_mixed_case(std::string_view word);
+
 // Letters and digits of any script.
 inline bool is_word_byte(char c) {
     return (c >= '0' && c <= '9') || ((c | 32) >= 'a' && (c | 32) <= 'z') || (c & 0x80);

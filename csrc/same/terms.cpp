@@ -38,14 +38,13 @@ bool remove_prefix(std::string_view& text, std::string_view prefix) {
     return found;
 }
 
-// "getUser" and "aB3x", but not "User", "USER" or "APIs".
+}  // namespace
+
 bool has_mixed_case(std::string_view word) {
     if (word.size() > 2 && word.back() == 's') word.remove_suffix(1);
     return std::any_of(word.begin() + 1, word.end(), is_upper) &&
            std::any_of(word.begin(), word.end(), is_lower);
 }
-
-}  // namespace
 
 void Terms::read(const Lexicon& lexicon, Span<Gloss> glosses) {
     all.clear(), values.clear();
@@ -185,8 +184,8 @@ void Reader::add_value(const values::Value& value, uint32_t first, uint32_t end)
     const std::string_view written = normal_.substr(first, end - first);
     const bool is_symbol = value.kind == ValueKind::symbol;
     // Accountants put a negative amount in brackets. A year, or an item's number, is no amount.
-    const bool is_item =
-        written.size() <= 2 && (next_flags_ & Term::kSentence || is_word_byte(byte(end + 2)));
+    const bool is_item = written.size() <= 2 && end + 1 < normal_.size() &&
+                         (next_flags_ & Term::kSentence || is_word_byte(byte(end + 2)));
     const bool is_amount = value.kind == ValueKind::money ||
                            (value.kind == ValueKind::number && !is_item &&
                             (written.size() != 4 || value.amount < 1500 || value.amount > 2100));

@@ -53,8 +53,10 @@ def word_arrays(lemmas: dict[str, str]) -> Arrays:
     traits = [sum((w in members[t]) << bit for bit, t in enumerate(TRAITS)) for w in places]
     return {
         "words": word_array(places),
-        "traits": np.uint16(traits),
-        "lemmas": np.uint32([places.get(lemmas[word], at) for word, at in places.items()]),
+        "traits": np.array(traits, np.uint16),
+        "lemmas": np.array(
+            [places.get(lemmas[word], at) for word, at in places.items()], np.uint32
+        ),
     }
 
 
@@ -77,7 +79,7 @@ def spelling_arrays(related: Mapping[str, dict[str, int]]) -> Arrays:
     places = {phrase: at for at, phrase in enumerate(sorted(shortest))}
     return {
         "respelt": word_array(places),
-        "shortest": np.uint32([places[shortest[phrase]] for phrase in places]),
+        "shortest": np.array([places[shortest[phrase]] for phrase in places], np.uint32),
     }
 
 
@@ -104,8 +106,8 @@ def relation_arrays(known: Collection[str]) -> Arrays:
     return spelling_arrays(related) | {
         "phrases": word_array(places),
         "first_relative": np.cumsum([0, *map(len, rows)], dtype=np.uint32),
-        "relatives": np.uint32([places[other] for row in rows for other, _ in row]),
-        "relations": np.uint8([relation for row in rows for _, relation in row]),
+        "relatives": np.array([places[other] for row in rows for other, _ in row], np.uint32),
+        "relations": np.array([relation for row in rows for _, relation in row], np.uint8),
     }
 
 

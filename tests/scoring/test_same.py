@@ -151,6 +151,18 @@ def test_one_change_decides_in_ten_thousand_words(expected, changed):
 
 
 @pytest.mark.parametrize(
+    ("left", "right"),
+    [
+        ("No, refunds are given.", "No refunds are given."),
+        ("Buy Polish wax.", "Buy polish wax."),
+        ("Stop, now go.", "Stop now, go."),
+    ],
+)
+def test_a_comma_or_a_capital_decides_in_ten_thousand_words(left, right):
+    assert fastsim.same(long_text(left), long_text(right)) < SAME_FROM
+
+
+@pytest.mark.parametrize(
     "lay_out",
     [
         lambda sentences: textwrap.fill(" ".join(sentences), 50),
