@@ -104,7 +104,7 @@ def run(options: Options) -> None:
             files.check_extra_output(options.save_linker)
         tables = [InputTable(files, path, how) for path in options.inputs]
         sides = tables[0], tables[-1]
-        writer = files.open_output(options, tables[0].reader)
+        writer = files.open_output(options, tables[0].reader, no_number="")
         if options.doubtful:
             marks = WriteOptions(safe_csv=options.safe_csv, raw_text=options.raw_text)
             doubtful = open_doubtful(files, options.doubtful, marks)

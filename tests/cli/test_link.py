@@ -51,6 +51,12 @@ def test_rows_with_no_partner_can_be_kept(run, side, kept):
     assert sorted(links(run("link", A, B, "--keep-unmatched", side))) == sorted(LINKS + kept)
 
 
+def test_a_row_with_no_partner_has_a_blank_chance(run):
+    kept = rows(run("link", A, B, "--keep-unmatched", "both").out)
+    assert [r["chance"] for r in kept if not (r["left_row"] and r["right_row"])] == [""] * 3
+    assert rows(run("link", B).out)[0]["chance"] == ""
+
+
 def test_on(run):
     outcome = run("link", A, B, "--on", "Street+town=3")
     assert (3, 2) in links(outcome) and (6, 8) not in links(outcome)

@@ -55,11 +55,15 @@ class ReadOptions:
 
 @dataclass(frozen=True, kw_only=True)
 class WriteOptions:
-    """`decimals` applies to added float columns in text formats; `None` keeps every digit."""
+    """`decimals` applies to added float columns in text formats; `None` keeps every digit.
+
+    `no_number` stands for their nulls in CSV and TSV.
+    """
 
     format: str | None = None
     header: bool | None = None
     decimals: int | None = 4
+    no_number: str = "nan"
     safe_csv: bool = False
     raw_text: bool = False
 

@@ -108,7 +108,7 @@ class DelimitedWriter(_TextWriter):
         for name, column in added.items():
             if pa.types.is_floating(column.type) and name not in self._carried:
                 rounded = self._rounded(name, column) or _cells.as_text(column)
-                cells.append(rounded.fill_null(literal("nan")))
+                cells.append(rounded.fill_null(literal(self._options.no_number)))
             else:
                 cells.append(self._cell(name, column, batch, is_echo=name not in self._carried))
         parts = [part for cell in cells for part in (self._delimiter, cell)][1:]
