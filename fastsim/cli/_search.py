@@ -143,6 +143,8 @@ def _check(options: Options) -> None:
         raise UsageError("--one-to-one gives each query one match; drop -k")
     if options.relevance and (options.one_to_one or options.method != "auto" or options.synonyms):
         raise UsageError("--relevance has one method; drop --one-to-one, --method and --synonyms")
+    if options.relevance and options.model and not (options.save_index or options.index):
+        raise UsageError("--relevance uses no model; drop --model")
     if options.relevance and options.min_score > 1:
         raise UsageError("with --relevance, --min-score is from 0 to 1")
 

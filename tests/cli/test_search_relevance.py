@@ -22,7 +22,12 @@ def test_min_score_is_a_relevance(run):
 
 @pytest.mark.parametrize(
     ("flags", "message"),
-    [("--min-score 3", "from 0 to 1"), ("--one-to-one", "drop"), ("--method exact", "drop")],
+    [
+        ("--min-score 3", "from 0 to 1"),
+        ("--one-to-one", "drop"),
+        ("--method exact", "drop"),
+        ("--model fast", "uses no model"),
+    ],
 )
 def test_flags_that_do_not_go_with_it(run, flags, message):
     outcome = run("search", HANDBOOK, *ASK, *flags.split())
