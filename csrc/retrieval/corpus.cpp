@@ -8,13 +8,21 @@
 namespace fastsim::retrieval {
 namespace {
 
-constexpr float kSaturation = 1.0f, kLengthShare = 0.75f;  // BM25's k1 and b
-constexpr float kFullShare = 0.7f;        // of the mean length of the passages' summed vectors
+constexpr float kFullShare = 0.7f;  // of the mean length of the passages' summed vectors
+constexpr float kFewPassages = 50;
 constexpr size_t kBytesAtOnce = 4 << 20;  // their terms take far more
 
 float rarity_of(size_t holders, size_t passages) {
     return static_cast<float>(
         std::log((static_cast<double>(passages) + 1) / (static_cast<double>(holders) + 0.5)));
+}
+
+// A word that names a topic comes again in a passage more often than chance has it (Church and
+// Gale 1995). One that merely happens to be rare doesn't.
+float burstiness_of(double uses, size_t holders, size_t passages) {
+    const double rate = uses / static_cast<double>(passages), by_chance = rate / -std::expm1(-rate);
+    const double in_a_holder = (uses + 2) / (static_cast<double>(holders) + 2);
+    return static_cast<float>(std::pow(std::clamp(in_a_holder / by_chance, 0.7, 3.0), 0.35));
 }
 
 // Of the forms of a word, the one that stands for it: the commonest, which has the first record.
@@ -94,10 +102,15 @@ uint32_t Corpus::add_word(const Term& term) {
 void Corpus::weigh(const RunOptions& options) {
     posting_starts_.assign(words_.size() + 1, 0);
     double total_length = 0;
-    for (const Weighted word : contents_) ++posting_starts_[word.id], total_length += word.weight;
-    for (size_t id = 0; id < words_.size(); ++id)
+    std::vector<double> uses(words_.size());
+    for (const auto [id, count] : contents_) ++posting_starts_[id], uses[id] += count;
+    for (size_t id = 0; id < words_.size(); ++id) {
         rarities_.push_back(rarity_of(posting_starts_[id], size()));
+        burstiness_.push_back(burstiness_of(uses[id], posting_starts_[id], size()));
+        total_length += uses[id];
+    }
     top_rarity_ = rarity_of(0, size());
+    doubt_ = kFewPassages / (kFewPassages + static_cast<float>(size()));
     const auto passage_count = static_cast<double>(std::max<size_t>(size(), 1));
     const auto usual_length = static_cast<float>(total_length / passage_count);
 

@@ -15,6 +15,8 @@ using terms::Term;
 // A term that weighs no more than this is like "the", and counts only in a query that has no other.
 constexpr float kStopWeight = 0.1f;
 
+constexpr float kSaturation = 1.5f, kLengthShare = 0.75f;  // BM25's k1 and b
+
 struct Weighted {
     uint32_t id;  // of a passage or of a word
     float weight;
@@ -58,16 +60,18 @@ class Corpus {
         return id == SymbolIds::kAbsent ? top_rarity_ : rarities_[id];
     }
     // What a match of the term is worth: its rarity here, less for a word that says little
-    // anywhere.
+    // anywhere. A few passages can't show that "much" is common, so there the latter counts more.
     float worth(const Term& term, uint32_t id) const {
-        return rarity(id) * std::sqrt(std::min(term.weight, 1.0f));
+        const float usual = std::sqrt(std::min(term.weight, 1.0f));
+        const float here = rarity(id) * (id == SymbolIds::kAbsent ? 1 : burstiness_[id]);
+        return here * usual * (1 - doubt_ + doubt_ * term.weight);
     }
     // Its share in a vector.
     float vector_weight(const Term& term, uint32_t id, float count) const {
         return three_quarters_power(term.topic_weight) * std::sqrt(count * rarity(id));
     }
 
-    // The passages that have a word, each with its saturated count: 0 to 1, and 0.5 for once.
+    // The passages that have a word, each with its saturated count: 0 to 1.
     Span<Weighted> postings(uint32_t id) const {
         return Span(postings_).slice(posting_starts_[id], posting_starts_[id + 1]);
     }
@@ -94,8 +98,8 @@ class Corpus {
     SymbolIds ids_;
     size_t room_for_words_ = 0;
     std::vector<Term> words_;
-    std::vector<float> rarities_;
-    float top_rarity_ = 0;
+    std::vector<float> rarities_, burstiness_;
+    float top_rarity_ = 0, doubt_ = 0;
     std::vector<size_t> posting_starts_, content_starts_{0};
     std::vector<Weighted> postings_, contents_;  // until weigh(), the contents' weights are counts
     simd::Aligned<int8_t> values_;

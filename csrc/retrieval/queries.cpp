@@ -10,12 +10,7 @@ namespace {
 // A soft match: one of the nearest few words, from this cosine up, for at most this share.
 constexpr size_t kNearest = 4;
 constexpr float kLeastCosine = 0.45f, kSoftShare = 0.5f;
-constexpr float kLightestSoft = 0.3f;
 constexpr size_t kWordsInScan = 256, kTermsAtOnce = 128;
-
-bool may_match_softly(const Term& term) {
-    return term.vector && term.kind != terms::Kind::number && term.weight > kLightestSoft;
-}
 
 // Appends the term's vector in the form of simd::VectorRows.
 void append(const Term& term, const terms::Reader& reader, simd::Aligned<int8_t>& values,
@@ -106,6 +101,7 @@ std::vector<Query> QueryReader::read(Texts texts, size_t first_position,
             if (says_little(own) && !says_nothing) continue;
             const float worth = count * corpus_.worth(own.term, id);
             query.worth += worth;
+            query.leading.push_back({own.term, id, worth});
             if (id != SymbolIds::kAbsent) query.words.push_back({id, worth});
             if (!may_match_softly(own.term)) continue;
             for (const auto [other, cosine] : nearest[places.at(own.term.vector)]) {
@@ -114,6 +110,13 @@ std::vector<Query> QueryReader::read(Texts texts, size_t first_position,
                 const float likeness = (cosine - kLeastCosine) / (1 - kLeastCosine);
                 query.words.push_back({other, worth * kSoftShare * likeness * rarity});
             }
+        }
+        std::stable_sort(query.leading.begin(), query.leading.end(),
+                         [](const auto& a, const auto& b) { return a.worth > b.worth; });
+        if (query.leading.size() > kMostLeading) {
+            query.leading_share = kMostLeading / static_cast<float>(query.leading.size());
+            query.leading.resize(kMostLeading);
+            query.leading.shrink_to_fit();
         }
         query.values.resize(reader.dimensions());
         query.scale = sum.round(query.values.data());

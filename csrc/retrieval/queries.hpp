@@ -5,9 +5,24 @@
 
 namespace fastsim::retrieval {
 
+constexpr size_t kMostLeading = 16;
+
+inline bool may_match_softly(const Term& term) {
+    constexpr float kLightest = 0.3f;
+    return term.vector && term.kind != terms::Kind::number && term.weight > kLightest;
+}
+
 struct Query {
-    std::vector<Weighted> words;  // a word may come twice
-    float worth = 0;              // of its own terms, with those that the corpus lacks
+    struct Leading {
+        Term term;
+        uint32_t id;
+        float worth;
+    };
+
+    std::vector<Leading> leading;  // its own terms of most worth
+    float leading_share = 1;       // of the number of its terms
+    std::vector<Weighted> words;   // a word may come twice
+    float worth = 0;               // of its own terms, with those that the corpus lacks
     simd::Aligned<int8_t> values;
     float scale = 0;
 

@@ -9,9 +9,9 @@ namespace {
 constexpr size_t kSmallestPool = 64, kPooledOfOneText = 4;
 // With fewer passages than this that share a word, those with the nearest vectors join them.
 constexpr size_t kFewestByWords = 16;
-constexpr float kWordShare = 0.5f, kVectorShare = 0.5f;
+constexpr float kWordShare = 0.5f, kVectorShare = 0.5f, kCoverageShare = 1.2f;
 constexpr size_t kFeedbackPassages = 3;
-constexpr float kWordFeedback = 0.5f, kVectorFeedback = 0.2f;
+constexpr float kWordFeedback = 1.0f, kVectorFeedback = 0.4f;
 constexpr size_t kExcerptBytes = 320;
 
 }  // namespace
@@ -31,12 +31,14 @@ Span<Weighted> Ranker::rank(const Corpus& corpus, const Query& query, size_t k) 
     float best = 0;
     for (Weighted& passage : pool_) {
         const float cosine = corpus.nearness(query.vector(), passage.id);
-        const float found =
-            passage.weight > 0 ? std::min(1.0f, 2 * passage.weight / query.worth) : 0;
+        const float found = passage.weight > 0
+                                ? std::min(1.0f, (1 + kSaturation) * passage.weight / query.worth)
+                                : 0;
         best = std::max(best, query.scale > 0 ? kWordShare * found + kVectorShare * cosine : found);
         passage.weight =
             kWordShare * (top_words > 0 ? passage.weight / top_words : 0) + kVectorShare * cosine;
     }
+    add_coverage(corpus, query);
     add_feedback(corpus);
     reduce(corpus, k, 1, pool_);
     std::sort(pool_.begin(), pool_.end(), is_heavier);
@@ -108,13 +110,27 @@ void Ranker::reduce(const Corpus& corpus, size_t size, size_t of_one_text,
     pool.resize(size);
 }
 
+void Ranker::add_coverage(const Corpus& corpus, const Query& query) {
+    // It is the dearest step, so only the best are compared. The rest get the least of theirs.
+    const size_t count = std::min(pool_size_ * 3 / 8, pool_.size());
+    std::nth_element(pool_.begin(), pool_.begin() + count, pool_.end(), is_heavier);
+    matches_.assign(corpus, query, {pool_.data(), count});
+    float least = 1;
+    for (size_t at = 0; at < pool_.size(); ++at) {
+        const float covered = at < count ? matches_.coverage(corpus, query, pool_[at].id) : least;
+        least = std::min(least, covered);
+        pool_[at].weight += kCoverageShare * query.leading_share * covered;
+    }
+}
+
 void Ranker::add_feedback(const Corpus& corpus) {
     const size_t count = std::min(kFeedbackPassages, pool_.size()),
                  dimensions = corpus.reader().dimensions();
     std::partial_sort(pool_.begin(), pool_.begin() + count, pool_.end(), is_heavier);
     const Span<Weighted> best(pool_.data(), count);
     const auto say = [](Weighted passage) {
-        return passage.weight > 0 ? passage.weight * passage.weight : 0;
+        const float square = passage.weight > 0 ? passage.weight * passage.weight : 0;
+        return square * square;
     };
     float total = 0;
     for (const Weighted passage : best) total += say(passage);

@@ -1,9 +1,9 @@
-// Ranks texts by their most relevant passage. Words choose a pool of passages; vectors, and
-// likeness to the best few (pseudo-relevance feedback; Rocchio 1971), then order it. The weights
-// were chosen on SQuAD, ArgKP, MedQuAD, BANKING77 and Fool Me Twice.
+// Ranks texts by their most relevant passage. Words choose a pool of passages; vectors, word
+// matches and likeness to the best few (pseudo-relevance feedback; Rocchio 1971), then order it.
+// The weights were chosen on SQuAD, ArgKP, MedQuAD, BANKING77 and Fool Me Twice.
 #pragma once
 
-#include "retrieval/queries.hpp"
+#include "retrieval/word_matches.hpp"
 
 namespace fastsim::retrieval {
 
@@ -20,6 +20,7 @@ class Ranker {
   private:
     void pool_by_words(const Corpus& corpus, const Query& query);
     void add_by_vector(const Corpus& corpus, const Query& query);
+    void add_coverage(const Corpus& corpus, const Query& query);
     void add_feedback(const Corpus& corpus);
     void offer(const Corpus& corpus, Weighted passage, std::vector<Weighted>& pool);
     // Keeps the best `size`, and of one text at most `of_one_text`.
@@ -30,6 +31,7 @@ class Ranker {
     size_t pool_size_ = 0;
     float least_offer_ = 0;
     std::vector<float> by_passage_, by_word_;  // zeros between uses
+    WordMatches matches_;
     Text line_;
     std::vector<Term> terms_;
 };

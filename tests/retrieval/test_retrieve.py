@@ -37,6 +37,28 @@ def test_a_question_finds_its_answer_and_not_another_question():
     assert np.all(np.diff(relevance) <= 0) and np.all((relevance >= 0) & (relevance <= 1))
 
 
+@pytest.mark.parametrize("others", [[], ["Dogs stay outside."], ["Thanks!", "Why not?", PAGES[0]]])
+@pytest.mark.parametrize(
+    ("query", "bare", "answer"),
+    [
+        ("How much is it to print?", "How much?", "Printing costs ten cents a page."),
+        ("How much does it cost?", "How much?", "The price is ten dollars."),
+        ("How many guests can I bring?", "How many?", "Each member may sign in two guests."),
+        ("Where can I park?", "Where can I?", "Parking is behind the station."),
+        ("How often do buses run?", "How often?", "A bus leaves every ten minutes."),
+    ],
+)
+def test_among_a_few_texts_a_bare_question_does_not_outrank_the_answer(query, bare, answer, others):
+    assert fastsim.retrieve(query, [bare, answer, *others], k=1)[0].tolist() == [[1]]
+
+
+def test_a_text_that_covers_the_query_is_well_ahead_of_one_that_repeats_a_part_of_it():
+    covering = "After years of study in the north, a doctor is paid good wages."
+    corpus = ["The doctor saw a doctor, who called a doctor.", covering, *PAGES]
+    rows, relevance = fastsim.retrieve("doctor salary", corpus, k=2)
+    assert rows.tolist() == [[1, 0]] and relevance[0, 0] > 1.5 * relevance[0, 1]
+
+
 def test_a_word_counts_for_more_where_it_is_rare():
     texts = ["The violin is here.", "The trumpet is here."]
     for common, rare in (("violin", 1), ("trumpet", 0)):
@@ -95,7 +117,7 @@ def test_padding_blank_texts_and_ties():
 def test_results_depend_on_no_thread_other_query_or_cpu(simd):
     rng, words = random.Random(0), " ".join(PAGES).split()
     corpus = [" ".join(rng.choices(words, k=rng.choice([5, 40, 900]))) for _ in range(200)]
-    queries = [" ".join(rng.choices(words, k=4)) for _ in range(150)]
+    queries = [" ".join(rng.choices(words, k=k)) for k in [2, 4, 60] * 50]
     index = fastsim.Index(corpus)
     together = fastsim.retrieve(queries, corpus, workers=3)
     alone = zip(*(fastsim.retrieve(query, index, workers=1) for query in queries), strict=True)
