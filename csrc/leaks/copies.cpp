@@ -7,6 +7,13 @@ constexpr size_t kRun = 3;
 // A shorter item often stands inside a sentence by chance: "what is the time" (in Rome).
 constexpr size_t kShortestAnywhere = 8;
 
+bool has_number(const Term& term) { return term.kind == Kind::number || term.code; }
+
+// Equal for any two numbers, and for the forms of a word, since "1 egg is" becomes "3 eggs are".
+uint64_t without_number(const Term& term) {
+    return term.kind == Kind::number ? 1 : term.code ? uint64_t{term.code} << 1 : term.key;
+}
+
 uint64_t run_hash(const Term* first, size_t size) {
     uint64_t hash = 0;
     for (size_t k = 0; k < size; ++k) hash = hash_mix(hash, without_number(first[k]));
@@ -56,7 +63,7 @@ CopyFinder::CopyFinder(const Items& items) : items_(items), shortest_run_(kRun) 
         const uint32_t run = runs_.add(run_hash(&terms[offset], size));
         anchors_.resize(runs_.size());
         anchors_[run].push_back({item, offset, terms.size() < kRun ? Break::line : least,
-                                 std::count_if(terms.begin(), terms.end(), is_word) >= 2});
+                                 std::any_of(terms.begin(), terms.end(), is_word)});
     }
 }
 
@@ -81,12 +88,16 @@ void CopyFinder::check(Terms text, size_t at, const Anchor& anchor, std::vector<
     if (text[first].before < anchor.least_break ||
         (last < text.size() && text[last].before < anchor.least_break))
         return;
-    bool is_renumbered = false;
+    bool is_renumbered = false, is_inflected = false, has_same_marks = item.size() > 1;
     for (size_t k = 0; k < item.size(); ++k) {
         if (without_number(item[k]) != without_number(text[first + k])) return;
-        is_renumbered |= item[k].spelling != text[first + k].spelling;
+        (has_number(item[k]) ? is_renumbered : is_inflected) |=
+            item[k].spelling != text[first + k].spelling;
+        has_same_marks &= k == 0 || item[k].mark == text[first + k].mark;
     }
-    if (!is_renumbered || anchor.may_be_renumbered) out.push_back({anchor.item, is_renumbered});
+    // Without words, only the marks tell "12 - 7" from "10:30".
+    if (is_renumbered ? anchor.has_words || has_same_marks : !is_inflected)
+        out.push_back({anchor.item, is_renumbered});
 }
 
 }  // namespace fastsim::leaks

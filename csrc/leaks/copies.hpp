@@ -6,11 +6,6 @@
 
 namespace fastsim::leaks {
 
-// Equal for the same word, and for any two numbers.
-inline uint64_t without_number(const Term& term) {
-    return term.kind == Kind::number ? 1 : term.spelling;
-}
-
 struct Copy {
     uint32_t item;
     bool is_renumbered;
@@ -31,7 +26,7 @@ class CopyFinder {
     struct Anchor {
         uint32_t item, offset;  // of the run in the item
         Break least_break;      // at each end of a copy
-        bool may_be_renumbered;
+        bool has_words;
     };
 
     void check(Terms text, size_t at, const Anchor& anchor, std::vector<Copy>& out) const;

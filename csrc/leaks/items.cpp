@@ -52,7 +52,7 @@ void remove_prompts(std::vector<std::vector<Term>>& items) {
 }  // namespace
 
 Items::Items(std::vector<std::vector<Term>> items, const terms::Reader& reader)
-    : items_(std::move(items)) {
+    : items_(std::move(items)), demands_(reader) {
     Text line;
     std::vector<Term> task_words;
     reader.read(kTaskWords, line, task_words);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/symbol_ids.hpp"
+#include "leaks/demands.hpp"
 #include "terms/reader.hpp"
 
 namespace fastsim::leaks {
@@ -17,6 +18,8 @@ class Items {
 
     size_t size() const { return items_.size(); }
     Terms operator[](size_t item) const { return items_[item]; }
+
+    const Demands& demands() const { return demands_; }
 
     // The distinct keys are numbered. A key that no item has is SymbolIds::kAbsent.
     size_t key_count() const { return holders_.size(); }
@@ -36,6 +39,7 @@ class Items {
     static constexpr float kTaskWordWeight = 0.12f;
 
     std::vector<std::vector<Term>> items_;
+    Demands demands_;
     SymbolIds keys_, task_words_;
     std::vector<uint32_t> holders_;  // how many items have each key
     std::vector<float> discounts_;   // by the number of other holders

@@ -2,6 +2,8 @@
 
 #include <tuple>
 
+#include "leaks/scales.hpp"
+
 namespace fastsim::leaks {
 namespace {
 
@@ -13,10 +15,6 @@ constexpr size_t kCountedReach = 3;
 constexpr float kLightestCounted = 0.4f;
 // The cosines at which two words begin to count for each other, and count in full.
 constexpr float kUnrelated = 0.2f, kSynonymous = 0.7f;
-
-// Sums grow without bound, and the network has seen only those of ordinary items.
-float squeezed(float sum) { return sum / (sum + 4); }
-float share(float part, float whole) { return whole > 0 ? part / whole : 0; }
 
 void sort_distinct(std::vector<uint64_t>& hashes) {
     std::sort(hashes.begin(), hashes.end());
@@ -42,13 +40,32 @@ uint64_t frame_of(const Term& term) {
 std::vector<std::string> measure_names() {
     std::vector<std::string> names;
     for (const std::string side : {"item_", "stretch_"}) {
-        for (const char* name :
-             {"words", "words_shared", "word_share", "soft_word_share", "words_missing",
-              "worst_word", "names_shared", "names_missing", "numbers_shared", "numbers_missing",
-              "number_share", "numbers_shared_count", "numbers_missing_count", "worst_name",
-              "soft_share", "length", "frame_share", "pair_share", "counted_share"})
+        for (const char* name : {"words",
+                                 "words_shared",
+                                 "word_share",
+                                 "soft_word_share",
+                                 "words_missing",
+                                 "worst_word",
+                                 "names_shared",
+                                 "names_missing",
+                                 "numbers_shared",
+                                 "numbers_missing",
+                                 "number_share",
+                                 "numbers_shared_count",
+                                 "numbers_missing_count",
+                                 "worst_name",
+                                 "soft_share",
+                                 "topic_share",
+                                 "soft_topic_share",
+                                 "length",
+                                 "frame_share",
+                                 "pair_share",
+                                 "counted_share",
+                                 "neighbour_share"})
             names.push_back(side + name);
+        for (const char* name : Quantities::kMeasures) names.push_back(side + name);
     }
+    names.insert(names.end(), std::begin(Demands::kMeasures), std::end(Demands::kMeasures));
     names.insert(names.end(), {"is_whole_lines", "cosine"});
     return names;
 }
@@ -68,7 +85,19 @@ void Bag::assign(Terms text, bool ends_line, const Items& items, const terms::Re
                 counted.push_back(hash_mix(text[at].key, near.key));
         }
     }
-    sort_distinct(frames), sort_distinct(pairs), sort_distinct(counted);
+    neighbours.clear();
+    uint64_t recent[2] = {};
+    for (const Term& term : text) {
+        if (term.before >= Break::sentence) recent[0] = recent[1] = 0;
+        if (term.kind != Kind::word || term.weight < kLightestCounted) continue;
+        for (const uint64_t key : recent) {
+            if (key) neighbours.push_back(key + term.key);
+        }
+        recent[1] = recent[0], recent[0] = term.key;
+    }
+    sort_distinct(frames), sort_distinct(pairs), sort_distinct(counted), sort_distinct(neighbours);
+    quantities.assign(text);
+    demands = items.demands().of(text);
     is_whole_lines = ends_line && !text.empty() && text[0].before == Break::line;
 
     // A word that also stands without a capital is no name.
@@ -109,8 +138,11 @@ void Measurer::measure(const Bag& item, const Bag& stretch, const Items& items,
         out.insert(
             out.end(),
             {squeezed(static_cast<float>(own.length) / 8), shared_part(own.frames, other.frames),
-             shared_part(own.pairs, other.pairs), shared_part(own.counted, other.counted)});
+             shared_part(own.pairs, other.pairs), shared_part(own.counted, other.counted),
+             shared_part(own.neighbours, other.neighbours)});
+        own.quantities.measure(other.quantities, out);
     }
+    Demands::measure(item.demands, stretch.demands, out);
     out.push_back(stretch.is_whole_lines);
     out.push_back(aligner::cosine({item.values.data(), item.scale},
                                   {stretch.values.data(), stretch.scale}, reader.dimensions()));
@@ -136,7 +168,7 @@ void Measurer::measure_side(size_t side, const terms::Reader& reader,
 
         float total() const { return shared + missing; }
     } words, names, numbers;
-    float soft = 0, worst = 0;
+    float soft = 0, worst = 0, topic = 0, shared_topic = 0, soft_topic = 0;
     size_t compared = 0;
     for (const auto& [term, weight, is_shared] : sides_[side]) {
         Sums& sums = term->kind == Kind::name     ? names
@@ -145,10 +177,16 @@ void Measurer::measure_side(size_t side, const terms::Reader& reader,
         (is_shared ? sums.shared : sums.missing) += weight;
         (is_shared ? sums.shared_count : sums.missing_count) += term->weight > kLightestCounted;
         if (!is_shared) sums.worst = std::max(sums.worst, weight);
-        if (is_shared || &sums != &words) continue;
+        if (&sums != &words) continue;
+        topic += weight * term->topic_weight;
+        if (is_shared) {
+            shared_topic += weight * term->topic_weight;
+            continue;
+        }
         const bool may_be_soft = term->vector && weight >= kLightestSoft && compared++ < kMostSoft;
         const float like = may_be_soft ? likeness(*term) : 0;
         soft += weight * like;
+        soft_topic += weight * term->topic_weight * like;
         worst = std::max(worst, weight * (1 - like));
     }
     out.insert(
@@ -159,7 +197,8 @@ void Measurer::measure_side(size_t side, const terms::Reader& reader,
          squeezed(numbers.missing), share(numbers.shared, numbers.total()),
          squeezed(numbers.shared_count), squeezed(2 * numbers.missing_count), names.worst / 2,
          share(words.shared + soft + names.shared + numbers.shared,
-               words.total() + names.total() + numbers.total())});
+               words.total() + names.total() + numbers.total()),
+         share(shared_topic, topic), share(shared_topic + soft_topic, topic)});
 }
 
 }  // namespace fastsim::leaks

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "leaks/items.hpp"
+#include "leaks/quantities.hpp"
 
 namespace fastsim::leaks {
 
@@ -18,6 +19,10 @@ struct Bag {
     std::vector<uint64_t> frames, pairs;
     // The same of each number with each word near it.
     std::vector<uint64_t> counted;
+    // The same of telling words that stand near each other, in either order.
+    std::vector<uint64_t> neighbours;
+    Quantities quantities;
+    Demands::Set demands = 0;
     bool is_whole_lines = false;
     std::vector<int8_t> values;  // the vector of its words
     float scale = 0;

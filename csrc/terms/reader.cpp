@@ -50,6 +50,23 @@ Term number_term(double value, Break before) {
     return {key, key, nullptr, number_weight(value), Kind::number, before};
 }
 
+uint16_t code_of(std::string_view word) {
+    if (std::none_of(word.begin(), word.end(), is_digit)) return 0;
+    uint64_t hash = 0;
+    bool follows_digit = false;
+    for (const char c : word) {
+        if (!is_digit(c) || !follows_digit)
+            hash = hash_mix(hash, is_digit(c) ? '0' : static_cast<uint8_t>(c));
+        follows_digit = is_digit(c);
+    }
+    return static_cast<uint16_t>(hash >> 48 | 1);
+}
+
+// The end of "1st" or "12th", which goes with the number.
+bool is_ordinal_ending(std::string_view unit) {
+    return unit == "st" || unit == "nd" || unit == "rd" || unit == "th";
+}
+
 // Operators and emoji.
 bool is_symbol(std::string_view token) {
     return static_cast<uint8_t>(token[0]) >= 0xF0 ||
@@ -118,14 +135,18 @@ void Reader::read_line(const Text& line, Break before, std::vector<Term>& out) c
     const Span<Token> tokens = line.tokens();
     const size_t first = out.size();
     records_.words.prefetch_all(tokens);
+    char mark = 0;
     for (size_t at = 0; at < tokens.size();) {
         const Token& token = tokens[at];
         if (token.is_word()) {
             if (token.is_capitalized()) before = std::max(before, Break::capital);
+            const size_t added = out.size();
             at = add_token(line, at, before, out);
+            out[added].mark = mark, mark = 0;
             before = Break::none;
             continue;
         }
+        mark = line.lower(token).back();
         before = std::max(before, ends_sentence(line, token) ? Break::sentence : Break::mark);
         if (is_symbol(line.lower(token))) {
             out.push_back({token.hash, token.hash, nullptr, kSymbolWeight, Kind::symbol, before});
@@ -152,12 +173,14 @@ size_t Reader::add_token(const Text& line, size_t at, Break before, std::vector<
             const std::string_view unit = word.substr(digits);
             out.push_back(number_term(*value, before));
             out.push_back(word_term(unit, hash_word(unit), Break::none));
+            out.back().code = code_of(is_ordinal_ending(unit) ? "0th" : unit);
         } else {
             out.push_back({token.hash, token.hash, nullptr, kHeaviest, Kind::number, before});
         }
         return at + 1;
     }
     Term term = word_term(word, token.hash, before);
+    term.code = code_of(word);
     if (term.kind == Kind::word && token.is_capitalized() &&
         (before < Break::sentence || term.weight >= kLightestName))
         term.kind = Kind::name;

@@ -22,6 +22,9 @@ struct Term {
     Kind kind;
     Break before;
     float topic_weight = 0;  // its vector's share in that of a text
+    uint16_t code =
+        0;          // equal for words that differ only in their digits, as "mp3"; 0 if it has none
+    char mark = 0;  // the last byte of the punctuation before it
 };
 
 class Reader {

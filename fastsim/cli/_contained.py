@@ -54,6 +54,8 @@ def _open_finder(files: Files) -> tuple[Items, Contained | Leaked]:
     has_model = options.contained and is_index(options.against)
     index = load_index(options, options.against) if has_model else None
     items = read_items(files, options.against_files, index)
+    if options.leaks:
+        _refuse_empty_files(items)
     try:
         if options.leaks:
             return items, Leaked(items, options.workers)
@@ -62,6 +64,13 @@ def _open_finder(files: Files) -> tuple[Items, Contained | Leaked]:
     except fastsim.TextError as error:
         item = error.position % len(items.repeats.counts)
         raise FileError(f"{items.place(item)}: the text {error.reason}") from None
+
+
+def _refuse_empty_files(items: Items) -> None:
+    """A failed export of a test set would otherwise pass any training file as clean."""
+    for file, name in enumerate(items.names):
+        if not np.any((items.file_of == file) & (items.ids >= 0)):
+            raise FileError(f"{name} has no test items; check the file, or give --against-column")
 
 
 class _ItemSearch:

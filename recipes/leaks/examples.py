@@ -31,6 +31,7 @@ class Planted(NamedTuple):
     item: int
     text: str
     weight: float
+    among_words: int = 0
 
 
 class Examples(NamedTuple):
@@ -48,7 +49,8 @@ def _leaks_of(source: str, item: int, family: Family, rng: random.Random) -> Ite
         # The few written rewordings of stories are the only free ones of long items.
         yield Planted(item, text, WEIGHTS.get(source, 0.8))
         if is_story:
-            yield Planted(item, garbled(text, 0.2, rng), 0.9)
+            yield Planted(item, garbled(text, 0.2, rng), 0.7)
+            yield Planted(item, text, 0.4, among_words=100)
         if (other := renumbered(text, rng)) != text:
             yield Planted(item, other, 0.08 if is_story else 0.4)
     if is_story and len(family[0].split()) < 1.5 * LONGEST_SHORT_ITEM:
@@ -77,7 +79,9 @@ def _trial(source: str, test: list[Family], others: list[Family], rng: random.Ra
     rows += [Planted(-1, text, 0.6) for text in changed if source != "word problems"]
     prompt = rng.choice(PROMPTS) if len(test) < 100 and rng.random() < 0.3 else ""
     texts = [prompt * rng.randint(0, 1) + row.text for row in rows]
-    texts = [among(text, clean, 40, rng) if rng.random() < 0.2 else text for text in texts]
+    for at, row in enumerate(rows):
+        if row.among_words or rng.random() < 0.2:
+            texts[at] = among(texts[at], clean, row.among_words or 40, rng)
     i, j, measures = measured([prompt + family[0] for family in test], texts)
     best = first_of_each(-measures[:, -1], j, i)
     i, j = i[best], j[best]

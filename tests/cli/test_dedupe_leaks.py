@@ -113,3 +113,10 @@ def test_against_alone_points_to_it(run):
 def test_flags_that_do_not_go_with_it(run, flags, message):
     outcome = run("dedupe", "train.jsonl", *flags.split())
     assert outcome.status == 2 and message in outcome.err
+
+
+@pytest.mark.parametrize("content", ["", "id,question\n", "id,question\n1,\n2,\n"])
+def test_a_test_file_without_items_is_refused(run, content):
+    Path("failed.csv").write_text(content)
+    outcome = run(*COMMAND, "maths.jsonl", "--against", "failed.csv")
+    assert "failed.csv has no test items" in outcome.err and not outcome.out

@@ -79,6 +79,26 @@ def test_a_very_short_item_is_found_as_a_line_of_its_own():
     assert kind_of("1998", "2002") is None
 
 
+@pytest.mark.parametrize("frame", ["{}", BEFORE + "\n{}\n" + AFTER])
+@pytest.mark.parametrize(
+    ("item", "text", "kind"),
+    [
+        ("Factor 91.", "Factor 77.", "renumbered"),
+        ("12*7", "13 * 9", "renumbered"),
+        ("12 - 7", "15 - 9", "renumbered"),
+        ("12 - 7", "10:30", None),
+        ("Solve 3x2", "Solve 14x25", "renumbered"),
+        ("The 1st prime?", "The 12th prime?", "renumbered"),
+        ("Convert 1 mile", "Convert 3 miles", "renumbered"),
+        ("Sum A1:B9", "Sum A2:B14", "renumbered"),
+        ("Sum A1:B9", "Sum C1:D9", None),
+        ("Sum A1:B9", "sum a1:b9", "copied"),
+    ],
+)
+def test_a_renumbered_item_is_found_however_short(item, text, kind, frame):
+    assert kind_of(item, frame.format(text)) == kind
+
+
 def test_a_prompt_that_the_items_share_is_no_leak():
     prompt = "You are a careful tutor. Work through this exercise slowly, showing each step: "
     test = [prompt + text for text in (HIVES, FERRY, TASK)]
