@@ -56,12 +56,16 @@ struct LeakIndex::Parts {
 
         own.stretches.clear();
         stretches.find(own.terms, own.search, own.stretches);
+        std::pair<uint32_t, uint32_t>
+            in_bag;  // many items have the same stretch, often a whole line
         for (const auto [item, first, last] : own.stretches) {
             const auto copy = std::lower_bound(found.begin(), found.end(), Copy{item, false});
             if (copy != found.end() && copy->item == item) continue;
             const bool ends_line =
                 last == own.terms.size() || own.terms[last].before == terms::Break::line;
-            own.bag.assign({&own.terms[first], last - first}, ends_line, items, reader);
+            if (in_bag != std::pair(first, last))
+                own.bag.assign({&own.terms[first], last - first}, ends_line, items, reader);
+            in_bag = {first, last};
             own.measurer.measure(bags[item], own.bag, items, reader, out.measures);
             out.pairs.push_back({item, text, LeakCandidate::kMeasured});
         }
