@@ -1,19 +1,19 @@
-"""Finds real neighbours to label: `python -m recipes.matcher.mining FOLDER [STUDENT.fsr]`.
+"""Finds real neighbours to label: `python -m recipes.matcher.mining FOLDER [--again]`.
 
 Each file of FOLDER is a batch, whose rows are two texts. LABELS.md says how they are labelled.
-With a student, it takes new pairs that the student would merge, or nearly.
+With `--again`, it takes new pairs that `same` merges, most of all those that the teacher doubts.
 """
 
 import random
 import sys
+from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
 import torch
 
-from fastsim._engine.pipeline import Pipeline
-from fastsim._storage import Resource
+import fastsim
 from recipes.matcher.embeddings import embed
 from recipes.matcher.labels import label_files, labelled_pairs
 from recipes.matcher.texts import SOURCES, rows, source_texts
@@ -76,14 +76,20 @@ def published_pairs(source: str, count: int, rng: random.Random) -> list[Pair]:
     return [(a, b) for _, a, b in pairs[:count]]
 
 
-def tempting_pairs(source: str, student: Resource, count: int, rng: random.Random) -> list[Pair]:
+def merged_pairs(source: str, count: int, rng: random.Random) -> list[Pair]:
     texts = source_texts(source)[: SEARCHED[source][0]]
     labelled = {frozenset(pair[:2]) for pair in labelled_pairs().get(source, [])}
-    pairs = [pair for pair in neighbours(texts, len(texts), rng) if frozenset(pair) not in labelled]
-    pipeline = Pipeline(["matcher"], resources={"matcher": student})
-    logits = pipeline.features(*zip(*pairs, strict=True))[:, 1]
-    tempting = [pair for pair, logit in zip(pairs, logits, strict=True) if -0.5 < logit < 4]
-    return rng.sample(tempting, min(count, len(tempting)))
+    vectors, doubts = embed(texts), {}
+    for a, b, _ in zip(*fastsim.near_duplicates(texts), strict=True):
+        pair = texts[a], texts[b]
+        if frozenset(pair) not in labelled and (cosine := vectors[a] @ vectors[b]) < 0.93:
+            doubts[pair] = rng.gauss(0, 0.1) - cosine
+    chosen, uses = [], Counter[str]()
+    for pair in sorted(doubts, key=doubts.__getitem__, reverse=True):
+        if max(uses[text] for text in pair) < 3:
+            chosen.append(pair)
+            uses.update(pair)
+    return chosen[:count]
 
 
 def write_batches(folder: Path, name: str, pairs: list[Pair], rng: random.Random) -> None:
@@ -96,15 +102,15 @@ def write_batches(folder: Path, name: str, pairs: list[Pair], rng: random.Random
         (folder / f"{name}-{number}.tsv").write_text("".join(lines), "utf-8")
 
 
-def main(folder: str, student: str | None = None) -> None:
-    for source in SEARCHED if student else {**RELABELLED, **SEARCHED}:
+def main(folder: str, again: str = "") -> None:
+    for source in SEARCHED if again else {**RELABELLED, **SEARCHED}:
         rng, pairs = random.Random(source), []
         searched, count = SEARCHED.get(source, (0, 0))
-        if student:
-            pairs += tempting_pairs(source, Resource.load(student), count // 1000 * 500 or 500, rng)
+        if again:
+            pairs += merged_pairs(source, count // 1000 * 500 or 500, rng)
         elif count:
             pairs += neighbours(source_texts(source)[:searched], count, rng)
-        if source in RELABELLED and not student:
+        if source in RELABELLED and not again:
             pairs += published_pairs(source, RELABELLED[source], rng)
         write_batches(Path(folder), source, pairs, rng)
         print(f"{source}: {len(pairs):,} pairs", flush=True)
