@@ -25,7 +25,7 @@ SAME_COSINE = 0.65
 
 @dataclass(frozen=True)
 class Settings:
-    pairs: int = 750_000
+    pairs: int = 900_000
     batch_pairs: int = 256
     judge: tuple[int, ...] = (32,)
     head: tuple[int, ...] = (64,)
@@ -43,7 +43,7 @@ class Settings:
     #: How often each source is drawn from.
     shares: Mapping[str, float] = field(
         default_factory=lambda: {
-            "written": 13, "implied": 6, "labelled": 24, "sts": 5, "inferences": 9, "changes": 5,
+            "written": 13, "implied": 6, "labelled": 30, "sts": 5, "inferences": 9, "changes": 5,
             "rewordings": 4, "paws": 3, "edited": 17, "taught": 16, "glossed": 3, "joined": 4,
         }
     )  # fmt: skip
