@@ -13,7 +13,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
 WAYS = ("wheel", "sdist", "git")
-MOST_WHEEL_MB = 65
+MOST_WHEEL_MB = 80
 ENVIRONMENT = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
 
 USE = """

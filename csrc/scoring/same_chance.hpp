@@ -32,9 +32,16 @@ class SameJudge {
         matcher::Comparison comparison;
     };
     struct Opinion {
-        float chance;
+        float logit;
         bool is_judged;  // if not, the texts were too long or too far apart, and the chance is low
         bool is_near;    // if not, the chance is under a half
+
+        // Given the content words of each text that have no partner. The matcher is too ready to
+        // pass over a word that only adds, such as the "POST" of "Send a POST request".
+        float chance(size_t own_left_words = 0, size_t own_right_words = 0) const {
+            const bool only_adds = (own_left_words == 0) != (own_right_words == 0);
+            return chance_of_logit(logit - (only_adds ? kAddedCaution : 0));
+        }
     };
 
     // `plan` holds the "matcher" group, and outlives this.
@@ -51,17 +58,16 @@ class SameJudge {
         const matcher::Reading &a = scratch.left[reading_], &b = scratch.right[reading_];
         const float cosine = matcher::text_cosine(a, b);
         if (cosine < kLeastCosine || std::max(a.size(), b.size()) > most_units) {
-            return {chance_of_logit(8 * cosine - 12), false, cosine >= kNearCosine};
+            return {8 * cosine - 12, false, cosine >= kNearCosine};
         }
         const matcher::Answers answers = scratch.comparison.compare(reading_->network, a, b);
-        return {chance_of_logit(answers.same_logit - kCaution), true,
-                answers.same_logit >= kNearLogit};
+        return {answers.same_logit - kCaution, true, answers.same_logit >= kNearLogit};
     }
 
   private:
     // The matcher learnt from as many same pairs as others, and a wrong merge costs far more than
-    // a missed one. This was chosen on its held-out pairs.
-    static constexpr float kCaution = 2.0f;
+    // a missed one. These were chosen on held-out pairs, and on samples of dropped rows.
+    static constexpr float kCaution = 3.1f, kAddedCaution = 1.2f;
     static constexpr float kLeastCosine = 0.45f;
     // From these on, the guards look at a pair. They may find one wording in two spellings.
     static constexpr float kNearLogit = 0, kNearCosine = 0.75f;

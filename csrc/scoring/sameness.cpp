@@ -67,7 +67,8 @@ float Sameness::judge_change(const OpenChange& change, Scratch& scratch) const {
     SameJudge::Scratch& read = scratch.judging;
     judge_.read(left, right, kDocumentLimits, read);
     if (read.left.status() != TextStatus::ok || read.right.status() != TextStatus::ok) return 0;
-    return judge_.opinion(read, 2 * kLongestChange).chance;
+    return judge_.opinion(read, 2 * kLongestChange)
+        .chance(change.own_words[0], change.own_words[1]);
 }
 
 Sameness::Finding Sameness::check_change(const same::Change& change, Opinion opinion,
@@ -76,7 +77,7 @@ Sameness::Finding Sameness::check_change(const same::Change& change, Opinion opi
     a.terms = change.left, b.terms = change.right;
     const Difference whole{Reason::meaning, place_of(a.terms), place_of(b.terms)};
     const auto stopped = [&](Difference difference) {
-        return Finding{kStoppedShare * opinion.chance, difference};
+        return Finding{kStoppedShare * opinion.chance(), difference};
     };
     if (std::max(a.size(), b.size()) > kLongestChange)
         return stopped({Reason::rewritten, whole.left, whole.right});
@@ -91,8 +92,10 @@ Sameness::Finding Sameness::check_change(const same::Change& change, Opinion opi
         return stopped({Reason::unreadable, whole.left, whole.right});
     if (is_same_wording) return {kSameWording, {}};
     const bool is_all = a.size() == a.text->all.size() && b.size() == b.text->all.size();
-    if (is_all && opinion.is_judged && !scratch.is_translated) return {opinion.chance, whole};
-    scratch.open.push_back({whole, {same::count_own_words(a), same::count_own_words(b)}});
+    const size_t own_left = same::count_own_words(a), own_right = same::count_own_words(b);
+    if (is_all && opinion.is_judged && !scratch.is_translated)
+        return {opinion.chance(own_left, own_right), whole};
+    scratch.open.push_back({whole, {own_left, own_right}});
     return {kSameWording, {}};
 }
 
@@ -165,7 +168,7 @@ float Sameness::chance(std::string_view left, std::string_view right,
     if (!opinion) return kNoScore;
     const bool reads_more = model_.multilingual || model_.has_synonyms;
     const SameJudge::Scratch& read = scratch.judging;
-    float found = opinion->chance;
+    float found = opinion->chance();
     if (opinion->is_near || may_be_respelt(read.left.normal(), read.right.normal()) ||
         (reads_more && model_.engine->single(left, right, true, kNearScore) > 0)) {
         found = check(left, right, *opinion, scratch).chance;
