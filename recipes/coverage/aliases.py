@@ -7,7 +7,7 @@ from typing import Any
 from wordfreq import zipf_frequency
 
 from recipes.coverage.case import ANSWER_FRAMES, UNKNOWN, Case
-from recipes.default.lexicon.dictionary import wordnet
+from recipes.dictionary import wordnet
 
 _LEAST_ZIPF = 3.3
 _ALIASES, _RIVALS = 2500, 9000  # a wrong answer is commoner than a right one in other words

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from fastsim._scoring.same import phrase_spelling
 from fastsim._storage import Resource, word_array
-from recipes.default.lexicon.dictionary import frequencies
+from recipes.dictionary import frequencies
 from recipes.guards import relations, words
 from recipes.paths import BUNDLED
 

@@ -5,9 +5,9 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterator
 
-from recipes.default.lexicon.dictionary import frequencies, wordnet
 from recipes.default.lexicon.spellings import ENDINGS
 from recipes.default.word_sets import WORD_SETS
+from recipes.dictionary import frequencies, wordnet
 from recipes.guards.words import FREQUENT, phrase_table
 
 Pairs = Iterator[tuple[str, str]]

@@ -5,13 +5,8 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator
 
-from recipes.default.lexicon.dictionary import (
-    LETTERS,
-    frequencies,
-    inflections,
-    meant_word,
-    wordnet,
-)
+from recipes.default.lexicon.dictionary import LETTERS
+from recipes.dictionary import frequencies, inflections, meant_word, wordnet
 from recipes.paths import data_lines
 
 # Shares of running text. Wiktionary lists many words so rare that they are more often typos.

@@ -7,8 +7,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
+from recipes.dictionary import wordnet
 from recipes.matcher.cache import checkpointed
-from recipes.matcher.dictionary import wordnet
 from recipes.matcher.labels import FOLDER
 from recipes.matcher.texts import rows
 from recipes.matcher.vocabulary import vocabulary

@@ -13,8 +13,8 @@ import torch
 from numpy.typing import NDArray
 from sklearn.ensemble import HistGradientBoostingRegressor
 
+from recipes.dictionary import frequencies
 from recipes.matcher.cache import checkpointed
-from recipes.matcher.dictionary import frequencies
 from recipes.matcher.embeddings import embed
 from recipes.matcher.labels import UNKNOWN, Pair, labelled_pairs
 from recipes.matcher.published import published_pairs

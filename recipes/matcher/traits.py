@@ -4,8 +4,8 @@ import lemminflect
 import numpy as np
 from numpy.typing import NDArray
 
+from recipes.dictionary import dictionary_words, wordnet
 from recipes.matcher.cache import checkpointed
-from recipes.matcher.dictionary import dictionary_words, wordnet
 from recipes.matcher.layout import NOISE_IDS
 from recipes.matcher.vectors import lone_vectors, rarities
 from recipes.matcher.vocabulary import vocabulary

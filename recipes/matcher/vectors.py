@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 from torch import Tensor, nn
 from torch.nn import functional
 
+from recipes.dictionary import frequencies
 from recipes.matcher.cache import checkpointed
-from recipes.matcher.dictionary import frequencies
 from recipes.matcher.embeddings import embed
 from recipes.matcher.labels import written_families
 from recipes.matcher.layout import DIMENSIONS, NOISE, NOISE_IDS

@@ -14,8 +14,7 @@ from tokenizers import Tokenizer
 from fastsim._native import _core
 from fastsim._scoring.accurate.files import REPOSITORY
 from fastsim.kernels import tokenize
-from recipes.matcher.cache import checkpointed
-from recipes.matcher.dictionary import (
+from recipes.dictionary import (
     british_to_american,
     dictionary_words,
     frequencies,
@@ -23,6 +22,7 @@ from recipes.matcher.dictionary import (
     meant_word,
     wordnet,
 )
+from recipes.matcher.cache import checkpointed
 from recipes.matcher.labels import written_families
 from recipes.matcher.layout import SPECIAL
 from recipes.matcher.texts import all_texts, rows

@@ -14,16 +14,12 @@ import fastsim
 from fastsim._engine.pipeline import Pipeline
 from fastsim._storage import Resource, array_words, word_array
 from recipes.default import records as record_format
-from recipes.default.lexicon.dictionary import (
-    common_misspelling_of,
-    dictionary_words,
-    lemma,
-    real_words,
-)
+from recipes.default.lexicon.dictionary import common_misspelling_of, real_words
 from recipes.default.lexicon.rare_words import rare_parts
 from recipes.default.lexicon.relations import LEAST_COSINE, is_slip, related_words
 from recipes.default.lexicon.spellings import british_lemmas
 from recipes.default.word_sets import WORD_SETS
+from recipes.dictionary import dictionary_words, lemma
 from recipes.paths import cache_dir
 
 Arrays = dict[str, NDArray[Any]]

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from sklearn.linear_model import Ridge
 
 from recipes import minilm
-from recipes.default.lexicon.dictionary import wordnet
+from recipes.dictionary import wordnet
 from recipes.paths import cache_dir
 
 Floats = NDArray[np.float32]

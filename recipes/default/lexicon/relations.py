@@ -6,8 +6,8 @@ from collections.abc import Collection, Iterator
 import lemminflect
 from rapidfuzz.distance import OSA
 
-from recipes.default.lexicon.dictionary import wordnet
 from recipes.default.word_sets import WORD_SETS, groups
+from recipes.dictionary import british_to_american, wordnet
 from recipes.paths import data_dir
 
 # A pair keeps the first of these that it has, if its vectors' cosine is at least the figure.
@@ -43,7 +43,7 @@ def related_words(words: Collection[str]) -> Iterator[Related]:
 def is_slip(a: str, b: str) -> bool:
     """Whether PPDB may have paired them only because people mistype one for the other."""
     is_variant = a.isascii() != b.isascii() or a.rstrip("s") == b.rstrip("s")
-    is_variant |= _british_to_american(a) == _british_to_american(b)
+    is_variant |= british_to_american(a) == british_to_american(b)
     return OSA.distance(a, b) == 1 and not is_variant
 
 
@@ -64,7 +64,7 @@ def _common(sense: object, most_rank: int) -> list[str]:
 def _within(sense: object, names: list[str], ppdb: set[frozenset[str]]) -> Iterator[Related]:
     for a, b in itertools.combinations(names, 2):
         is_usual = max(_rank(a, sense), _rank(b, sense)) <= 1 or frozenset((a, b)) in ppdb
-        if is_usual and _british_to_american(a) == _british_to_american(b):
+        if is_usual and british_to_american(a) == british_to_american(b):
             yield "spelling", a, b
         yield "synonym" if is_usual else "paraphrase", a, b
 
@@ -105,10 +105,3 @@ def _opposites(a: str, b: str) -> Iterator[Related]:
     degrees = [lemminflect.getAllInflections(word, "ADJ") for word in (a, b)]
     for tag in degrees[0].keys() & degrees[1].keys():
         yield "antonym", degrees[0][tag][0], degrees[1][tag][0]
-
-
-def _british_to_american(word: str) -> str:
-    """Too eager for any word, but right for two synonyms."""
-    for british, american in groups("our/or is/iz ys/yz re/er ae/e oe/e ll/l ce/se gue/g mme/m"):
-        word = word.replace(british, american)
-    return word

@@ -7,10 +7,10 @@ from collections.abc import Iterable, Iterator
 import lemminflect
 
 import fastsim
-from recipes.default.lexicon.dictionary import lemma
 from recipes.default.pairs.labels import Label, Pair
 from recipes.default.pairs.tagged import Sentence, plain
 from recipes.default.pairs.word_edits import WordSwaps
+from recipes.dictionary import lemma
 
 SMALL_WORDS = [
     "the a this that its their some".split(),

@@ -7,9 +7,9 @@ from typing import Any
 import lemminflect
 
 from fastsim._storage import array_words, bundled_resource
-from recipes.default.lexicon.dictionary import wordnet
 from recipes.default.pairs.texts import rows
 from recipes.default.word_sets import WORD_SETS, groups
+from recipes.dictionary import wordnet
 
 TAGS = {
     "n": ("NN", "NNS"),

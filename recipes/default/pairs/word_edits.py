@@ -12,11 +12,11 @@ from numpy.typing import NDArray
 
 from fastsim._storage import array_words
 from recipes.default import records
-from recipes.default.lexicon.dictionary import dictionary_words, lemma, wordnet
 from recipes.default.pairs.labels import ANTONYM, RESPELT, UNKNOWN, Label, changed, harmless
 from recipes.default.pairs.tagged import Sentence, plain
 from recipes.default.unknown_words import nonsense_word
 from recipes.default.word_sets import WORD_SETS
+from recipes.dictionary import dictionary_words, lemma, wordnet
 
 # The tags of the place in a sentence, the two words that go there, and the label.
 Swap = tuple[str, str, str, Label]
