@@ -54,7 +54,8 @@ struct Pool {
     static constexpr size_t kHalf = kVerdictSize / 2;
 
     FASTSIM_TARGET FASTSIM_INLINE void add(const int16_t* verdict, float share) {
-        for (size_t k = 0; k < kVerdictSize; ++k) highest[k] = std::max(highest[k], verdict[k]);
+        for (size_t k = 0; k < kVerdictSize; k += 2 * kLanes)
+            store(highest + k, larger(load<SignedHalves>(highest + k), load<SignedHalves>(verdict + k)));
         for (size_t k = 0; k < kHalf; ++k) sums[k] += verdict[k];
         for (size_t k = 0; k < kHalf; ++k) means[k] += float(verdict[kHalf + k]) * share;
     }
