@@ -130,7 +130,11 @@ def test_an_explanation_adds_up_and_credits_the_encoder(model, expected):
 def test_a_search_encodes_each_text_once(model, texts_read, method):
     texts = [*LEFT, *RIGHT, "How do I get rid of the mice?"]
     groups = fastsim.duplicate_groups(texts, threshold=4.5, model=model, method=method)
-    assert groups.tolist() == [*range(12), 2] and sorted(texts_read) == sorted(texts)
+    # The encoder is spared the pairs that it can't lift to the threshold.
+    assert groups.tolist() == [*range(12), 2] and sorted(texts_read) == [texts[2], texts[12]]
+    texts_read.clear()
+    fastsim.near_duplicates(texts, threshold=0.01, model=model, method=method)
+    assert sorted(texts_read) == sorted(texts)
     i, j, _ = fastsim.near_duplicates(texts, threshold=4.5, model=model, method=method)
     assert (i.tolist(), j.tolist()) == ([2], [12])
 
