@@ -91,6 +91,8 @@ def check(name: str, pytest_arguments: list[str]) -> None:
         "install",
         "--python",
         python,
+        # Or uv goes back to a Numba that builds nowhere, to get a NumPy newer than Numba allows.
+        "--only-binary=numba",
         *PYPROJECT["build-system"]["requires"],
         *libraries,
     )
