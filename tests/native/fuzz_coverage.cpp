@@ -33,7 +33,8 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
         expect(word.place.end <= utf8::length(texts[claims[word.claim].pair]), "place");
     }
 
-    const std::vector<PartInText> found = PartIndex(model.plan, texts, {}).find(texts, {});
+    const std::vector<PartInText> found =
+        PartIndex(model.plan, texts, {}).find(texts, SIZE_MAX, {});
     for (const CoveredClaim& claim : claims) {
         const auto is_own_copy = [&](PartInText p) {
             return p.part == claim.pair && p.text == claim.pair && p.is_copy;
