@@ -1,6 +1,5 @@
 """Cuts long texts down to what a reviewer needs, so that the page stays small."""
 
-import os
 import re
 
 LONGEST = 1200  # characters
@@ -16,7 +15,8 @@ def excerpts(dropped: str, kept: str) -> tuple[str, str]:
         return _cut(dropped, _place_of(kept, dropped)), _cut(kept, 0)
     own, other = _SENTENCE.findall(dropped), _SENTENCE.findall(kept)
     dropped, kept = _without(own, set(other)) or dropped, _without(other, set(own)) or kept
-    first_difference = len(os.path.commonprefix([dropped, kept])) if dropped != kept else 0
+    unequal = (at for at, (a, b) in enumerate(zip(dropped, kept, strict=False)) if a != b)
+    first_difference = next(unequal, min(len(dropped), len(kept))) if dropped != kept else 0
     return _cut(dropped, first_difference), _cut(kept, first_difference)
 
 

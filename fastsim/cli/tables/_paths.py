@@ -92,9 +92,8 @@ def expand(arguments: Iterable[str], notes: list[str]) -> list[str]:
 
 
 def common_root(arguments: Iterable[str]) -> str:
-    return os.path.commonprefix(
-        [os.path.abspath(os.path.expanduser(a)) + os.sep for a in arguments]
-    )
+    root = os.path.commonpath([os.path.abspath(os.path.expanduser(a)) for a in arguments])
+    return os.path.join(root, "")
 
 
 def partition_of(path: str, root: str) -> Partition:
