@@ -2,10 +2,15 @@
 
 import gzip
 import os
+import pickle
+from collections.abc import Callable
 from pathlib import Path
+from typing import TypeVar
 
 ROOT = Path(__file__).resolve().parent.parent
 BUNDLED = ROOT / "fastsim" / "data"
+
+Result = TypeVar("Result")
 
 
 def data_dir() -> Path:
@@ -36,3 +41,12 @@ def cache_dir(*parts: str) -> Path:
     folder = Path(os.environ.get("FASTSIM_RECIPE_CACHE", ROOT / ".cache"), *parts)
     folder.mkdir(parents=True, exist_ok=True)
     return folder
+
+
+def made_once(path: Path, make: Callable[[], Result]) -> Result:
+    """The result of `make`, kept at `path`, so that a run that was stopped goes on from it."""
+    if not path.exists():
+        draft = path.with_suffix(".part")
+        draft.write_bytes(pickle.dumps(make()))
+        draft.replace(path)
+    return pickle.loads(path.read_bytes())

@@ -1,11 +1,10 @@
 """Checkpoints between the stages of the recipe."""
 
 import functools
-import pickle
 from collections.abc import Callable
 from typing import TypeVar
 
-from recipes.paths import cache_dir
+from recipes.paths import cache_dir, made_once
 
 Result = TypeVar("Result")
 
@@ -16,11 +15,6 @@ def checkpointed(make: Callable[[], Result]) -> Callable[[], Result]:
     @functools.cache
     @functools.wraps(make)
     def kept() -> Result:
-        path = cache_dir("matcher") / f"{make.__name__}.pickle"
-        if not path.exists():
-            draft = path.with_suffix(".part")
-            draft.write_bytes(pickle.dumps(make()))
-            draft.replace(path)
-        return pickle.loads(path.read_bytes())
+        return made_once(cache_dir("matcher") / f"{make.__name__}.pickle", make)
 
     return kept

@@ -1,7 +1,6 @@
 """All the training pairs, by source. Each source is made once, and kept in the cache."""
 
 import functools
-import pickle
 import random
 from collections.abc import Callable, Iterable
 
@@ -11,16 +10,12 @@ from recipes.default.pairs.drifted import drifted_pairs
 from recipes.default.pairs.intents import intent_pairs
 from recipes.default.pairs.labels import Pair
 from recipes.default.pairs.substitutes import substitution_tables
-from recipes.paths import cache_dir
+from recipes.paths import cache_dir, made_once
 
 
 def cached(name: str, make: Callable[[random.Random], Iterable[Pair]]) -> list[Pair]:
     path = cache_dir("default", "pairs") / f"{name}.pickle"
-    if not path.exists():
-        draft = path.with_suffix(".part")
-        draft.write_bytes(pickle.dumps(list(make(random.Random(name)))))
-        draft.replace(path)
-    return pickle.loads(path.read_bytes())
+    return made_once(path, lambda: list(make(random.Random(name))))
 
 
 def training_pairs(start: Model) -> dict[str, list[Pair]]:
