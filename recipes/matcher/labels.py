@@ -11,6 +11,7 @@ from recipes.matcher.texts import SOURCES, source_texts, text_hash
 
 FOLDER = Path(__file__).parent
 UNKNOWN = math.nan
+WRITTEN = "written"
 
 
 class Pair(NamedTuple):
@@ -60,6 +61,14 @@ def implied_pairs(family: list[Pair]) -> Iterator[Pair]:
                 yield other._replace(left=twin.right)
 
 
+def texts_of(source: str) -> list[str]:
+    """The distinct texts of a public source, or of `written/`."""
+    if source != WRITTEN:
+        return source_texts(source)
+    families = (family for subject in written_families().values() for family in subject)
+    return sorted({t for family in families for pair in family for t in pair[:2]}, key=text_hash)
+
+
 def label_files(source: str) -> list[Path]:
     return sorted(FOLDER.glob(f"labelled/{source}-[0-9]*.tsv"))
 
@@ -68,9 +77,9 @@ def label_files(source: str) -> list[Path]:
 def labelled_pairs() -> Sources:
     """By the source of their texts."""
     sources: Sources = {}
-    for source in SOURCES:
+    for source in (*SOURCES, WRITTEN):
         paths = label_files(source)
-        texts = {text_hash(text): text for text in source_texts(source)} if paths else {}
+        texts = {text_hash(text): text for text in texts_of(source)} if paths else {}
         for line in (line for path in paths for line in path.read_text("utf-8").splitlines()):
             left, right, relation, score = line.split("\t")
             if left in texts and right in texts:

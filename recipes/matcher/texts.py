@@ -31,7 +31,10 @@ SOURCES: dict[str, tuple[str, tuple[int, ...]]] = {
     },
     **{
         name: (f"training/pairs/{name}.tsv.gz", (1, 2))
-        for name in ("argkp", "mqr", "conala", "multinli-part", "entailment-edit-premise")
+        for name in (
+            *("argkp", "mqr", "conala", "multinli-part", "entailment-edit-premise", "wikisplit"),
+            *("entailment-base", "entailment-contrast", "entailment-edit-other", "fool-me-twice"),
+        )
     },
 }
 PARAGRAPHS = ("medical", "gsm8k", "python-docs")
