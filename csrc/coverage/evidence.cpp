@@ -56,8 +56,9 @@ void Excerpt::assign(const aligner::Weights& weights, const Reading& text,
     reading_.lower = text.lower;
     reading_.has_typo = text.has_typo;
     reading_.summed.resize(weights.dimensions);
-    const auto sum = documents::sum_stretch(reading_, {0, static_cast<uint32_t>(reading_.size)},
-                                            weights.dimensions, reading_.summed.data());
+    const auto sum = documents::weighted_sum(
+        reading_.vectors.data(), &reading_.words[0].topic_share, sizeof(aligner::Word),
+        reading_.size, weights.dimensions, reading_.summed.data());
     reading_.summed_scale = sum.scale;
     for (aligner::Word& word : reading_.words) {
         word.share = word.weight / reading_.mass;

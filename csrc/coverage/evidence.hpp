@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "aligner/comparison.hpp"
-#include "documents/passages.hpp"
+#include "documents/passage_layer.hpp"
 
 namespace fastsim::coverage {
 

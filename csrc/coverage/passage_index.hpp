@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "base/symbol_ids.hpp"
-#include "documents/passages.hpp"
+#include "documents/passage_layer.hpp"
 
 namespace fastsim::coverage {
 

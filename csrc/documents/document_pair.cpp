@@ -61,12 +61,12 @@ void DocumentPair::pool_side(Side& own, const Outline& other, const float* score
         says_any |= own.unsaid[i] < 1;
     }
     if (says_any) {
-        remainder_.assign(*own.outline->reading, own.outline->terms, own.unsaid, other.dimensions,
-                          scratch);
-        own.topic_score = remainder_.score(other.topic, other.vector_length, scratch);
+        remainder_.assign(own.outline->words, own.outline->terms, own.unsaid, scratch);
+        own.topic_score = remainder_.score(other.topic, other.words.vector_length, scratch);
     } else {
         if (!whole_topics_)
-            whole_topics_ = own.outline->topic.score(other.topic, other.vector_length, scratch);
+            whole_topics_ =
+                own.outline->topic.score(other.topic, other.words.vector_length, scratch);
         own.topic_score = *whole_topics_;
     }
     double sum = 0, shares = 0;

@@ -2,26 +2,22 @@
 
 namespace fastsim::documents {
 
-float document_share(const Text& text, const aligner::Reading& reading) {
+float document_share(const Text& text, size_t units) {
     const std::string_view normal = text.normal();
     if (normal.size() < 2 * kMostWholeWords) return 0;
     // Some scripts put no spaces between words, and have about two units for each.
-    size_t words = reading.size / 2;
+    size_t words = units / 2;
     if (words < kFewestDocumentWords)
         words = std::max<size_t>(words, std::count(normal.begin(), normal.end(), ' ') + 1);
     words = std::clamp(words, kMostWholeWords, kFewestDocumentWords);
     return static_cast<float>(words - kMostWholeWords) / (kFewestDocumentWords - kMostWholeWords);
 }
 
-void Outline::assign(const Text& whole, const aligner::Reading& read,
-                     const aligner::Weights& weights, Topic::Scratch& scratch) {
+void Outline::assign(const Text& whole, Topic::Scratch& scratch) {
     text = &whole;
-    reading = &read;
-    dimensions = weights.dimensions;
-    vector_length = weights.vector_length;
-    passages.assign(whole, read, dimensions);
-    terms.assign(read, passages);
-    topic.assign(read, terms, {}, dimensions, scratch);
+    passages.assign(whole, words);
+    terms.assign(words, passages);
+    topic.assign(words, terms, {}, scratch);
     by_hash_.clear();
     for (uint32_t i = 0; i < passages.size(); ++i)
         by_hash_.emplace_back(hash_padded(text_of(passages[i])), i);

@@ -14,25 +14,23 @@ namespace fastsim::documents {
 constexpr size_t kMostWholeWords = 200, kFewestDocumentWords = 300;
 
 // The part of a pair's score that comes from its passages, where this is its longer text: 0..1.
-float document_share(const Text& text, const aligner::Reading& reading);
+float document_share(const Text& text, size_t units);
 
 // Meant to be reused. It points into the text and its reading.
 struct Outline {
     static constexpr uint32_t kNone = Terms::kNone;
 
-    void assign(const Text& text, const aligner::Reading& reading, const aligner::Weights& weights,
-                Topic::Scratch& scratch);
+    // Precondition: `words` are those of the text.
+    void assign(const Text& text, Topic::Scratch& scratch);
 
     std::string_view text_of(Stretch stretch) const {
-        return documents::text_of(*text, *reading, stretch);
+        return documents::text_of(*text, words, stretch);
     }
     // The first passage with exactly this text, or kNone.
     uint32_t find_passage(std::string_view passage) const;
 
     const Text* text = nullptr;
-    const aligner::Reading* reading = nullptr;
-    size_t dimensions = 0;
-    float vector_length = 0;  // of a word
+    Words words;
     Passages passages;
     Terms terms;
     Topic topic;

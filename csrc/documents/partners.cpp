@@ -1,5 +1,6 @@
 #include "documents/partners.hpp"
 
+#include <algorithm>
 #include <array>
 #include <cstdlib>
 
@@ -26,20 +27,19 @@ constexpr float kLeastLinedUp = 0.4f;
 // votes for where the passage would start there, as in the diagonal method of FASTA.
 class Projection {
   public:
-    Projection(const aligner::Reading& text, const Passage& passage)
-        : units_(text.units + passage.first),
-          words_(&text.words[passage.first]),
+    Projection(const Words& text, const Passage& passage)
+        : words_(&text[passage.first]),
           size_(static_cast<int32_t>(std::min(passage.size(), kMostUnits))),
           least_votes_(kLeastLinedUp * passage.share),
           least_anchor_(passage.share / static_cast<float>(2 * size_)) {
         for (int32_t i = 0; i < size_; ++i)
-            places_[slot(units_[i].identity)] = static_cast<uint8_t>(i);
+            places_[slot(words_[i].identity)] = static_cast<uint8_t>(i);
     }
 
     // Looks at the units of `other` around [first, last). The result is empty if too little lines
     // up.
-    Stretch onto(const aligner::Reading& other, int32_t first, int32_t last) const {
-        const auto count = static_cast<int32_t>(other.size);
+    Stretch onto(const Words& other, int32_t first, int32_t last) const {
+        const auto count = static_cast<int32_t>(other.size());
         first = std::max(first, 0);
         last = std::min({last, count, first + kMostSearched});
         struct Vote {
@@ -52,9 +52,9 @@ class Projection {
         std::fill_n(totals, std::max(last, first) - origin + kDrift, 0.0f);
         size_t voters = 0;
         for (int32_t unit = first; unit < last; ++unit) {
-            const int32_t place = places_[slot(other.units[unit].identity)];
+            const int32_t place = places_[slot(other[unit].identity)];
             votes[voters] = {unit - place - origin, place};
-            voters += units_[place].identity == other.units[unit].identity;
+            voters += words_[place].identity == other[unit].identity;
         }
         for (const Vote& vote : Span<Vote>(votes, voters)) {
             for (int32_t shift = -kDrift; shift <= kDrift; ++shift)
@@ -84,8 +84,7 @@ class Projection {
 
     static size_t slot(uint64_t identity) { return identity * 0x9E3779B97F4A7C15 >> 55; }
 
-    const aligner::Unit* units_;
-    const aligner::Word* words_;
+    const Word* words_;
     int32_t size_;
     float least_votes_;
     float least_anchor_;        // lighter words, such as "the", line up by chance
@@ -105,7 +104,7 @@ class PartnerSearch {
         }
         const size_t next = partner.cosine >= kAgreement ? partner.stretch.last
                                                          : cursor_ + own_.passages[passage].size();
-        cursor_ = static_cast<uint32_t>(std::min(next, other_.reading->size - 1));
+        cursor_ = static_cast<uint32_t>(std::min(next, other_.words.size() - 1));
         expected_ = other_.terms.at_unit(cursor_).passage;
         return partner;
     }
@@ -120,12 +119,12 @@ class PartnerSearch {
     }
 
     Partner nearest_passage(size_t passage) const {
-        const aligner::TextVector vector = own_.passages.vector(passage);
+        const simd::TextVector vector = own_.passages.vector(passage);
         Partner best{};
         float top = -2;
         const auto offer = [&](uint32_t candidate) {
             const float cosine =
-                aligner::cosine(vector, other_.passages.vector(candidate), own_.dimensions);
+                simd::cosine(vector, other_.passages.vector(candidate), own_.words.dimensions);
             const float preference = cosine + (candidate == expected_ ? kOrderBonus : 0);
             if (preference <= top) return;
             top = preference;
@@ -156,7 +155,7 @@ class PartnerSearch {
         std::array<uint32_t, kRareTerms> rarest;
         rarest.fill(Terms::kNone);
         for (size_t i = own_.passages[passage].first; i < own_.passages[passage].last; ++i) {
-            uint32_t term = other_.terms.find(own_.reading->units[i].identity);
+            uint32_t term = other_.terms.find(own_.words[i].identity);
             if (std::find(rarest.begin(), rarest.end(), term) != rarest.end()) continue;
             for (uint32_t& kept : rarest) {
                 if (count(term) < count(kept)) std::swap(term, kept);
@@ -168,16 +167,16 @@ class PartnerSearch {
     // The other text may be cut elsewhere: its sentences were split or merged, or it has no stops.
     // A new cut must come much nearer, since leaving out what differs always comes a little nearer.
     void recut(size_t passage, Partner& partner) const {
-        const Projection projection(*own_.reading, own_.passages[passage]);
+        const Projection projection(own_.words, own_.passages[passage]);
         float least = (partner.cosine + 2 - kMostToRecut) / 2;
         const auto offer = [&](int32_t first, int32_t last) {
-            const Stretch found = projection.onto(*other_.reading, first, last);
+            const Stretch found = projection.onto(other_.words, first, last);
             const Stretch cut{snapped(found.first), snapped(found.last)};
             if (cut.first >= cut.last || cut == partner.stretch) return;
-            alignas(64) int8_t values[aligner::kMostDimensions];
-            const float scale = sum_stretch(*other_.reading, cut, own_.dimensions, values).scale;
+            alignas(64) int8_t values[simd::kMostShortDim];
+            const float scale = sum_stretch(other_.words, cut, values).scale;
             const float cosine =
-                aligner::cosine(own_.passages.vector(passage), {values, scale}, own_.dimensions);
+                simd::cosine(own_.passages.vector(passage), {values, scale}, own_.words.dimensions);
             if (cosine <= least) return;
             least = cosine;
             partner = {cut, other_.terms.at_unit(cut.first).passage, cosine, false};
@@ -194,7 +193,7 @@ class PartnerSearch {
 
     // A cut moves to the edge of a passage that is next to it, such as past a full stop.
     uint32_t snapped(uint32_t cut) const {
-        if (cut == other_.reading->size) return cut;
+        if (cut == other_.words.size()) return cut;
         const Passage& passage = other_.passages[other_.terms.at_unit(cut).passage];
         return cut - passage.first <= 1  ? passage.first
                : passage.last - cut <= 1 ? passage.last

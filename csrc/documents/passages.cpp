@@ -5,9 +5,6 @@
 namespace fastsim::documents {
 namespace {
 
-using aligner::Reading;
-using aligner::Unit;
-
 // A cut inside a long sentence is the strongest place within this many units either way.
 constexpr uint32_t kCutReach = 10;
 
@@ -48,23 +45,23 @@ bool ends_sentence(std::string_view before) {
 }
 
 // Semicolons beat commas, which beat no mark. Between equals the two words' hashes decide.
-uint64_t cut_strength(const Text& text, const Unit& before, const Unit& after) {
-    const char mark = text.lower()[before.end - 1];
+uint64_t cut_strength(const Text& text, const Words& words, size_t unit) {
+    const Word &before = words[unit - 1], &after = words[unit];
+    const char mark = text.lower().data()[before.end - words.has_marks];
     const uint64_t rank = mark == ';' || mark == ':' ? 2 : mark == ',';
     return rank << 62 | hash_mix(before.identity, after.identity) >> 2;
 }
 
 }  // namespace
 
-std::string_view text_of(const Text& text, const Reading& reading, Stretch stretch) {
+std::string_view text_of(const Text& text, const Words& words, Stretch stretch) {
     const std::string_view normal = text.normal();
-    const Unit* units = reading.units;
     const auto boundary = [&](size_t unit) -> size_t {
-        if (unit == 0 || unit == reading.size) return unit == 0 ? 0 : normal.size();
+        if (unit == 0 || unit == words.size()) return unit == 0 ? 0 : normal.size();
         constexpr size_t kMostMarks = 8;  // so that a long run of them is not read again and again
-        const size_t begin = units[unit].begin;
+        const size_t begin = words[unit].begin;
         const size_t end =
-            std::clamp<size_t>(units[unit - 1].end, begin - std::min(begin, kMostMarks), begin);
+            std::clamp<size_t>(words[unit - 1].end, begin - std::min(begin, kMostMarks), begin);
         const size_t space = normal.substr(end, begin - end).rfind(' ');
         return space == std::string_view::npos ? begin : end + space;
     };
@@ -74,9 +71,9 @@ std::string_view text_of(const Text& text, const Reading& reading, Stretch stret
     return normal.substr(begin, end - begin);
 }
 
-StretchSum sum_stretch(const Reading& reading, Stretch stretch, size_t dimensions, int8_t* values) {
-    return weighted_sum(&reading.vectors[stretch.first], &reading.words[stretch.first].topic_share,
-                        sizeof(aligner::Word), stretch.size(), dimensions, values);
+StretchSum sum_stretch(const Words& words, Stretch stretch, int8_t* values) {
+    return weighted_sum(&words.vectors[stretch.first], &words[stretch.first].vector_share,
+                        sizeof(Word), stretch.size(), words.dimensions, values);
 }
 
 void Passages::cut_at(uint32_t unit) {
@@ -85,12 +82,11 @@ void Passages::cut_at(uint32_t unit) {
 }
 
 // Content-defined chunking by local maxima (Bjørner, Blass and Gurevich 2010).
-void Passages::add_sentence(const Text& text, const Reading& reading, Stretch sentence) {
+void Passages::add_sentence(const Text& text, const Words& words, Stretch sentence) {
     if (sentence.size() > kLongestPassage - kShortestPassage) {
-        const Unit* units = reading.units + sentence.first;
         strengths_.assign(sentence.size(), 0);
         for (size_t i = 1; i < sentence.size(); ++i)
-            strengths_[i] = cut_strength(text, units[i - 1], units[i]);
+            strengths_[i] = cut_strength(text, words, sentence.first + i);
         for (uint32_t i = kCutReach, last_cut = 0; i + kCutReach <= sentence.size(); ++i) {
             const uint64_t* here = &strengths_[i];
             const auto is_weaker = [&](uint64_t other) { return other < *here; };
@@ -106,31 +102,31 @@ void Passages::add_sentence(const Text& text, const Reading& reading, Stretch se
     cut_at(sentence.last);
 }
 
-void Passages::assign(const Text& text, const Reading& reading, size_t dimensions) {
-    const auto count = static_cast<uint32_t>(reading.size);
+void Passages::assign(const Text& text, const Words& words) {
+    const auto count = static_cast<uint32_t>(words.size());
     passages_.clear();
     uint32_t first = 0;
     for (uint32_t unit = 1; unit < count; ++unit) {
         // Only the last bytes count, or a run of quotes would be read again for each of them.
-        const size_t end = reading.units[unit].begin, size = std::min<size_t>(end, 24);
+        const size_t end = words[unit].begin, size = std::min<size_t>(end, 24);
         if (!ends_sentence(text.lower().substr(end - size, size))) continue;
-        add_sentence(text, reading, {first, unit});
+        add_sentence(text, words, {first, unit});
         first = unit;
     }
-    add_sentence(text, reading, {first, count});
+    add_sentence(text, words, {first, count});
     if (passages_.empty()) passages_.push_back({{0, count}, 0, 0});
     passages_.back().last = count;
 
-    dimensions_ = dimensions;
-    values_.resize(size() * dimensions);
+    dimensions_ = words.dimensions;
+    values_.resize(size() * dimensions_);
     scales_.resize(size());
     for (size_t i = 0; i < size(); ++i) {
         Passage& passage = passages_[i];
-        const StretchSum sum = sum_stretch(reading, passage, dimensions, &values_[i * dimensions]);
+        const StretchSum sum = sum_stretch(words, passage, &values_[i * dimensions_]);
         scales_[i] = sum.scale;
         passage.length = sum.length;
         for (size_t unit = passage.first; unit < passage.last; ++unit)
-            passage.share += reading.words[unit].share;
+            passage.share += words[unit].share;
     }
 }
 

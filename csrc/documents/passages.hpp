@@ -4,9 +4,11 @@
 
 #include <vector>
 
-#include "aligner/reading.hpp"
 #include "documents/weighted_sum.hpp"
+#include "documents/words.hpp"
 #include "simd/cosine_scan.hpp"
+#include "simd/text_vector.hpp"
+#include "text/text.hpp"
 
 namespace fastsim::documents {
 
@@ -22,12 +24,11 @@ struct Stretch {
 };
 
 // The stretch in text.normal(), with the quotes and brackets that touch it.
-std::string_view text_of(const Text& text, const aligner::Reading& reading, Stretch stretch);
+std::string_view text_of(const Text& text, const Words& words, Stretch stretch);
 
-// Writes the sum of the stretch's words as the values of an aligner::TextVector. The whole text's
+// Writes the sum of the stretch's words as the values of a simd::TextVector. The whole text's
 // sum has the length of one word's vector.
-StretchSum sum_stretch(const aligner::Reading& reading, Stretch stretch, size_t dimensions,
-                       int8_t* values);
+StretchSum sum_stretch(const Words& words, Stretch stretch, int8_t* values);
 
 struct Passage : Stretch {
     float share;   // of the text's weight
@@ -39,19 +40,19 @@ class Passages {
   public:
     // The passages follow one another and hold every unit. Cuts depend only on the words near them,
     // so two texts are cut alike where they agree.
-    void assign(const Text& text, const aligner::Reading& reading, size_t dimensions);
+    void assign(const Text& text, const Words& words);
 
     size_t size() const { return passages_.size(); }
     const Passage& operator[](size_t i) const { return passages_[i]; }
     const Passage* begin() const { return passages_.data(); }
     const Passage* end() const { return begin() + size(); }
-    aligner::TextVector vector(size_t i) const { return {vectors().row(i), scales_[i]}; }
+    simd::TextVector vector(size_t i) const { return {vectors().row(i), scales_[i]}; }
     simd::VectorRows vectors() const {
         return {values_.data(), scales_.data(), size(), dimensions_};
     }
 
   private:
-    void add_sentence(const Text& text, const aligner::Reading& reading, Stretch sentence);
+    void add_sentence(const Text& text, const Words& words, Stretch sentence);
     void cut_at(uint32_t unit);
 
     std::vector<Passage> passages_;
@@ -59,20 +60,6 @@ class Passages {
     std::vector<float> scales_;
     std::vector<uint64_t> strengths_;  // scratch
     size_t dimensions_ = 0;
-};
-
-class PassageLayer {
-  public:
-    using Data = Passages;
-
-    explicit PassageLayer(Plan& plan) : reading_(plan.layer<aligner::ReadingLayer>()) {}
-
-    void analyse(const Document& text, Passages& passages) const {
-        passages.assign(text, text[reading_], reading_->weights.dimensions);
-    }
-
-  private:
-    Layer<aligner::ReadingLayer> reading_;
 };
 
 }  // namespace fastsim::documents

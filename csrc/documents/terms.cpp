@@ -8,17 +8,17 @@ void Terms::make_slots(size_t count) {
         slots_[slot_of(terms_[term].identity)] = term;
 }
 
-void Terms::assign(const aligner::Reading& reading, const Passages& passages) {
+void Terms::assign(const Words& words, const Passages& passages) {
     terms_.clear();
-    occurrences_.resize(reading.size);
+    occurrences_.resize(words.size());
     // A long text has few terms for its size, so its table starts small and grows.
     size_t slots = 16;
-    while (slots < 2 * reading.size && slots < 4096) slots *= 2;
+    while (slots < 2 * words.size() && slots < 4096) slots *= 2;
     make_slots(slots);
     for (uint32_t passage = 0; passage < passages.size(); ++passage) {
         for (uint32_t unit = passages[passage].first; unit < passages[passage].last; ++unit) {
             if (2 * terms_.size() > slots_.size()) make_slots(4 * slots_.size());
-            const uint64_t identity = reading.units[unit].identity;
+            const uint64_t identity = words[unit].identity;
             uint32_t& id = slots_[slot_of(identity)];
             if (id == kNone) {
                 id = static_cast<uint32_t>(terms_.size());

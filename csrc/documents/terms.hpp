@@ -22,7 +22,7 @@ class Terms {
         uint32_t previous_unit;  // of the same term, or kNone
     };
 
-    void assign(const aligner::Reading& reading, const Passages& passages);
+    void assign(const Words& words, const Passages& passages);
 
     size_t size() const { return terms_.size(); }
     const Term& operator[](size_t term) const { return terms_[term]; }

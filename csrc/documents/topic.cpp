@@ -42,14 +42,14 @@ size_t tiled(size_t count) {
 
 }  // namespace
 
-void Topic::assign(const aligner::Reading& reading, const Terms& terms, Span<float> passage_weights,
-                   size_t dimensions, Scratch& scratch) {
+void Topic::assign(const Words& words, const Terms& terms, Span<float> passage_weights,
+                   Scratch& scratch) {
     scratch.term_weights.assign(terms.size(), 0);
-    for (size_t unit = 0; unit < reading.size; ++unit) {
+    for (size_t unit = 0; unit < words.size(); ++unit) {
         const Terms::Occurrence& at = terms.at_unit(unit);
         float factor = 1 + kOpeningBonus * kOpening / (kOpening + static_cast<float>(unit));
         if (!passage_weights.empty()) factor *= passage_weights[at.passage];
-        scratch.term_weights[at.term] += reading.words[unit].weight * factor;
+        scratch.term_weights[at.term] += words[unit].weight * factor;
     }
     scratch.ranks.clear();
     for (uint32_t term = 0; term < terms.size(); ++term) {
@@ -58,11 +58,11 @@ void Topic::assign(const aligner::Reading& reading, const Terms& terms, Span<flo
         weight /= std::sqrt(std::sqrt(static_cast<float>(terms[term].count)));
         if (weight > 0) scratch.ranks.push_back(rank_of(weight, term));
     }
-    dimensions_ = dimensions;
-    add_keywords(reading, terms, scratch);
+    dimensions_ = words.dimensions;
+    add_keywords(words, terms, scratch);
 }
 
-void Topic::add_keywords(const aligner::Reading& reading, const Terms& terms, Scratch& scratch) {
+void Topic::add_keywords(const Words& words, const Terms& terms, Scratch& scratch) {
     std::vector<uint64_t>& ranks = scratch.ranks;
     count_ = std::min(ranks.size(), kMostKeywords);
     if (count_ == 0) return;
@@ -72,7 +72,7 @@ void Topic::add_keywords(const aligner::Reading& reading, const Terms& terms, Sc
     float total = 0;
     for (uint32_t term = 0, k = 0; term < terms.size(); ++term) {
         if (rank_of(scratch.term_weights[term], term) < least) continue;
-        vectors_[k] = reading.vectors[terms[term].last_unit];
+        vectors_[k] = words.vectors[terms[term].last_unit];
         total += shares_[k++] = scratch.term_weights[term];
     }
     for (size_t k = 0; k < count_; ++k) shares_[k] /= total;
@@ -103,8 +103,8 @@ float Topic::score(const Topic& other, float vector_length, Scratch& scratch) co
                         1 / (vector_length * vector_length));
     const float matched =
         (matched_share(other_rows, other.count_) + other.matched_share(own_rows, count_)) / 2;
-    const float cosine = aligner::cosine({sum_.data(), sum_scale_},
-                                         {other.sum_.data(), other.sum_scale_}, dimensions_);
+    const float cosine =
+        simd::cosine({sum_.data(), sum_scale_}, {other.sum_.data(), other.sum_scale_}, dimensions_);
     return score_of(cosine + kKeywordWeight * matched);
 }
 

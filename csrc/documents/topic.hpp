@@ -19,15 +19,15 @@ class Topic {
     };
 
     // `passage_weights` says how much each passage counts, 0..1; if it is empty, all count fully.
-    void assign(const aligner::Reading& reading, const Terms& terms, Span<float> passage_weights,
-                size_t dimensions, Scratch& scratch);
+    void assign(const Words& words, const Terms& terms, Span<float> passage_weights,
+                Scratch& scratch);
 
     // On the scale of a model's scores, but under 4: one subject doesn't make two texts say the
     // same. It is symmetric.
     float score(const Topic& other, float vector_length, Scratch& scratch) const;
 
   private:
-    void add_keywords(const aligner::Reading& reading, const Terms& terms, Scratch& scratch);
+    void add_keywords(const Words& words, const Terms& terms, Scratch& scratch);
     simd::CosineSide side(float* rows) const;
     float matched_share(const float* rows_of_other, size_t others) const;
 

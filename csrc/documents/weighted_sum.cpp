@@ -2,8 +2,8 @@
 
 #include <iterator>
 
-#include "aligner/text_vector.hpp"
 #include "simd/lanes.hpp"
+#include "simd/text_vector.hpp"
 
 namespace fastsim::documents {
 namespace {

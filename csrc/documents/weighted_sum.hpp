@@ -1,4 +1,4 @@
-// The sum of some words' vectors, rounded to the values of an aligner::TextVector.
+// The sum of some words' vectors, rounded to the values of a simd::TextVector.
 #pragma once
 
 #include <cstddef>

@@ -24,5 +24,5 @@ FASTSIM_TARGET inline StretchSum sum_words(const int8_t* const* vectors, const c
     float squares = 1e-30f;
     for (size_t k = 0; k < simd::kMostLanes; ++k) squares += chains[k / kLanes][k % kLanes];
     const float length = std::sqrt(squares);
-    return {aligner::round_vector(sum, length, dimensions, values), length};
+    return {simd::round_vector(sum, length, dimensions, values), length};
 }

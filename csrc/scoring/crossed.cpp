@@ -17,7 +17,7 @@ class VectorTable {
         scales_.assign(count, 0);
         dimensions_ = dimensions;
     }
-    void set(size_t i, aligner::TextVector vector) {
+    void set(size_t i, simd::TextVector vector) {
         std::copy_n(vector.values, dimensions_, &values_[i * dimensions_]);
         scales_[i] = vector.scale;
     }
@@ -82,7 +82,7 @@ void Engine::cross_within(float radius, const Crossing& job, Output out,
     std::vector<float> unaligned(job.held.size(), kNoScore);  // what such a pair gets, by held text
     for (size_t h = 0; h < job.held.size(); ++h) {
         if (is_missing(job.held[h])) continue;
-        held.set(h, vector_of(job.held[h]));
+        held.set(h, job.held[h].vector);
         unaligned[h] = 0;
     }
 
@@ -108,7 +108,7 @@ void Engine::cross_within(float radius, const Crossing& job, Output out,
             lease.analyse(job.streamed[begin + i], text, begin + i, job.streamed_side(),
                           options.lenient);
             if (is_missing(text)) continue;
-            block.vectors.set(i, vector_of(text));
+            block.vectors.set(i, text.vector);
             block.unaligned[i] = 0;
         }
         const std::vector<float>& down = job.holds_left ? unaligned : block.unaligned;

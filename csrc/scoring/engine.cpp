@@ -7,16 +7,26 @@
 
 namespace fastsim {
 
-Engine::Engine(Plan& plan, const Regressor* regressor, ScoreRules rules, bool with_vectors)
+Engine::Engine(Plan& plan, const Regressor* regressor, ScoreRules rules, ReadBy read_by)
     : plan_(plan), regressor_(regressor), rules_(std::move(rules)) {
     check(rules_.top >= 0 && rules_.top <= kTopScore, "its top score is out of range");
-    check(with_vectors || !(rules_.need_vectors() || rules_.documents),
+    check(read_by != ReadBy::nothing || !(rules_.need_vectors() || rules_.documents),
           "its rules need text vectors, and its groups give none");
-    if (with_vectors) reading_ = plan.layer<aligner::ReadingLayer>();
+    if (read_by == ReadBy::nothing) return;
+    reader_ = read_by == ReadBy::matcher ? matcher_reader(plan) : aligner_reader(plan);
+    dimensions_ = reader_->dimensions();
 }
 
 Engine::~Engine() {
     for (auto& slot : idle_) delete slot.load();
+}
+
+void Engine::complete(AnalysedText& text) const {
+    text.outline.reset();
+    text.document_share = 0;
+    if (!reader_ || text.status() != TextStatus::ok) return;
+    text.vector = reader_->vector(text);
+    if (rules_.documents) text.document_share = reader_->document_share(text);
 }
 
 void Engine::paired(Texts left, Texts right, Output out, const RunOptions& options) const {
@@ -92,12 +102,12 @@ void Engine::text_statuses(Texts texts, TextStatus* statuses, const RunOptions& 
 
 void Engine::text_vectors(Texts texts, int8_t* values, float* scales, TextStatus* statuses,
                           const RunOptions& options) const {
-    for_each_text(texts, options, [&](size_t i, const Document& text) {
+    for_each_text(texts, options, [&](size_t i, const AnalysedText& text) {
         int8_t* row = values + i * dimensions();
         statuses[i] = text.status();
         if (text.status() == TextStatus::ok) {
-            std::copy_n(vector_of(text).values, dimensions(), row);
-            scales[i] = vector_of(text).scale;
+            std::copy_n(text.vector.values, dimensions(), row);
+            scales[i] = text.vector.scale;
         } else {
             std::fill_n(row, dimensions(), 0);
             scales[i] = 0;
@@ -114,7 +124,7 @@ std::vector<documents::TracedPassage> Engine::trace_passages(std::string_view le
         const AnalysedText& a = lease.analyse(left, 0, Side::left, false);
         const AnalysedText& b = lease.analyse(right, 0, Side::right, false);
         if (a.status() == TextStatus::ok && b.status() == TextStatus::ok &&
-            std::max(document_share(a), document_share(b)) > 0) {
+            std::max(a.document_share, b.document_share) > 0) {
             traced = lease.trace_passages(a, b);
         }
     });

@@ -6,12 +6,12 @@
 #include <limits>
 #include <memory>
 
-#include "aligner/reading.hpp"
 #include "base/parallel.hpp"
 #include "documents/document_pair.hpp"
 #include "engine/plan.hpp"
 #include "predict/regressor.hpp"
 #include "scoring/rules.hpp"
+#include "scoring/text_reader.hpp"
 #include "text/refusal.hpp"
 
 namespace fastsim {
@@ -32,17 +32,18 @@ struct Output {
 
 constexpr TextLimits kDocumentLimits{1'000'000, SIZE_MAX};
 
-// A long text that will meet many others also holds its outline.
 struct AnalysedText : Document {
-    std::unique_ptr<documents::Outline> outline;
+    simd::TextVector vector{};  // if the Engine has vectors
+    float document_share = 0;
+    std::unique_ptr<documents::Outline> outline;  // of a long text that will meet many others
 };
 
 // Safe to share between threads. `plan` and `regressor` must outlive it.
 class Engine {
   public:
-    // `with_vectors` needs a plan whose groups read aligner::ReadingLayer.
+    // Texts have vectors if they are read by a network, whose layer the plan must hold.
     Engine(Plan& plan, const Regressor* regressor, ScoreRules rules = {},
-           bool with_vectors = false);
+           ReadBy read_by = ReadBy::nothing);
     ~Engine();
 
     // (left[i], right[i]). Precondition: equal sizes.
@@ -68,7 +69,7 @@ class Engine {
     void text_statuses(Texts texts, TextStatus* statuses, const RunOptions& options) const;
 
     // The size of a text's vector; 0 without vectors.
-    size_t dimensions() const { return reading_.instance ? reading_->weights.dimensions : 0; }
+    size_t dimensions() const { return dimensions_; }
     // Writes each text's vector and its scale, which are zeros for a blank or refused text, and
     // its status. Precondition: there are vectors.
     void text_vectors(Texts texts, int8_t* values, float* scales, TextStatus* statuses,
@@ -79,12 +80,8 @@ class Engine {
     class Lease;
     struct Crossing;
 
-    aligner::TextVector vector_of(const Document& text) const {
-        return text[reading_].text_vector();
-    }
-    float document_share(const Document& text) const {
-        return rules_.documents ? documents::document_share(text, text[reading_]) : 0;
-    }
+    // Fills in what the plan leaves out.
+    void complete(AnalysedText& text) const;
     template <class Visit>
     void for_each_text(Texts texts, const RunOptions& options, Visit visit) const;
     void cross_within(float radius, const Crossing& job, Output out,
@@ -95,7 +92,8 @@ class Engine {
     const Plan& plan_;
     const Regressor* regressor_;
     const ScoreRules rules_;
-    Layer<aligner::ReadingLayer> reading_;
+    std::unique_ptr<TextReader> reader_;
+    size_t dimensions_ = 0;
     // Workspaces between calls. There is no lock, so that a fork can't copy one that is held.
     mutable std::array<std::atomic<Workspace*>, 64> idle_{};
 };

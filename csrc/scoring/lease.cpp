@@ -36,11 +36,11 @@ Engine::Lease::~Lease() {
 
 void Engine::Lease::analyse(std::string_view raw, AnalysedText& text, size_t position, Side side,
                             bool lenient) {
-    text.outline.reset();
     longest_text_ = std::max(longest_text_, raw.size());
     const TextLimits limits = engine_.limits();
     accept(engine_.plan_.analyse(raw, text, space_->scratch, limits), position, side, lenient,
            limits);
+    engine_.complete(text);
 }
 
 AnalysedText& Engine::Lease::analyse(std::string_view raw, size_t position, Side side,
@@ -52,13 +52,12 @@ AnalysedText& Engine::Lease::analyse(std::string_view raw, size_t position, Side
 
 void Engine::Lease::add(std::string_view left, std::string_view right, size_t place, bool lenient) {
     AnalysedText &a = space_->left, &b = space_->right;
-    a.outline.reset();
-    b.outline.reset();
     longest_text_ = std::max({longest_text_, left.size(), right.size()});
     const TextLimits limits = engine_.limits();
     engine_.plan_.analyse(left, right, a, b, space_->scratch, limits);
     accept(a.status(), place, Side::left, lenient, limits);
     accept(b.status(), place, Side::right, lenient, limits);
+    engine_.complete(a), engine_.complete(b);
     add(a, b, place);
 }
 
@@ -83,15 +82,12 @@ void Engine::Lease::add(const AnalysedText& a, const AnalysedText& b, size_t pla
 
 void Engine::Lease::score(const AnalysedText& a, const AnalysedText& b, size_t place) {
     const ScoreRules& rules = engine_.rules_;
-    float most = rules.top;
-    if (rules.need_vectors()) {
-        const float cosine =
-            aligner::cosine(engine_.vector_of(a), engine_.vector_of(b), engine_.dimensions());
-        most = rules.most(cosine);
-    }
+    const float most = rules.need_vectors()
+                           ? rules.most(simd::cosine(a.vector, b.vector, engine_.dimensions()))
+                           : rules.top;
     if (most < out_.cutoff) return give(place, 0);
     const size_t width = engine_.plan_.width();
-    const float share = outer_ ? 0 : std::max(engine_.document_share(a), engine_.document_share(b));
+    const float share = outer_ ? 0 : std::max(a.document_share, b.document_share);
     if (share > 0) {
         float* highest = out_.rows ? out_.rows + place * width : nullptr;
         return give(place, std::min(score_documents(a, b, share, highest), most));

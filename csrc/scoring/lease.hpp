@@ -53,6 +53,7 @@ class Engine::Lease {
     Lease(Lease& outer, Output out);
 
     void score(const AnalysedText& a, const AnalysedText& b, size_t place);
+    void make_outline(const AnalysedText& text, documents::Outline& outline) const;
     // These three raise `row`, unless it is null, to the rows of what they align.
     float score_documents(const AnalysedText& a, const AnalysedText& b, float share, float* row);
     float score_passages(const AnalysedText& a, const AnalysedText& b, float* row);

@@ -5,12 +5,15 @@
 
 namespace fastsim {
 
+void Engine::Lease::make_outline(const AnalysedText& text, documents::Outline& outline) const {
+    engine_.reader_->list_words(text, outline.words);
+    outline.assign(text, space_->document_pair.scratch);
+}
+
 void Engine::Lease::add_outline(AnalysedText& text) const {
-    if (text.outline || text.status() != TextStatus::ok || engine_.document_share(text) == 0)
-        return;
+    if (text.outline || text.document_share == 0) return;
     auto outline = std::make_unique<documents::Outline>();
-    outline->assign(text, text[engine_.reading_], engine_.reading_->weights,
-                    space_->document_pair.scratch);
+    make_outline(text, *outline);
     text.outline = std::move(outline);
 }
 
@@ -36,9 +39,7 @@ const float* Engine::Lease::score_parts(size_t count, float* row, AddParts add_p
 
 float Engine::Lease::score_passages(const AnalysedText& a, const AnalysedText& b, float* row) {
     const auto outline_of = [&](const AnalysedText& text, documents::Outline& spare) {
-        if (!text.outline)
-            spare.assign(text, text[engine_.reading_], engine_.reading_->weights,
-                         space_->document_pair.scratch);
+        if (!text.outline) make_outline(text, spare);
         note_work(text.normal().size());
         return text.outline ? text.outline.get() : &spare;
     };

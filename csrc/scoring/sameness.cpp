@@ -145,8 +145,7 @@ bool Sameness::are_within_radius(std::string_view left, std::string_view right) 
     float scales[2];
     TextStatus statuses[2];
     model_.engine->text_vectors({texts, 2}, values.data(), scales, statuses, {});
-    return aligner::cosine({&values[0], scales[0]}, {&values[size], scales[1]}, size) >=
-           model_.radius;
+    return simd::cosine({&values[0], scales[0]}, {&values[size], scales[1]}, size) >= model_.radius;
 }
 
 std::optional<Sameness::Opinion> Sameness::first_opinion(std::string_view left,

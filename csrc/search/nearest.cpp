@@ -4,8 +4,8 @@
 #include <cmath>
 #include <limits>
 
-#include "aligner/text_vector.hpp"
 #include "base/compiler.hpp"
+#include "simd/text_vector.hpp"
 
 namespace fastsim::search {
 namespace {
@@ -142,8 +142,8 @@ void pair_cosines(simd::VectorRows left, const int64_t* i, simd::VectorRows righ
             prefetch_line(right.scales + j[k + kAhead]);
         }
         cosines[k] = j[k] < 0 ? -kInfinity
-                              : aligner::cosine({left.row(i[k]), left.scales[i[k]]},
-                                                {right.row(j[k]), right.scales[j[k]]}, left.dim);
+                              : simd::cosine({left.row(i[k]), left.scales[i[k]]},
+                                             {right.row(j[k]), right.scales[j[k]]}, left.dim);
     }
 }
 

@@ -19,7 +19,9 @@ SCORED, EQUAL, MISSING = range(3)
 # TextStatus in csrc/text/text.hpp.
 _BLANK, _TOO_MANY_TOKENS = 1, 3
 
-#: The feature group that aligns and judges words. It is named after the model that uses it.
+#: The feature groups of the models "default" and "fast".
+DEFAULT_GROUP, FAST_GROUP = "matcher", "matcher"
+#: The aligner's group that judges words, in models that the releases 0.1 and 0.2 saved.
 JUDGE_GROUP = "default"
 
 
@@ -82,8 +84,17 @@ class Pipeline:
         self.engine = _core.Engine(self.plan, None)
 
     @property
+    def has_vectors(self) -> bool:
+        """Whether a network reads its texts, and so gives each a vector."""
+        return self.has_matcher or self.has_aligner
+
+    @property
+    def has_matcher(self) -> bool:
+        return "matcher" in self.resources
+
+    @property
     def has_aligner(self) -> bool:
-        """Whether it reads texts with an aligner's words, and so has a vector for each text."""
+        """Whether it reads texts as the releases 0.1 and 0.2 did."""
         return "aligner" in self.resources
 
     @property

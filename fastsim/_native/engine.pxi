@@ -57,8 +57,13 @@ cdef extern from "scoring/engine.hpp" namespace "fastsim" nogil:
         uint8_t* states
         float cutoff
 
+    cdef enum class ReadBy:
+        nothing
+        matcher
+        aligner
+
     cdef cppclass CEngine "fastsim::Engine":
-        CEngine(CPlan&, const CRegressor*, CScoreRules, cbool) except +translate
+        CEngine(CPlan&, const CRegressor*, CScoreRules, ReadBy) except +translate
         const CScoreRules& rules()
         vector[TracedPassage] trace_passages(string_view, string_view, RunOptions) except +translate
         TextLimits limits()
@@ -129,6 +134,9 @@ cdef class Engine:
     def __cinit__(self, Plan plan not None, regressor, rules=None, cbool with_vectors=False):
         cdef Arrays arrays
         cdef CScoreRules own
+        cdef ReadBy read_by = ReadBy.nothing
+        if with_vectors:
+            read_by = ReadBy.matcher if "matcher" in plan.resources else ReadBy.aligner
         if rules is not None:
             own.top, own.documents = rules.top, rules.documents
             for cosine, score in rules.ceiling:
@@ -137,7 +145,7 @@ cdef class Engine:
         if regressor is not None:
             fill_arrays(regressor, arrays)
             self.regressor = make_regressor(regressor.kind.encode(), arrays, self.width)
-        self.engine.reset(new CEngine(plan.plan.get()[0], self.regressor.get(), own, with_vectors))
+        self.engine.reset(new CEngine(plan.plan.get()[0], self.regressor.get(), own, read_by))
 
     @property
     def limits(self):

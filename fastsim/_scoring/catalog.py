@@ -16,7 +16,7 @@ from fastsim._storage import BUNDLED, Container, PathLike, read_container
 ModelLike: TypeAlias = Any
 
 MODELS = {
-    "default": "a small neural word aligner, distilled from a transformer",
+    "default": "a small network that matches words and judges each match",
     "fast": "default's word matches without the network that judges them",
     "accurate": "default plus an ONNX sentence encoder (needs the 'accurate' extra)",
     "multilingual": "default's aligner for English and 30 other languages, within and across",

@@ -9,7 +9,7 @@ from typing import Any, overload
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from fastsim._engine.pipeline import JUDGE_GROUP, OnError, Pipeline, is_lenient
+from fastsim._engine.pipeline import DEFAULT_GROUP, JUDGE_GROUP, OnError, Pipeline, is_lenient
 from fastsim._engine.references import best_of
 from fastsim._engine.runtime import check_fits, resolve_workers
 from fastsim._engine.texts import Texts, as_batch, is_single
@@ -43,7 +43,7 @@ class Model:
         self._reloader: tuple[Any, ...] | None = None
         self._engine = self._make_engine()
         # A model that a user built from other resources may be for any language.
-        is_ours = _pipeline.has_aligner or self.name != "custom"
+        is_ours = _pipeline.has_vectors or self.name != "custom"
         self._watch = language_watch(is_english=is_ours and not _pipeline.is_multilingual)
 
     def _make_engine(self) -> Any:
@@ -51,7 +51,7 @@ class Model:
 
     def _compile(self, regressor: Resource | None) -> _core.Engine:
         pipeline = self._pipeline
-        return _core.Engine(pipeline.plan, regressor, self._rules, pipeline.has_aligner)
+        return _core.Engine(pipeline.plan, regressor, self._rules, pipeline.has_vectors)
 
     @property
     def name(self) -> str:
@@ -228,8 +228,8 @@ class Model:
 
     @functools.cached_property
     def _same_engine(self) -> _core.Sameness:
-        """A model that has no aligner borrows the bundled one, as it does for its vectors."""
-        if self._pipeline.has_aligner:
+        """A model that has no vectors of its own borrows `default`, as it does for those."""
+        if self._pipeline.has_vectors:
             return compile_sameness(self._pipeline, self._regressor, self._rules)
         return default_sameness()
 
@@ -296,10 +296,10 @@ class Model:
 
     @functools.cached_property
     def _vector_engine(self) -> _core.Engine:
-        """A model that has no word vectors of its own borrows the bundled aligner's."""
-        if self._pipeline.has_aligner:
+        """A model that has no word vectors of its own borrows those of `default`."""
+        if self._pipeline.has_vectors:
             return self._text_engine
-        return _core.Engine(Pipeline([JUDGE_GROUP]).plan, None, None, True)
+        return _core.Engine(Pipeline([DEFAULT_GROUP]).plan, None, None, True)
 
     def _text_vectors(
         self, texts: Texts, workers: int | None = None, on_error: OnError = "raise"

@@ -26,10 +26,10 @@ SAME_RADIUS = 0.7
 
 
 def compile_sameness(pipeline: Pipeline, regressor: Resource, rules: ScoreRules) -> _core.Sameness:
-    """Precondition: the pipeline has an aligner."""
+    """Precondition: the pipeline has vectors."""
     scorer = _core.Engine(pipeline.plan, regressor, rules, True)
     multilingual = pipeline.plan if pipeline.is_multilingual else None
-    lexicon = _lexicon(pipeline.resources["aligner"])
+    lexicon = _lexicon(pipeline.resources["matcher" if pipeline.has_matcher else "aligner"])
     languages = language_identifier()
     return _core.Sameness(_matcher().plan, scorer, SAME_RADIUS, lexicon, languages, multilingual)
 
@@ -51,11 +51,11 @@ def phrase_spelling(phrase: str) -> str:
     return re.sub(r"'|(?<=\D)[ .-]|(?<=\d)[ .-](?!\d)", "", phrase.lower())
 
 
-def _lexicon(aligner: Resource) -> Resource:
+def _lexicon(network: Resource) -> Resource:
     """The guards' word lists, with the model's own synonyms."""
     bundled = bundled_resource("guards")
-    if "synonym_terms" not in aligner.arrays:
+    if "synonym_terms" not in network.arrays:
         return bundled
-    terms = word_array(map(phrase_spelling, array_words(aligner.arrays["synonym_terms"])))
-    own = {"synonym_terms": terms, "synonym_groups": aligner.arrays["synonym_leads"]}
+    terms = word_array(map(phrase_spelling, array_words(network.arrays["synonym_terms"])))
+    own = {"synonym_terms": terms, "synonym_groups": network.arrays["synonym_leads"]}
     return Resource("guards", {**bundled.arrays, **own})

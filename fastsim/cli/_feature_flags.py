@@ -29,7 +29,7 @@ def add_feature_flags(parser: argparse.ArgumentParser, usual: str = "hybrid") ->
         action="append",
         default=[],
         metavar="NAMES",
-        help=f"{', '.join(FEATURE_SETS)}, default, or single groups such as ngram; "
+        help=f"{', '.join(FEATURE_SETS)}, or single groups such as ngram; "
         f"join several with + (default: {usual})",
     )
     features.add_argument(

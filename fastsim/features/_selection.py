@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, TypeAlias
 
-from fastsim._engine.pipeline import JUDGE_GROUP, NativeFunction, Pipeline
+from fastsim._engine.pipeline import DEFAULT_GROUP, FAST_GROUP, NativeFunction, Pipeline
 from fastsim._native import _core
 from fastsim._scoring.catalog import load
 from fastsim._scoring.model import Model
@@ -17,6 +17,8 @@ Resources: TypeAlias = Any
 
 _MACRO = ("dense", "count", "mt", "paraphrase", "topics")
 FEATURE_SETS = {
+    "default": (DEFAULT_GROUP,),
+    "fast": (FAST_GROUP,),
     "macro": _MACRO,
     "micro": ("micro",),
     "hybrid": (*_MACRO, "micro"),
@@ -64,8 +66,9 @@ class Selection:
 
 
 def adapted_model(groups: tuple[str, ...]) -> Model | None:
-    """The bundled model that training on these groups starts from. Each is named as its group."""
-    return next((load(name) for name in ("multilingual", JUDGE_GROUP) if name in groups), None)
+    """The bundled model that training on these groups starts from."""
+    models = {"multilingual": "multilingual", DEFAULT_GROUP: "default"}
+    return next((load(name) for group, name in models.items() if group in groups), None)
 
 
 def select(features: Any) -> Selection:

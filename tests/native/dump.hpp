@@ -63,7 +63,7 @@ class DumpedModel {
         : arrays(arrays_of(dump)),
           plan([this](const std::string& kind) { return arrays.under("resources/" + kind + "/"); }),
           regressor_(load()),
-          engine(plan, regressor_.get(), rules(), arrays.has("resources/aligner/words")) {}
+          engine(plan, regressor_.get(), rules(), read_by()) {}
 
     std::vector<float> score(Texts left, Texts right, size_t workers = 1, float cutoff = 0) const {
         std::vector<float> scores(left.size());
@@ -93,6 +93,11 @@ class DumpedModel {
         const Span<float> knots = arrays.get<float>("ceiling");
         for (size_t i = 0; i < knots.size(); i += 2) rules.ceiling.add_knot(knots[i], knots[i + 1]);
         return rules;
+    }
+
+    ReadBy read_by() const {
+        if (arrays.has("resources/matcher/records")) return ReadBy::matcher;
+        return arrays.has("resources/aligner/records") ? ReadBy::aligner : ReadBy::nothing;
     }
 
     const std::unique_ptr<Regressor> regressor_;

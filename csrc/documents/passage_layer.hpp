@@ -1,0 +1,25 @@
+// A text's passages, worked out once.
+#pragma once
+
+#include "documents/aligner_words.hpp"
+#include "documents/passages.hpp"
+
+namespace fastsim::documents {
+
+class PassageLayer {
+  public:
+    using Data = Passages;
+    using Scratch = Words;
+
+    explicit PassageLayer(Plan& plan) : reading_(plan.layer<aligner::ReadingLayer>()) {}
+
+    void analyse(const Document& text, Words& words, Passages& passages) const {
+        list_words(reading_->weights, text[reading_], words);
+        passages.assign(text, words);
+    }
+
+  private:
+    Layer<aligner::ReadingLayer> reading_;
+};
+
+}  // namespace fastsim::documents

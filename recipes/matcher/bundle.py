@@ -1,0 +1,24 @@
+"""Writes default.fsm and fast.fsm for the bundled matcher.fsr: `python -m recipes.matcher.bundle`."""
+
+import numpy as np
+
+from fastsim._engine.pipeline import DEFAULT_GROUP, FAST_GROUP, Pipeline
+from fastsim._scoring.model_file import write_model
+from fastsim._scoring.rules import ScoreRules
+from fastsim._storage import Resource
+from recipes.matcher.train import CEILING
+from recipes.paths import BUNDLED
+
+# Only equal texts score 5.
+RULES = ScoreRules(top=4.999, ceiling=CEILING, documents=True)
+
+
+def main() -> None:
+    first_column = Resource("column", {"column": np.zeros(1, np.uint32)})
+    for name, group in (("default", DEFAULT_GROUP), ("fast", FAST_GROUP)):
+        path = BUNDLED / f"{name}.fsm"
+        write_model(path, Pipeline([group]), first_column, {"name": name}, RULES, as_bundled=True)
+
+
+if __name__ == "__main__":
+    main()
