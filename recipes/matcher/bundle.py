@@ -1,4 +1,4 @@
-"""Writes default.fsm and fast.fsm for the bundled matcher.fsr: `python -m recipes.matcher.bundle`."""
+"""Writes default.fsm and fast.fsm for the bundled network: `python -m recipes.matcher.bundle`."""
 
 import numpy as np
 
