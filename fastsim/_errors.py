@@ -32,7 +32,7 @@ class ResultTooLargeError(MemoryError, ValueError):
 
 
 class LanguageWarning(UserWarning):
-    """A model that reads only English was given text in another language."""
+    """A model was given text in a language that it can't read."""
 
 
 class TrainingWarning(UserWarning):

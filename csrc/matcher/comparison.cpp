@@ -19,7 +19,7 @@ constexpr int kMostCrossed = 4;
 
 }  // namespace
 
-Answers Comparison::compare(const Network& network, const Reading& a, const Reading& b) {
+Answers Comparison::compare_as_english(const Network& network, const Reading& a, const Reading& b) {
     sides[0].reading = &a, sides[1].reading = &b;
     FASTSIM_DISPATCH(match)(network.lexicon, *this);
     return FASTSIM_DISPATCH(answer)(network, *this);

@@ -37,7 +37,13 @@ struct Comparison {
     };
 
     // The result is the same with the texts swapped. Precondition: at most kMostUnits in each.
-    Answers compare(const Network& network, const Reading& a, const Reading& b);
+    Answers compare(const Network& network, const Reading& a, const Reading& b) {
+        const Answers answers = compare_as_english(network, a, b);
+        const Translator* translator = (a.origin.is_foreign() ? a : b).origin.translator;
+        if (FASTSIM_LIKELY(!translator)) return answers;
+        return translator->head.correct({*translator, *this, answers}, answers);
+    }
+    Answers compare_as_english(const Network& network, const Reading& a, const Reading& b);
 
     Side sides[2];
     std::vector<const Record*> unequal;

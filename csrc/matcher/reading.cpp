@@ -4,9 +4,10 @@
 
 namespace fastsim::matcher {
 
-void Reading::assign(const Lexicon& lexicon, const Text& text) {
+void Reading::assign(const Translator& translator, const Text& text) {
     static constexpr Record kZeros{};
-    units.assign(lexicon, text);
+    const Lexicon& lexicon = translator.lexicon;
+    translator.read(text, units, origin);
     if (records.size() < size() + simd::kCosineTile) {
         records.resize(size() + simd::kCosineTile);
         contexts.resize(records.size() * kContextSize);

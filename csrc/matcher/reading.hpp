@@ -2,6 +2,7 @@
 #pragma once
 
 #include "engine/plan.hpp"
+#include "matcher/languages/translator.hpp"
 #include "matcher/network.hpp"
 #include "matcher/units.hpp"
 #include "matcher/vectors.hpp"
@@ -11,7 +12,7 @@ namespace fastsim::matcher {
 
 // Meant to be reused. It points into the text.
 struct Reading {
-    void assign(const Lexicon& lexicon, const Text& text);
+    void assign(const Translator& translator, const Text& text);
 
     size_t size() const { return units.size(); }
     const int16_t* context(size_t unit) const { return contexts.data() + unit * kContextSize; }
@@ -19,6 +20,7 @@ struct Reading {
     alignas(64) int8_t vector[kDimensions];  // of the whole text
     VectorSum sum;
     Units units;
+    Origin origin;
     std::vector<const Record*> records;  // of the units, then of zeros up to a whole tile
     simd::Aligned<int16_t> contexts;
 };
@@ -29,14 +31,14 @@ class ReadingLayer {
   public:
     using Data = Reading;
 
-    explicit ReadingLayer(Plan& plan) : network(plan.resource<Network>()) {}
+    explicit ReadingLayer(Plan& plan)
+        : network(plan.resource<Network>()), translator(plan, network.lexicon) {}
 
     void prefetch(const Text& text) const { network.lexicon.words.prefetch_all(text.tokens()); }
-    void analyse(const Document& text, Reading& reading) const {
-        reading.assign(network.lexicon, text);
-    }
+    void analyse(const Document& text, Reading& reading) const { reading.assign(translator, text); }
 
     const Network& network;
+    const Translator translator;
 };
 
 }  // namespace fastsim::matcher

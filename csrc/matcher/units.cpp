@@ -65,9 +65,10 @@ inline void Units::add_known(const Lexicon& lexicon, int32_t id, const Token& fi
     size_ += !(record.flags & Record::kSilent);
 }
 
-void Units::assign(const Lexicon& lexicon, const Text& text) {
+void Units::start(const Lexicon& lexicon, const Text& text, size_t most) {
     const Span<Token> tokens = text.tokens();
-    if (units_.size() < tokens.size()) units_.resize(tokens.size()), ids_.resize(tokens.size() + 1);
+    most = std::max(most, tokens.size());
+    if (units_.size() < most) units_.resize(most), ids_.resize(most + 1);
     lower_ = text.lower().data();
     size_ = made_count_ = 0;
     values.clear();
@@ -78,33 +79,49 @@ void Units::assign(const Lexicon& lexicon, const Text& text) {
         for (size_t line = 0; line < sizeof(Record); line += 64) prefetch_line(record + line);
     }
     ids_[tokens.size()] = kEdge;
+}
 
-    for (size_t at = 0; at < tokens.size();) {
-        const Token& token = tokens[at];
-        int32_t id = ids_[at];
-        const Record& record = lexicon[std::max(id, 0)];
-        size_t next = at;
-        if (id == kUnknown || record.flags & Record::kMayStartValue ||
-            (at + 1 < tokens.size() && touches_joiner(lower_ + token.end()))) {
-            next = add_value(lexicon, text, at);
-        }
-        if (next == at && record.followers >> (ids_[at + 1] & 63) & 1)
-            next = add_phrase(lexicon, text, at);
-        if (next != at) {
-            at = next;
-            continue;
-        }
-        if (token.is_capitalized()) {
-            if (const int32_t acronym = acronym_at(lexicon, text, at); acronym != kUnknown)
-                id = acronym;
-        }
-        if (id == kUnknown) {
-            add_unknown(lexicon, token);
-        } else {
-            add_known(lexicon, id, token, token.end());
-        }
-        ++at;
+FASTSIM_INLINE size_t Units::add_next(const Lexicon& lexicon, const Text& text, size_t at) {
+    const Span<Token> tokens = text.tokens();
+    const Token& token = tokens[at];
+    int32_t id = ids_[at];
+    const Record& record = lexicon[std::max(id, 0)];
+    size_t next = at;
+    if (id == kUnknown || record.flags & Record::kMayStartValue ||
+        (at + 1 < tokens.size() && touches_joiner(lower_ + token.end()))) {
+        next = add_value(lexicon, text, at);
     }
+    if (next == at && record.followers >> (ids_[at + 1] & 63) & 1)
+        next = add_phrase(lexicon, text, at);
+    if (next != at) return next;
+    if (token.is_capitalized()) {
+        if (const int32_t acronym = acronym_at(lexicon, text, at); acronym != kUnknown)
+            id = acronym;
+    }
+    if (id == kUnknown) {
+        add_unknown(lexicon, token);
+    } else {
+        add_known(lexicon, id, token, token.end());
+    }
+    return at + 1;
+}
+
+void Units::assign(const Lexicon& lexicon, const Text& text) {
+    start(lexicon, text, 0);
+    for (size_t at = 0; at < text.tokens().size();) at = add_next(lexicon, text, at);
+    finish(lexicon, text);
+}
+
+size_t Units::add_token(const Lexicon& lexicon, const Text& text, size_t at) {
+    return add_next(lexicon, text, at);
+}
+
+void Units::add_word(const Lexicon& lexicon, const Token& word) {
+    const int32_t id = lexicon.words.find(word.hash);
+    id == kUnknown ? add_unknown(lexicon, word) : add_known(lexicon, id, word, word.end());
+}
+
+void Units::finish(const Lexicon& lexicon, const Text& text) {
     if (size_ == 0) {  // only marks
         const auto end = static_cast<uint32_t>(text.lower().size());
         add_made(lexicon, {nullptr, hash_padded(text.lower()), 0, end, {}, Unit::kNoValue, 0, 0},
@@ -132,6 +149,11 @@ size_t Units::add_value(const Lexicon& lexicon, const Text& text, size_t first) 
     values::Value value;
     if (!values::may_start_value(text, first) || !values::read_value(text, first, value))
         return first;
+    add_value(lexicon, value);
+    return value.next_token;
+}
+
+void Units::add_value(const Lexicon& lexicon, const values::Value& value) {
     Unit unit{nullptr,
               value.identity,
               value.begin,
@@ -148,7 +170,6 @@ size_t Units::add_value(const Lexicon& lexicon, const Text& text, size_t first) 
     values.push_back(value);
     // A code is spelt, so its letters can tell which other code is meant.
     has_unknown |= add_made(lexicon, unit, parts).is_unknown = value.kind == values::Kind::code;
-    return value.next_token;
 }
 
 void Units::add_unknown(const Lexicon& lexicon, const Token& token) {

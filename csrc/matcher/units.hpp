@@ -30,6 +30,15 @@ class Units {
     // There is at least one unit. Precondition: the text has a token.
     void assign(const Lexicon& lexicon, const Text& text);
 
+    // The steps of assign(), for matcher/languages/, which adds at most `most` units of its own.
+    void start(const Lexicon& lexicon, const Text& text, size_t most);
+    size_t add_token(const Lexicon& lexicon, const Text& text, size_t at);  // returns the next
+    void add_word(const Lexicon& lexicon, const Token& word);               // of any bytes
+    void add_value(const Lexicon& lexicon, const values::Value& value);
+    void add(const Unit& unit) { units_[size_++] = unit; }
+    void truncate(size_t size) { size_ = size; }
+    void finish(const Lexicon& lexicon, const Text& text);
+
     size_t size() const { return size_; }
     const Unit& operator[](size_t i) const { return units_[i]; }
     std::string_view spelling(const Unit& unit) const {
@@ -42,6 +51,7 @@ class Units {
   private:
     // These return the next token, or `first` if they found nothing.
     size_t add_value(const Lexicon& lexicon, const Text& text, size_t first);
+    size_t add_next(const Lexicon& lexicon, const Text& text, size_t at);
     size_t add_phrase(const Lexicon& lexicon, const Text& text, size_t first);
     void add_unknown(const Lexicon& lexicon, const Token& token);
     void add_known(const Lexicon& lexicon, int32_t id, const Token& first, uint32_t end);

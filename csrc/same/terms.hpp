@@ -71,7 +71,7 @@ class WordSet {
     uint64_t filter_ = 0;
 };
 
-// A word or value of another language, as a multilingual model reads it.
+// A word or value of another language, as the glossary reads it.
 struct Gloss {
     static constexpr uint64_t kRareWord = 1;  // known, but no one English word says it
 

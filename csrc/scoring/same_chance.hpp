@@ -13,17 +13,7 @@ inline float chance_of_logit(float logit) {
     return 0.5f + 0.49f * logit / std::sqrt(4 + logit * logit);
 }
 
-// For a language that only the model's own score can judge. A score barely falls for an added or
-// replaced word, so each content word that has no partner costs more here, and an added one most.
-inline float chance_of_score(float score, size_t own_left_words, size_t own_right_words) {
-    constexpr float kEvenScore = 4.2f, kSteepness = 4, kReplaced = 0.3f, kAdded = 0.6f;
-    const auto [fewer, more] = std::minmax(own_left_words, own_right_words);
-    const float cost = kReplaced * std::sqrt(static_cast<float>(fewer)) +
-                       kAdded * std::sqrt(static_cast<float>(more - fewer));
-    return chance_of_logit(kSteepness * (score - cost - kEvenScore));
-}
-
-// Asks the matcher about English.
+// Asks the matcher.
 class SameJudge {
   public:
     struct Scratch {
@@ -33,8 +23,9 @@ class SameJudge {
     };
     struct Opinion {
         float logit;
-        bool is_judged;  // if not, the texts were too long or too far apart, and the chance is low
-        bool is_near;    // if not, the chance is under a half
+        bool is_judged;   // if not, the texts were too long or too far apart, and the chance is low
+        bool is_near;     // if not, the chance is under a half
+        bool is_foreign;  // either text
 
         // Given the content words of each text that have no partner. The matcher is too ready to
         // pass over a word that only adds, such as the "POST" of "Send a POST request".
@@ -47,6 +38,8 @@ class SameJudge {
     // `plan` holds the "matcher" group, and outlives this.
     explicit SameJudge(Plan& plan) : plan_(plan), reading_(plan.layer<matcher::ReadingLayer>()) {}
 
+    const matcher::Translator& translator() const { return reading_->translator; }
+
     void read(std::string_view left, std::string_view right, TextLimits limits,
               Scratch& scratch) const {
         if (scratch.of_plan.layers.empty()) scratch.of_plan = plan_.make_scratch();
@@ -57,11 +50,12 @@ class SameJudge {
     Opinion opinion(Scratch& scratch, size_t most_units) const {
         const matcher::Reading &a = scratch.left[reading_], &b = scratch.right[reading_];
         const float cosine = matcher::text_cosine(a, b);
+        const bool is_foreign = a.origin.is_foreign() || b.origin.is_foreign();
         if (cosine < kLeastCosine || std::max(a.size(), b.size()) > most_units) {
-            return {8 * cosine - 12, false, cosine >= kNearCosine};
+            return {8 * cosine - 12, false, cosine >= kNearCosine, is_foreign};
         }
         const matcher::Answers answers = scratch.comparison.compare(reading_->network, a, b);
-        return {answers.same_logit - kCaution, true, answers.same_logit >= kNearLogit};
+        return {answers.same_logit - kCaution, true, answers.same_logit >= kNearLogit, is_foreign};
     }
 
   private:

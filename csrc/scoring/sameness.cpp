@@ -6,7 +6,7 @@ namespace {
 using same::Difference;
 using same::Reason;
 
-constexpr float kSameWording = 0.99f;
+constexpr float kSameWording = 0.99f, kSameWords = 0.9f;
 // Of a pair that would merge, but that search would not find.
 constexpr float kOutsideRadius = 0.49f;
 // A pair that a guard stops keeps this share of its chance, so that such pairs still rank.
@@ -15,7 +15,7 @@ constexpr float kStoppedShare = 0.05f;
 constexpr size_t kLongestChange = 400;
 // In units. Longer texts are judged only where they differ.
 constexpr size_t kLongestJudgedWhole = 48;
-// From this score of the model's own, a pair may hold its synonyms or be in another language.
+// From this score of the model's own, a pair may hold its synonyms.
 constexpr float kNearScore = 4.2f;
 
 same::Place place_of(Span<same::Term> terms) {
@@ -59,16 +59,12 @@ bool may_be_respelt(std::string_view a, std::string_view b) {
 float Sameness::judge_change(const OpenChange& change, Scratch& scratch) const {
     const std::string_view left = text_at(scratch.terms[0], change.places.left),
                            right = text_at(scratch.terms[1], change.places.right);
-    if (scratch.is_translated) {
-        const float score = model_.engine->single(left, right, true);
-        return chance_of_score(std::isnan(score) ? 0 : score, change.own_words[0],
-                               change.own_words[1]);
-    }
     SameJudge::Scratch& read = scratch.judging;
     judge_.read(left, right, kDocumentLimits, read);
     if (read.left.status() != TextStatus::ok || read.right.status() != TextStatus::ok) return 0;
-    return judge_.opinion(read, 2 * kLongestChange)
-        .chance(change.own_words[0], change.own_words[1]);
+    const Opinion opinion = judge_.opinion(read, 2 * kLongestChange);
+    return opinion.is_foreign ? kStoppedShare * opinion.chance()
+                              : opinion.chance(change.own_words[0], change.own_words[1]);
 }
 
 Sameness::Finding Sameness::check_change(const same::Change& change, Opinion opinion,
@@ -84,8 +80,12 @@ Sameness::Finding Sameness::check_change(const same::Change& change, Opinion opi
     same::match_terms(lexicon_, a, b);
     if (const Difference found = same::find_difference(lexicon_, a, b)) return stopped(found);
     const bool is_same_wording = same::is_same_wording(a, b);
-    if (is_same_wording && same::is_bare_name(a) && same::is_bare_name(b))
+    if (!scratch.is_translated && is_same_wording && same::is_bare_name(a) && same::is_bare_name(b))
         return {kSameWording, {}};
+    if (opinion.is_foreign && !have_equal_tokens(a.text->text, b.text->text)) {
+        if (a.size() == 0 || !same::have_same_words(a, b)) return stopped(whole);
+        return {is_same_wording ? kSameWording : kSameWords, {}};
+    }
     const bool is_readable =
         a.size() > 0 && b.size() > 0 && languages_.can_read(a, b) && languages_.can_read(b, a);
     if (!is_readable && !have_equal_tokens(a.text->text, b.text->text))
@@ -93,8 +93,7 @@ Sameness::Finding Sameness::check_change(const same::Change& change, Opinion opi
     if (is_same_wording) return {kSameWording, {}};
     const bool is_all = a.size() == a.text->all.size() && b.size() == b.text->all.size();
     const size_t own_left = same::count_own_words(a), own_right = same::count_own_words(b);
-    if (is_all && opinion.is_judged && !scratch.is_translated)
-        return {opinion.chance(own_left, own_right), whole};
+    if (is_all && opinion.is_judged) return {opinion.chance(own_left, own_right), whole};
     scratch.open.push_back({whole, {own_left, own_right}});
     return {kSameWording, {}};
 }
@@ -115,9 +114,11 @@ Sameness::Finding Sameness::check(std::string_view left, std::string_view right,
     const auto has_lines = [](std::string_view raw) { return raw.find('\n') != raw.npos; };
     if (left == right || (is_equal && !has_lines(left) && !has_lines(right))) return {1, {}};
     scratch.is_translated = false;
+    const bool needs_glosses = opinion.is_foreign && !have_equal_tokens(a.text, b.text);
     for (const size_t side : {0, 1}) {
         same::Terms& terms = scratch.terms[side];
-        const Span<same::Gloss> glosses = languages_.gloss(terms.text, scratch.glossing);
+        const Span<same::Gloss> glosses =
+            needs_glosses ? languages_.gloss(terms.text, scratch.glossing) : Span<same::Gloss>();
         scratch.is_translated |= !glosses.empty();
         terms.read(lexicon_, glosses);
         scratch.passages[side].text = &terms;
@@ -165,11 +166,10 @@ std::optional<Sameness::Opinion> Sameness::first_opinion(std::string_view left,
 float Sameness::chance(std::string_view left, std::string_view right,
                        std::optional<Opinion> opinion, float cutoff, Scratch& scratch) const {
     if (!opinion) return kNoScore;
-    const bool reads_more = model_.multilingual || model_.has_synonyms;
     const SameJudge::Scratch& read = scratch.judging;
     float found = opinion->chance();
     if (opinion->is_near || may_be_respelt(read.left.normal(), read.right.normal()) ||
-        (reads_more && model_.engine->single(left, right, true, kNearScore) > 0)) {
+        (model_.has_synonyms && model_.engine->single(left, right, true, kNearScore) > 0)) {
         found = check(left, right, *opinion, scratch).chance;
     }
     if (found >= 0.5f && found < 1 && !are_within_radius(left, right) &&

@@ -28,16 +28,11 @@ class Sameness {
     struct Model {
         const Engine* engine;
         float radius;
-        Plan* multilingual;  // its plan if that reads other languages than English, else null
         bool has_synonyms;
     };
 
-    Sameness(Plan& matcher, Model model, const Arrays& lexicon,
-             const aligner::Identifier& identifier)
-        : judge_(matcher),
-          model_(model),
-          lexicon_(lexicon),
-          languages_(identifier, model.multilingual) {}
+    Sameness(Plan& matcher, Model model, const Arrays& lexicon)
+        : judge_(matcher), model_(model), lexicon_(lexicon), languages_(judge_.translator()) {}
 
     // As the Engine's methods of these names. A chance under `cutoff` is given as 0.
     void paired(Texts left, Texts right, float* chances, float cutoff,

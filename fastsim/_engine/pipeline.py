@@ -102,10 +102,6 @@ class Pipeline:
         """Whether it also judges each pair of aligned words."""
         return JUDGE_GROUP in self.groups
 
-    @property
-    def is_multilingual(self) -> bool:
-        return "multilingual" in self.resources
-
     def features(
         self, left: Texts, right: Texts, *, workers: int | None = None, on_error: OnError = "raise"
     ) -> NDArray[np.float32]:

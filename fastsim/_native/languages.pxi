@@ -1,12 +1,15 @@
-# Telling languages apart, and what the recipe of the multilingual model reaches into.
+# Telling languages apart, and what the recipe of the glossary reaches into.
 
-cdef extern from "aligner/languages/training.hpp" namespace "fastsim::aligner" nogil:
+cdef extern from "languages/training.hpp" namespace "fastsim::languages" nogil:
     cdef cppclass Identifier:
         Identifier(const Arrays&) except +translate
-        cbool is_much_foreign(Texts) except +translate
-    void c_glossary_keys "fastsim::aligner::glossary_keys"(Texts, const uint8_t*, uint64_t*)
-    vector[uint32_t] c_glossary_pieces "fastsim::aligner::glossary_pieces"(
+    void c_glossary_keys "fastsim::languages::glossary_keys"(Texts, const uint8_t*, uint64_t*)
+    vector[uint32_t] c_glossary_pieces "fastsim::languages::glossary_pieces"(
         const Arrays&, const Identifier&, const uint8_t*, size_t, Texts, uint8_t) except +translate
+
+cdef extern from "api/unread_languages.hpp" namespace "fastsim" nogil:
+    cbool is_much_not_english(const Identifier&, Texts) except +translate
+    cbool is_much_not_in_glossary(CPlan&, Texts) except +translate
 
 
 cdef class LanguageIdentifier:
@@ -31,19 +34,23 @@ cdef class LanguageIdentifier:
 
 
 cdef class LanguageWatch:
-    """Calls `warn`, unless that is None, when much of what it is shown is not English."""
+    """Calls `warn`, unless that is None, when much of what it is shown is not English, nor
+    in a language of the `matcher`'s glossary, if there is one."""
 
     cdef object open_identifier, warn
     cdef LanguageIdentifier opened
+    cdef Plan matcher
     cdef size_t pairs
 
-    def __cinit__(self, open_identifier, warn):
-        self.open_identifier, self.warn = open_identifier, warn
+    def __cinit__(self, open_identifier, warn, Plan matcher=None):
+        self.open_identifier, self.warn, self.matcher = open_identifier, warn, matcher
 
     cdef cbool is_foreign(self, Texts texts) except *:
+        if self.matcher is not None:
+            return is_much_not_in_glossary(self.matcher.plan.get()[0], texts)
         if self.opened is None:
             self.opened = self.open_identifier()
-        return self.opened.identifier.get().is_much_foreign(texts)
+        return is_much_not_english(self.opened.identifier.get()[0], texts)
 
     def batches(self, *batches):
         """Returns them."""

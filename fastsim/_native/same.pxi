@@ -12,11 +12,10 @@ cdef extern from "scoring/sameness.hpp" namespace "fastsim" nogil:
     cdef cppclass SameModel "fastsim::Sameness::Model":
         const CEngine* engine
         float radius
-        CPlan* multilingual
         cbool has_synonyms
 
     cdef cppclass CSameness "fastsim::Sameness":
-        CSameness(CPlan&, SameModel, const Arrays&, const Identifier&) except +translate
+        CSameness(CPlan&, SameModel, const Arrays&) except +translate
         void paired(Texts, Texts, float*, float, RunOptions) except +translate
         void indexed(Texts, const int64_t*, const int64_t*, size_t, float*, float,
                      RunOptions) except +translate
@@ -25,25 +24,20 @@ cdef extern from "scoring/sameness.hpp" namespace "fastsim" nogil:
 
 
 cdef class Sameness:
-    """As an Engine, with chances in place of scores. `multilingual` is the scorer's plan, if so."""
+    """As an Engine, with chances in place of scores."""
 
     cdef unique_ptr[CSameness] sameness
     cdef object owners
 
-    def __cinit__(self, Plan matcher not None, Engine scorer not None, float radius, lexicon,
-                  LanguageIdentifier languages not None, Plan multilingual):
+    def __cinit__(self, Plan matcher not None, Engine scorer not None, float radius, lexicon):
         cdef Arrays arrays
         cdef SameModel model
         assert scorer.regressor.get() != NULL
         model.engine, model.radius = scorer.engine.get(), radius
-        model.multilingual = NULL
         model.has_synonyms = "synonym_terms" in lexicon.arrays
-        if multilingual is not None:
-            model.multilingual = multilingual.plan.get()
-        self.owners = matcher, scorer, lexicon, languages, multilingual
+        self.owners = matcher, scorer, lexicon
         fill_arrays(lexicon, arrays)
-        self.sameness.reset(
-            new CSameness(matcher.plan.get()[0], model, arrays, languages.identifier.get()[0]))
+        self.sameness.reset(new CSameness(matcher.plan.get()[0], model, arrays))
 
     def paired(self, TextBatch left not None, TextBatch right not None, size_t workers,
                cbool lenient, float cutoff):

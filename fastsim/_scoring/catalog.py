@@ -19,7 +19,7 @@ MODELS = {
     "default": "a small network that matches words and judges each match",
     "fast": "default's word matches without the network that judges them",
     "accurate": "default plus an ONNX sentence encoder (needs the 'accurate' extra)",
-    "multilingual": "default's aligner for English and 30 other languages, within and across",
+    "multilingual": "another name for default, which reads English and 30 other languages",
     "macro": "NaCTeM 2016: 36 sentence-level features, random forest",
     "micro": "NaCTeM 2016: 49 word-alignment features, random forest",
     "hybrid": "NaCTeM 2016: Macro and Micro together",

@@ -42,9 +42,8 @@ class Model:
         #: The call that unpickles a bundled model, which travels as its name alone.
         self._reloader: tuple[Any, ...] | None = None
         self._engine = self._make_engine()
-        # A model that a user built from other resources may be for any language.
         is_ours = _pipeline.has_vectors or self.name != "custom"
-        self._watch = language_watch(is_english=is_ours and not _pipeline.is_multilingual)
+        self._watch = language_watch(_pipeline, is_ours=is_ours)
 
     def _make_engine(self) -> Any:
         return self._compile(self._regressor)

@@ -6,7 +6,6 @@ import re
 
 from fastsim._engine.pipeline import Pipeline
 from fastsim._native import _core
-from fastsim._scoring.language_warning import language_identifier
 from fastsim._scoring.model_file import unpack_model
 from fastsim._scoring.rules import ScoreRules
 from fastsim._storage import (
@@ -28,10 +27,8 @@ SAME_RADIUS = 0.7
 def compile_sameness(pipeline: Pipeline, regressor: Resource, rules: ScoreRules) -> _core.Sameness:
     """Precondition: the pipeline has vectors."""
     scorer = _core.Engine(pipeline.plan, regressor, rules, True)
-    multilingual = pipeline.plan if pipeline.is_multilingual else None
     lexicon = _lexicon(pipeline.resources["matcher" if pipeline.has_matcher else "aligner"])
-    languages = language_identifier()
-    return _core.Sameness(_matcher().plan, scorer, SAME_RADIUS, lexicon, languages, multilingual)
+    return _core.Sameness(_matcher().plan, scorer, SAME_RADIUS, lexicon)
 
 
 @functools.cache

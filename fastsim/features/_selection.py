@@ -19,6 +19,7 @@ _MACRO = ("dense", "count", "mt", "paraphrase", "topics")
 FEATURE_SETS = {
     "default": (DEFAULT_GROUP,),
     "fast": (FAST_GROUP,),
+    "multilingual": (DEFAULT_GROUP,),
     "macro": _MACRO,
     "micro": ("micro",),
     "hybrid": (*_MACRO, "micro"),
@@ -67,8 +68,7 @@ class Selection:
 
 def adapted_model(groups: tuple[str, ...]) -> Model | None:
     """The bundled model that training on these groups starts from."""
-    models = {"multilingual": "multilingual", DEFAULT_GROUP: "default"}
-    return next((load(name) for group, name in models.items() if group in groups), None)
+    return load("default") if DEFAULT_GROUP in groups else None
 
 
 def select(features: Any) -> Selection:

@@ -1,4 +1,4 @@
-"""Writes default.fsm and fast.fsm for the bundled network: `python -m recipes.matcher.bundle`."""
+"""Writes the models of the bundled network: `python -m recipes.matcher.bundle`."""
 
 import numpy as np
 
@@ -15,7 +15,8 @@ RULES = ScoreRules(top=4.999, ceiling=CEILING, documents=True)
 
 def main() -> None:
     first_column = Resource("column", {"column": np.zeros(1, np.uint32)})
-    for name, group in (("default", DEFAULT_GROUP), ("fast", FAST_GROUP)):
+    groups = {"default": DEFAULT_GROUP, "multilingual": DEFAULT_GROUP, "fast": FAST_GROUP}
+    for name, group in groups.items():
         path = BUNDLED / f"{name}.fsm"
         write_model(path, Pipeline([group]), first_column, {"name": name}, RULES, as_bundled=True)
 

@@ -1,15 +1,16 @@
-"""Builds the multilingual model. docs/reproducing.md has the data.
+"""Builds the tables by which the matcher reads other languages. docs/reproducing.md has the data.
 
     python -m recipes.multilingual [glossary] [head] [report]
 
-With no step it runs all three. Run `head` again whenever the default model has changed.
+With no step it runs all three. Run `head` again whenever the matcher has changed, and then
+recipes.matcher.bundle. The glossary fits any matcher.
 
 `glossary` takes about 13 CPU minutes, and goes on from its cache if stopped. It downloads MiniLM,
 and reads NLTK's `wordnet`, `omw-1.4` and `extended_omw`, Debian's `edict`, and the
 `dict-freedict-*` packages that dictionaries.py lists; FASTSIM_DICTIONARIES names another place
 than /usr/share. The glossary joins those, MiniLM's vector of each common word, and word alignments
-of 90% of the parallel text. `head` trains a copy of the default model's regressor on another 5%,
-model-labelled by that model on the English sides. The last 5% only measures.
+of 90% of the parallel text. `head` learns from another 5%, model-labelled by the matcher on the
+English sides. The last 5% only measures.
 """
 
 import argparse
@@ -18,7 +19,7 @@ from recipes.paths import BUNDLED
 
 
 def make_glossary() -> None:
-    from recipes.multilingual import dictionaries, export, identifier, meanings, priors, words
+    from recipes.multilingual import dictionaries, export, head, identifier, meanings, priors, words
     from recipes.multilingual.refinement import refine
     from recipes.multilingual.stages import stage
 
@@ -27,15 +28,16 @@ def make_glossary() -> None:
     languages = stage("identifier", identifier.build_identifier)
     guessed = stage("priors", lambda: priors.build_priors(chosen, listed))
     learned = stage("meanings", lambda: meanings.learn_meanings(chosen, guessed, languages))
-    refined = refine(chosen, learned, languages)
+    refined = stage("refined", lambda: refine(chosen, learned, languages))
     languages.save(BUNDLED / "languages.fsr")
-    export.build_glossary(chosen, refined).save(BUNDLED / "multilingual.fsr")
+    export.build_glossary(chosen, refined).save(BUNDLED / "glossary.fsr")
+    head.blank_head().save(BUNDLED / "glossary_head.fsr")
 
 
 def fit_head() -> None:
     from recipes.multilingual import head
 
-    head.fit_head()
+    head.fit_head().save(BUNDLED / "glossary_head.fsr")
 
 
 def report() -> None:

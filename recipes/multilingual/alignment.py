@@ -84,10 +84,10 @@ def align(
     target = np.repeat(np.arange(len(owners)), fan)  # a link for each pair of words in a sentence
     source = np.arange(len(target)) - np.repeat(np.cumsum(fan) - fan - own.starts()[owners], fan)
     pairs, pair_of = np.unique(
-        own.items[source] * english.RECORDS + translated.items[target], return_inverse=True
+        own.items[source] * len(english.words()) + translated.items[target], return_inverse=True
     )
-    words, records = np.divmod(pairs, english.RECORDS)
-    unigrams = np.bincount(translated.items, minlength=english.RECORDS) / len(owners)
+    words, records = np.divmod(pairs, len(english.words()))
+    unigrams = np.bincount(translated.items, minlength=len(english.words())) / len(owners)
     likeness = np.exp(11 * np.minimum(cosines(vectors, words, records) - 0.75, 0))
     prior = (PRIOR_OCCURRENCES * (0.5 * likeness + 0.2 * unigrams[records]))[pair_of]
     apart = np.abs(own.positions()[source] - translated.positions()[target])
@@ -107,4 +107,6 @@ def align(
         counts = np.bincount(pair_of, shares)
     kept = counts > 0.1
     places = (words[kept], records[kept])
-    return sparse.csr_array((counts[kept].astype("f4"), places), (len(vectors), english.RECORDS))
+    return sparse.csr_array(
+        (counts[kept].astype("f4"), places), (len(vectors), len(english.words()))
+    )

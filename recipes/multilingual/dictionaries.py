@@ -54,6 +54,8 @@ def _gloss(text: str) -> Meanings:
     """The English words of a short gloss, which share its weight."""
     words = re.findall(r"[^\W\d_]+", text.lower())
     words = [word for word in words if word not in FILLERS] or words
+    if (phrase := " ".join(words)) in english.records():
+        return {english.records()[phrase]: 1.0}
     known = [english.records()[word] for word in words if word in english.records()]
     if len(words) > 3 or len(known) < len(words):
         return {}

@@ -1,4 +1,4 @@
-"""Merges the languages' words into one table, and packs each vector into its signs."""
+"""Merges the languages' words into one table."""
 
 from collections import defaultdict
 
@@ -7,15 +7,14 @@ from numpy.typing import NDArray
 
 from fastsim._storage import Resource
 from recipes.multilingual import english
-from recipes.multilingual.entries import WEIGHT_STEPS, Flag, blank_entries, glossary
+from recipes.multilingual.entries import WHOLE_SHARE, Flag, blank_entries, glossary
 from recipes.multilingual.meanings import Meanings
+from recipes.multilingual.mixtures import mixtures
 from recipes.multilingual.spelling import LANGUAGES
 from recipes.multilingual.words import Word
 
-MOST_ENTRIES, FINER_ENTRIES = 545_000, 65_535
+MOST_ENTRIES, COMMON_ENTRIES, BATCH_ENTRIES = 545_000, 120_000, 4_000
 SAME_MEANING = 0.75  # the cosine above which two languages share an entry
-NEAR_RECORD = 0.96  # the cosine above which a rarer word has its record's own vector
-VECTOR_LENGTH, STEP_SCALE = 173, 8  # as csrc/aligner/languages/offset_kernels.inc has them
 
 
 def _merge(words: list[Word], meanings: Meanings) -> tuple[list[int], list[int], set[int]]:
@@ -43,24 +42,18 @@ def _merge(words: list[Word], meanings: Meanings) -> tuple[list[int], list[int],
     return kept, variants, varying
 
 
-def _pack(
-    vectors: NDArray[np.float16], records: NDArray[np.intp], is_fine: bool
-) -> tuple[NDArray[np.uint8], NDArray[np.uint8], NDArray[np.uint8]]:
-    """Each vector's way from its record's, in levels of -3, -1, 1 and 3: two signs and a step."""
-    own, base = english.unit(vectors), english.vectors()[records]
-    along = np.einsum("ij,ij->i", own, base).clip(min=0.02)
-    rest = own - along[:, None] * base
-    signs = finer = rest > 0
-    if is_fine:
-        finer = signs == (np.abs(rest) > rest.std(1, keepdims=True))
-    levels = 4 * signs.astype(np.float32) + 2 * finer.astype(np.float32) - 3
-    size = np.einsum("ij,ij->i", rest, levels) / np.einsum("ij,ij->i", levels, levels)
-    if not is_fine:  # so short a way is not worth its bytes in a download
-        is_near = along > NEAR_RECORD
-        signs[is_near], size[is_near] = False, 0
-    odds = size * VECTOR_LENGTH / along / STEP_SCALE
-    step = np.rint(255 * odds / (1 + odds)).astype(np.uint8)
-    return np.packbits(signs, 1, "little"), np.packbits(finer, 1, "little"), step
+def _write_meanings(
+    entries: NDArray[np.void], meanings: Meanings, places: NDArray[np.intp], *, is_common: bool
+) -> None:
+    translations = np.c_[meanings.records[places], meanings.translations[places]]
+    words, shares = mixtures(meanings.vectors[places], translations, is_common=is_common)
+    # A share is of its word's weight, so the sum follows when the matcher's weights change.
+    weights = english.weights()[words[:, 0]] * meanings.weights[places]
+    steps = np.rint(WHOLE_SHARE * shares * weights[:, None] / english.weights()[words]).clip(0, 255)
+    entries["english"], entries["weight"] = words[:, 0], steps[:, 0]
+    order = 1 + np.argsort(-steps[:, 1:], kind="stable")
+    entries["shares"] = np.take_along_axis(steps, order, 1)
+    entries["others"] = np.take_along_axis(words, order, 1) * (entries["shares"] > 0)
 
 
 def build_glossary(words: list[Word], meanings: Meanings) -> Resource:
@@ -71,19 +64,13 @@ def build_glossary(words: list[Word], meanings: Meanings) -> Resource:
     places, keys = np.array(kept)[order], [words[kept[k]].key for k in order]
 
     entries = blank_entries(keys, [words[place].frequency for place in places])
-    entries["record"] = meanings.records[places]
-    entries["weight"] = np.rint(meanings.weights[places] * WEIGHT_STEPS)
     entries["flags"] |= meanings.flags[places]
     entries["flags"][np.isin(places, list(varying))] |= Flag.HAS_VARIANTS.value
-    finer_signs = []
-    for start in range(0, len(places), FINER_ENTRIES):
-        part = slice(start, start + FINER_ENTRIES)
-        packed = _pack(meanings.vectors[places[part]], meanings.records[places[part]], start == 0)
-        entries["signs"][part], finer, entries["step"][part] = packed
-        finer_signs.append(finer)
-    entries["detail"][:FINER_ENTRIES] = np.arange(len(finer_signs[0])) + 1
+    for start in range(0, len(places), BATCH_ENTRIES):
+        part = slice(start, start + BATCH_ENTRIES)
+        _write_meanings(entries[part], meanings, places[part], is_common=start < COMMON_ENTRIES)
     is_numeral = meanings.values[places] >= 0
     numerals, which = np.unique(meanings.values[places][is_numeral], return_inverse=True)
     entries["detail"][is_numeral] = which + 1
     entries["flags"][is_numeral] |= Flag.NUMERAL.value
-    return glossary(keys, np.array(variants)[order], entries, finer_signs[0], numerals)[0]
+    return glossary(keys, np.array(variants)[order], entries, numerals)[0]

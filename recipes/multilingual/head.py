@@ -1,87 +1,111 @@
-"""Fits the regressor: the default model's own for English, and a retrained copy for the rest."""
+"""Fits the head that corrects the matcher's answers for pairs with a foreign text.
 
-from collections.abc import Mapping
-from typing import Any
+Its labels are the matcher's own answers for the English versions of those pairs.
+Twin: csrc/matcher/languages/head.cpp.
+"""
+
+from typing import NamedTuple
 
 import numpy as np
 import torch
 from numpy.typing import NDArray
-from torch import Tensor
+from torch import Tensor, nn
+from torch.nn import functional
 
-import fastsim
-from fastsim._engine.pipeline import JUDGE_GROUP, Pipeline
-from fastsim._scoring.model_file import write_model
-from fastsim._storage import Resource
-from recipes.multilingual.pairs import english_pairs, make_pairs
-from recipes.paths import BUNDLED
+from fastsim._engine.pipeline import Pipeline
+from fastsim._storage import Resource, bundled_resource
+from recipes.multilingual import parallel
+from recipes.multilingual.pairs import Pairs, english_pairs, make_pairs
+from recipes.multilingual.stages import stage
 
-SENTENCES, ENGLISH_PAIRS = 350, 24_000
-EPOCHS, BATCH_SIZE, LEARNING_RATE = 8, 512, 3e-3
-# Holds the network near the English one, which has seen far more kinds of text.
-ANCHOR = 2e-4
+KIND = "glossary_head"
+SENTENCES, ENGLISH_PAIRS = {"head": 350, "check": 60}, 24_000
+TEXT_INPUTS, PAIR_INPUTS, WIDTH, OUTPUTS = 18, 6, 32, 3
+EPOCHS, BATCH_SIZE, LEARNING_RATE, DECAY = 10, 512, 1e-2, 0.05
+# Two translations of one sentence differ a little, as a rewording does.
+MOST_SCORE, MOST_LOGIT, LOGIT_WEIGHT = 4.8, 5.0, 0.05
 
 
-def _widened(net: Mapping[str, NDArray[Any]], width: int) -> dict[str, NDArray[np.float32]]:
-    """The same network, with weights of 0 for more columns."""
-    more = width - len(net["direct"])
-    return dict(net) | {
-        "direct": np.pad(net["direct"], (0, more)),
-        "layer0/weights": np.pad(net["layer0/weights"], ((0, more), (0, 0))),
+class Examples(NamedTuple):
+    inputs: Tensor
+    answers: Tensor  # the score, and the logits of sameness and of each text's being covered
+    labels: Tensor
+
+
+def blank_head() -> Resource:
+    """One that corrects nothing."""
+    shapes = {
+        "first": (2 * TEXT_INPUTS + PAIR_INPUTS + 1, WIDTH),
+        "second": (WIDTH + 1, WIDTH),
+        "outputs": (WIDTH + 1, OUTPUTS),
     }
+    return Resource(KIND, {name: np.zeros(shape, np.float32) for name, shape in shapes.items()})
 
 
-def _predict(net: Mapping[str, Tensor], rows: Tensor) -> Tensor:
-    values = rows
-    for layer in range(sum(name.endswith("/weights") for name in net)):
-        values = (values @ net[f"layer{layer}/weights"] + net[f"layer{layer}/bias"]).relu()
-    return values @ net["output"] + rows @ net["direct"] + net["bias"]
+def _examples(pairs: Pairs, *, as_foreign: bool = False) -> Examples:
+    def features(left: list[str], right: list[str], *groups: str) -> NDArray[np.float32]:
+        return Pipeline(groups, resources={KIND: blank_head()}).features(left, right, workers=1)
+
+    columns = Pipeline(["translated"], resources={KIND: blank_head()}).columns
+    is_english = [k for k, name in enumerate(columns) if name.endswith("_is_english")]
+    rows = features(pairs.left, pairs.right, "matcher", "translated")
+    answers, inputs = rows[:, :4], rows[:, -len(columns) :]
+    labels = features(pairs.english_left, pairs.english_right, "matcher")[:, :4]
+    labels = np.c_[labels[:, 0].clip(0, MOST_SCORE), labels[:, 1:].clip(-MOST_LOGIT, MOST_LOGIT)]
+    if as_foreign:
+        inputs[:, is_english] = 0
+    kept = ~inputs[:, is_english].all(1)
+    return Examples(*(torch.tensor(part[kept]) for part in (inputs, answers, labels)))
 
 
-def retrain(
-    start: Mapping[str, NDArray[np.float32]], rows: NDArray[np.float32], labels: NDArray[np.float32]
-) -> dict[str, NDArray[np.float32]]:
+def examples_of(part: parallel.Part) -> Examples:
+    return _examples(stage(f"pairs-{part}", lambda: make_pairs(part, SENTENCES[part])))
+
+
+def corrected(net: nn.Module, inputs: Tensor, answers: Tensor) -> Tensor:
+    left, right, both = inputs.split([TEXT_INPUTS, TEXT_INPUTS, PAIR_INPUTS], 1)
+    first, second = net(torch.stack([inputs, torch.cat([right, left, both], 1)]))
+    return answers + torch.cat([(first + second)[:, :2], first[:, 2:], second[:, 2:]], 1)
+
+
+def train(examples: Examples) -> nn.Sequential:
     torch.manual_seed(0)
-    anchors = {name: torch.tensor(array) for name, array in start.items()}
-    net = {name: anchor.clone().requires_grad_() for name, anchor in anchors.items()}
-    inputs, targets = torch.tensor(rows), torch.tensor(labels)
-    optimiser = torch.optim.Adam(net.values(), LEARNING_RATE)
-    batches = [part for _ in range(EPOCHS) for part in torch.randperm(len(rows)).split(BATCH_SIZE)]
-    for step, batch in enumerate(batches):
-        optimiser.param_groups[0]["lr"] = LEARNING_RATE * (1 - step / len(batches))
-        loss = torch.nn.functional.huber_loss(
-            _predict(net, inputs[batch]), targets[batch], delta=0.5
-        )
-        drift = sum((net[name] - anchor).square().sum() for name, anchor in anchors.items())
-        optimiser.zero_grad()
-        (loss + ANCHOR * drift).backward()
-        optimiser.step()
-    return {name: values.detach().numpy() for name, values in net.items()}
-
-
-def fit_head() -> None:
-    default = fastsim.load("default")
-    pipeline = Pipeline([JUDGE_GROUP, "multilingual"], {"multilingual": 1})
-    english = _widened(default._regressor.arrays, len(pipeline.columns))
-    pairs = make_pairs("head", SENTENCES, fastsim.Model(pipeline, Resource("net", english)))
-    rows = pipeline.features(pairs.left, pairs.right, workers=1)
-    column = pipeline.columns.index("both_english")
-    foreign = rows[:, column] == 0
-    # English pairs pass for pairs in one other language, so that it keeps what it knows of them.
-    known = english_pairs(ENGLISH_PAIRS)
-    known_rows = pipeline.features(known.left, known.right, workers=1)
-    for name in ("both_english", "one_english", "same_language"):
-        known_rows[:, pipeline.columns.index(name)] = name == "same_language"
-    rows, labels = (
-        np.vstack([rows[foreign], known_rows]),
-        np.r_[pairs.labels[foreign], known.labels],
+    net = nn.Sequential(
+        *(nn.Linear(examples.inputs.shape[1], WIDTH), nn.ReLU()),
+        *(nn.Linear(WIDTH, WIDTH), nn.ReLU(), nn.Linear(WIDTH, OUTPUTS)),
     )
-    nets = retrain(english, rows, labels), english
-    arrays = {f"{k}.{name}": array for k, net in enumerate(nets) for name, array in net.items()}
-    regressor = Resource("choice", arrays | {"column": np.array([column], np.uint32)})
-    path, meta = BUNDLED / "multilingual.fsm", {"name": "multilingual"}
-    write_model(path, pipeline, regressor, meta, default._rules, as_bundled=True)
-    print(f"wrote {path.name}, fitted on {len(rows):,} model-labelled pairs")
+    optimizer = torch.optim.AdamW(net.parameters(), weight_decay=DECAY)
+    count = len(examples.inputs)
+    batches = [part for _ in range(EPOCHS) for part in torch.randperm(count).split(BATCH_SIZE)]
+    for step, batch in enumerate(batches):
+        optimizer.param_groups[0]["lr"] = LEARNING_RATE * (1 - step / len(batches))
+        inputs, answers, labels = (part[batch] for part in examples)
+        found = corrected(net, inputs, answers)
+        loss = functional.huber_loss(found[:, 0], labels[:, 0], delta=0.5)
+        loss = loss + LOGIT_WEIGHT * functional.huber_loss(found[:, 1:], labels[:, 1:])
+        optimizer.zero_grad()
+        loss.backward()
+        optimizer.step()
+    return net
 
 
-if __name__ == "__main__":
-    fit_head()
+@torch.no_grad()
+def print_fit(net: nn.Sequential, examples: Examples) -> None:
+    inputs, answers, labels = examples
+    for name, found in (("uncorrected", answers), ("corrected", corrected(net, inputs, answers))):
+        scores = found[:, 0].clamp(0, 5)
+        pearson, error = np.corrcoef(scores, labels[:, 0])[0, 1], (scores - labels[:, 0]).abs()
+        print(f"held-out pairs, {name}: Pearson {pearson:.3f}, mean error {error.mean():.3f}")
+
+
+def fit_head() -> Resource:
+    # English pairs pass for pairs in one other language, as the parallel text is of few kinds.
+    known = _examples(stage("pairs-english", lambda: english_pairs(ENGLISH_PAIRS)), as_foreign=True)
+    net = train(Examples(*map(torch.cat, zip(examples_of("head"), known, strict=True))))
+    print_fit(net, examples_of("check"))
+    arrays = {
+        name: torch.cat([layer.weight.T, layer.bias[None]]).detach().numpy()
+        for name, layer in zip(blank_head().arrays, net[::2], strict=True)
+    }
+    fitted_to = {kind: bundled_resource(kind)._digest for kind in ("matcher", "glossary")}
+    return Resource(KIND, arrays, {"fitted_to": fitted_to})

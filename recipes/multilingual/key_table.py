@@ -1,4 +1,4 @@
-"""Builds the tables that csrc/aligner/languages/key_table.hpp reads."""
+"""Builds the tables that csrc/languages/key_table.hpp reads."""
 
 from collections.abc import Sequence
 

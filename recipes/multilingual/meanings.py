@@ -18,13 +18,14 @@ from recipes.multilingual.words import Word
 
 # The priors count as this many aligned occurrences.
 PRIOR_COUNT, TEACHER_COUNT = 2.0, 1.0
-SHARPNESS, SPELLING_NOISE, LOOSE_COSINE, FUNCTION_WORDS = 1.5, 0.06, 0.6, 150
+SHARPNESS, LOOSE_COSINE, FUNCTION_WORDS, OTHER_TRANSLATIONS = 1.5, 0.6, 150, 7
 
 
 @dataclass
 class Meanings:
     vectors: NDArray[np.float16]
     records: NDArray[np.intp]
+    translations: NDArray[np.uint16]  # the next likeliest records, then zeros
     weights: NDArray[np.float32]  # times those of the record
     flags: NDArray[np.uint8]
     values: NDArray[np.float64]  # negative but for numerals
@@ -35,7 +36,7 @@ def _numbers_of_records() -> NDArray[np.float64]:
     named = {num2words(value): value for value in [*range(21), *range(30, 100, 10)]}
     named |= {"hundred": 100, "thousand": 1000, "million": 10**6, "billion": 10**9}
     named |= {"millions": 10**6, "billions": 10**9}
-    return np.array([int(w) if w.isdecimal() else named.get(w, -1) for w in english.words()], "f8")
+    return np.array([named.get(word, -1) for word in english.words()], "f8")
 
 
 @cache
@@ -46,6 +47,17 @@ def _names_among_records() -> NDArray[np.bool_]:
     }
     inner = Counter(word for text in texts for word in re.findall(r"(?<=[a-z,] )\w{2,}", text))
     return np.array([inner[word.capitalize()] > 2 * inner[word] for word in english.words()])
+
+
+def _likeliest(shares: sparse.csr_array, count: int) -> NDArray[np.uint16]:
+    """The columns of each row's largest values, then zeros."""
+    rows = np.repeat(np.arange(shares.shape[0]), np.diff(shares.indptr))
+    order = np.lexsort((-shares.data, rows))
+    ranks = np.arange(len(rows)) - shares.indptr[rows]
+    kept = (ranks < count) & (shares.data[order] > 0)
+    found = np.zeros((shares.shape[0], count), np.uint16)
+    found[rows[kept], ranks[kept]] = shares.indices[order][kept]
+    return found
 
 
 def _learn_language(
@@ -70,11 +82,10 @@ def _learn_language(
     shares.data *= ~((is_negated | is_affirmative)[rows] & negation.of_records()[shares.indices])
     shares = scale_rows(shares.power(SHARPNESS), 1.0)
 
-    # The noise keeps apart two words of which nothing else is known.
-    noise = english.unit(np.random.default_rng(0).standard_normal(taught.shape, np.float32))
     known = english.unit(shares @ english.vectors()) * total[:, None]
-    vectors = english.unit(known + TEACHER_COUNT * taught + SPELLING_NOISE * 5 * noise)
-    records = np.asarray(shares.argmax(1)).ravel()
+    vectors = english.unit(known + TEACHER_COUNT * taught)
+    likeliest = _likeliest(shares, 1 + OTHER_TRANSLATIONS)
+    records, others = likeliest[:, 0].astype(np.intp), likeliest[:, 1:]
     for place, record in units.misread(words, records):
         records[place], vectors[place] = record, english.vectors()[record]
     share = shares.max(1).toarray().ravel()
@@ -95,7 +106,9 @@ def _learn_language(
         | Flag.LOOSE.value * ((nearness < LOOSE_COSINE) | (total < 0.4 * PRIOR_COUNT))
         | Flag.NO_STEM.value * ((values >= 0) | is_common & (importance[records] < 0.6))
     )
-    return Meanings(vectors.astype("f2"), records, weights, flags.astype("u1"), values, total)
+    return Meanings(
+        vectors.astype("f2"), records, others, weights, flags.astype("u1"), values, total
+    )
 
 
 def learn_meanings(words: list[Word], priors: Priors, identifier: Resource) -> Meanings:

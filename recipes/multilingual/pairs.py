@@ -1,21 +1,21 @@
-"""Scored pairs in every language, model-labelled: `default` scores their English versions."""
+"""Pairs in every language, each with its English version."""
 
 import random
 import re
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
 import fastsim
-from recipes.default.pairs import texts
-from recipes.multilingual import english, parallel
+from fastsim._engine.pipeline import Pipeline
+from recipes.matcher import texts
+from recipes.matcher.checks import is_allowed
+from recipes.multilingual import parallel
 from recipes.multilingual.spelling import LANGUAGES
 
 Sentence = tuple[str, str]  # in English, and translated
 NEIGHBOUR_RANKS = (0, 1, 3, 9, 60)
-# Two translations of one sentence differ a little, as a rewording does.
-SAME_ENGLISH = 4.8
+LONGEST_NOT = 5  # in letters; a longer word holds its verb too
 AUXILIARY = r"\b(is|are|was|were|am|can|will|should|would|could|must|did|does)\b"
 
 
@@ -23,8 +23,8 @@ AUXILIARY = r"\b(is|are|was|were|am|can|will|should|would|could|must|did|does)\b
 class Pairs:
     left: list[str]
     right: list[str]
-    labels: NDArray[np.float32]
-    is_within: NDArray[np.bool_]  # one language
+    english_left: list[str]
+    english_right: list[str]
 
 
 def _neighbours(queries: list[Sentence], pool: list[Sentence]) -> list[list[Sentence]]:
@@ -60,21 +60,20 @@ def _change_figure(sentence: Sentence, rng: random.Random) -> Sentence | None:
     return first, second
 
 
-def _affirmed(sentence: Sentence, reader: fastsim.Model) -> Sentence | None:
-    """The sentence without its "not", in both languages, if that is a word of its own in each."""
+def _affirmed(sentence: Sentence, reader: Pipeline) -> Sentence | None:
+    """The sentence without its "not", in both languages, if that is one word or letter in each."""
     plain, found = re.subn(r" not\b|(?<![ao])n't\b", "", sentence[0])
     text = sentence[1]
-    for attempt in range(3 if found == 1 else 0):  # French has two words for it
-        is_not = reader._inspector.units(text)["record"] == english.records()["not"]
-        if not is_not.any():
-            return (plain, text) if attempt else None
-        words = reader._inspector.trace(text, ".")[: len(is_not)]
-        start, end = words[is_not][0][["start", "end"]].tolist()
-        if np.sum(words["start"] == start) > 1:
-            break
-        text = text[:start] + text[end:].lstrip(" '’")
-        if not text.strip():
-            break
+    if found != 1:
+        return None
+    words = [*re.finditer(r"\S+", text), *re.finditer("[不没]", text)]
+    shorter = [text[: word.start()] + text[word.end() :].lstrip() for word in words]
+    probes = [text, *shorter]
+    column = reader.columns.index("translated_left_is_negated")
+    is_negated = reader.features(probes, probes, workers=1)[:, column]
+    for word, rest, stays in zip(words, shorter, is_negated[1:], strict=False):
+        if is_negated[0] == 1 and stays == 0 and len(word[0]) <= LONGEST_NOT:
+            return plain, rest
     return None
 
 
@@ -86,57 +85,50 @@ def _in_english(text: str) -> Sentence:
     return text, text
 
 
-def make_pairs(part: parallel.Part, most: int, reader: fastsim.Model, seed: int = 0) -> Pairs:
-    """Pairs around `most` sentences of each language. The glossary never saw the left ones.
-
-    `reader` finds their words; its scores are not used.
-    """
-    rng = random.Random(seed)
-    rows: list[tuple[Sentence, Sentence, bool]] = []
+def make_pairs(part: parallel.Part, most: int, seed: int = 0) -> Pairs:
+    """Pairs around `most` sentences of each language. The glossary never saw the left ones."""
+    rng, reader = random.Random(seed), Pipeline(["translated"])
+    rows: list[tuple[Sentence, Sentence]] = []
     elsewhere: dict[str, Sentence] = {}
     for language in LANGUAGES[1:]:
         own = parallel.translations(language, part)
         queries = rng.sample(own, min(most, len(own)))
         pool = own + parallel.translations(language, "glossary")
         for query, near in zip(queries, _neighbours(queries, pool), strict=True):
-            rows += [(query, other, True) for other in (*near[:2], rng.choice(near[2:]))]
-            rows += [(query, _in_english(other[0]), False) for other in (query, *near[::2])]
-            rows.append((query, _in_english(_edit_english(query[0], near[2][0], rng)), False))
+            rows += [(query, other) for other in (*near[:2], rng.choice(near[2:]))]
+            rows += [(query, _in_english(other[0])) for other in (query, *near[::2])]
+            rows.append((query, _in_english(_edit_english(query[0], near[2][0], rng))))
             # Most of the sentences are short, so join two to get longer pairs that share a part.
-            rows.append((_joined(query, near[3]), _joined(query, rng.choice(near)), True))
+            rows.append((_joined(query, near[3]), _joined(query, rng.choice(near))))
             if rng.random() < 0.3:
-                rows.append((query, rng.choice(pool), True))
+                rows.append((query, rng.choice(pool)))
             if changed := _change_figure(query, rng):
-                rows += [(query, changed, True), (query, _in_english(changed[0]), False)]
+                rows += [(query, changed), (query, _in_english(changed[0]))]
             if affirmed := _affirmed(query, reader):
-                rows += [(query, affirmed, True), (affirmed, _in_english(query[0]), False)]
+                rows += [(query, affirmed), (affirmed, _in_english(query[0]))]
             third = (elsewhere.get(other[0]) for other in (query, near[1]))
-            rows += [(query, other, False) for other in third if other and rng.random() < 0.5]
+            rows += [(query, other) for other in third if other and rng.random() < 0.5]
         elsewhere |= {sentence[0]: sentence for sentence in pool}
-    rows = [row for row in rows if row[0][1] != row[1][1]]
-    labels = fastsim.score([row[0][0] for row in rows], [row[1][0] for row in rows], workers=1)
-    return Pairs(
-        [row[0][1] for row in rows],
-        [row[1][1] for row in rows],
-        np.minimum(labels, SAME_ENGLISH),
-        np.array([row[2] for row in rows]),
-    )
+    return _as_pairs([(left, right) for left, right in rows if left[1] != right[1]])
+
+
+def _as_pairs(rows: list[tuple[Sentence, Sentence]]) -> Pairs:
+    return Pairs(*([row[side][text] for row in rows] for text in (1, 0) for side in (0, 1)))
 
 
 def english_pairs(most: int, seed: int = 0) -> Pairs:
     """Captions, encyclopedia text and questions, of which the parallel text has little."""
     rng = random.Random(seed)
     pairs = [
-        (texts.detokenised(left), texts.detokenised(right))
+        (left, right)
         for name in ("english/snli-train.tsv.gz", "english/paws-train.tsv")
         for _, left, right in texts.rows(name)
     ]
     pairs = rng.sample(pairs, most // 2)
-    questions = [row[0] for row in texts.rows("text/questions.txt.gz")]
+    questions = texts.source_texts("questions")
     for source in (questions, [text for pair in pairs for text in pair]):
         pool = [_in_english(text) for text in rng.sample(sorted(set(source)), most // 4)]
         queries = pool[: len(pool) // 3]
         for (text, _), near in zip(queries, _neighbours(queries, pool), strict=True):
             pairs += [(text, other) for other, _ in near[:3]]
-    left, right = map(list, zip(*(p for p in pairs if all(map(texts.is_allowed, p))), strict=True))
-    return Pairs(left, right, fastsim.score(left, right, workers=1), np.ones(len(left), bool))
+    return _as_pairs([(_in_english(a), _in_english(b)) for a, b in pairs if is_allowed(a, b)])

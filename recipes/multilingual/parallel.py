@@ -4,7 +4,8 @@ import zlib
 from functools import cache
 from typing import Literal
 
-from recipes.default.pairs.texts import is_allowed
+from recipes.matcher.checks import is_allowed
+from recipes.multilingual.stages import stage
 from recipes.paths import data_dir, data_lines
 from recipes.sts_data import sentence_key
 
@@ -21,6 +22,10 @@ def _part(english: str) -> Part:
 
 @cache
 def _parts(language: str, corpus: str) -> dict[Part, list[tuple[str, str]]]:
+    return stage(f"parallel-{corpus}-{language}", lambda: _read_parts(language, corpus))
+
+
+def _read_parts(language: str, corpus: str) -> dict[Part, list[tuple[str, str]]]:
     parts: dict[Part, list[tuple[str, str]]] = {"glossary": [], "head": [], "check": []}
     name = f"parallel/{corpus}/{language}.tsv.gz"
     if corpus == "python-docs" and not (data_dir() / name).exists():
@@ -30,7 +35,7 @@ def _parts(language: str, corpus: str) -> dict[Part, list[tuple[str, str]]]:
         lines = lines[:: len(lines) // TECHNICAL_PAIRS]
     for line in lines:
         english, other = line.split("\t")
-        if len(english) <= LONGEST_SENTENCE and is_allowed(english) and is_allowed(other):
+        if len(english) <= LONGEST_SENTENCE and is_allowed(english, other):
             parts[_part(english)].append((english, other))
     return parts
 

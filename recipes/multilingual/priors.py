@@ -44,7 +44,7 @@ def _dictionary_meanings(
     starts = np.cumsum([0, *map(len, found)])
     records = np.fromiter((record for meanings in found for record in meanings), np.int32)
     weights = np.fromiter((w for meanings in found for w in meanings.values()), np.float32)
-    return sparse.csr_array((weights, records, starts), (len(words), english.RECORDS))
+    return sparse.csr_array((weights, records, starts), (len(words), len(english.words())))
 
 
 def _nearest_english(
@@ -78,7 +78,7 @@ def build_priors(words: list[Word], dictionaries: dict[str, Dictionary]) -> Prio
     gram = inputs.T @ inputs
     ridge = RIDGE * np.trace(gram) / len(gram) * np.eye(len(gram), dtype=np.float32)
     mapped = english.unit(raw @ np.linalg.solve(gram + ridge, inputs.T @ english.unit(targets)))
-    vectors = np.zeros((len(words), english.DIMENSIONS), np.float16)
+    vectors = np.zeros((len(words), english.vectors().shape[1]), np.float16)
     vectors[read] = mapped[: len(read)]
 
     # The teacher chooses among a dictionary's senses, and doubts a lemma that only looks right.

@@ -39,12 +39,12 @@ def _fitted(
 
 def refine(words: list[Word], meanings: Meanings, identifier: Resource) -> Meanings:
     vectors = meanings.vectors.copy()
-    weights = english.topic_weights()[meanings.records] * meanings.weights
+    weights = english.weights()[meanings.records] * meanings.weights
     languages = np.array([word.language for word in words])
     for language in dict.fromkeys(languages):
         rows = np.flatnonzero(languages == language)
         own, translated = alignment.read_parallel([words[k] for k in rows], identifier)
-        targets = english.unit(_bags(translated, english.topic_weights()) @ english.vectors())
+        targets = english.unit(_bags(translated, english.weights()) @ english.vectors())
         seen = np.unique(own.items)
         bags = _bags(own, weights[rows])[:, seen]
         vectors[rows[seen]] = _fitted(vectors[rows[seen]].astype(np.float32), bags, targets)

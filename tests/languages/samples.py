@@ -40,10 +40,10 @@ def scrambled(count, seed):
 
 
 def with_noise(*names):
-    """The multilingual model, with random bytes in these arrays."""
-    model = fastsim.load("multilingual")
+    """The default model, with random bytes in these arrays."""
+    model = fastsim.load("default")
     pipeline, resources = model._pipeline, dict(model._pipeline.resources)
-    for kind in ("languages", "multilingual"):
+    for kind in ("languages", "glossary"):
         arrays = dict(resources[kind].arrays)
         for name in arrays.keys() & names:
             noise = np.random.default_rng(0).bytes(arrays[name].nbytes)

@@ -33,7 +33,7 @@ def strings(name, values):
 def dump(model, path):
     pipeline = model._pipeline
     left, right = random_pairs(random.Random(0), PAIRS)
-    if pipeline.is_multilingual:
+    if pipeline.has_matcher:
         left[::2], right[::3] = scrambled(len(left[::2]), 1), scrambled(len(right[::3]), 2)
     arrays = {
         **model._container().arrays,

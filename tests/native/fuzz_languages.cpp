@@ -1,9 +1,9 @@
-// Two texts in any mixture of scripts, with a tab between them, through the multilingual model and
+// Two texts in any mixture of scripts, with a tab between them, through the default model and
 // the check of the language. Half of the inputs meet a glossary whose entries are random bytes.
 #include <algorithm>
 #include <cmath>
 
-#include "aligner/languages/identifier.hpp"
+#include "api/unread_languages.hpp"
 #include "dump.hpp"
 #include "text/utf8.hpp"
 
@@ -31,17 +31,17 @@ std::string valid_text(std::string_view bytes) {
 
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
     using namespace fastsim;
-    static const Dump dumps[] = {read_dump("dumps/multilingual.dump"),
+    static const Dump dumps[] = {read_dump("dumps/default.dump"),
                                  read_dump("dumps/multilingual-noise.dump")};
-    static const DumpedModel models[] = {DumpedModel(dumps[0]), DumpedModel(dumps[1])};
-    static const aligner::Identifier identifier(models[0].arrays.under("resources/languages/"));
+    static DumpedModel models[] = {DumpedModel(dumps[0]), DumpedModel(dumps[1])};
 
     const std::string both = valid_text({reinterpret_cast<const char*>(data), size});
     const size_t tab = std::min(both.find('\t'), both.size());
     std::string left = both.substr(0, tab), right = tab < both.size() ? both.substr(tab) : "Ja.";
     while (size % 32 == 31 && left.size() < 3000) left += left + right;
     const std::vector<std::string_view> texts{left, right}, swapped{right, left};
-    identifier.is_much_foreign(texts);
+    is_much_not_english(models[0].plan.resource<languages::Identifier>(), texts);
+    is_much_not_in_glossary(models[size / 32 % 2].plan, texts);
 
     std::vector<float> first;
     on_each_path([&](const char*) {

@@ -11,18 +11,11 @@ namespace {
 
 struct Judges {
     const Dump english_dump = read_dump("dumps/default.dump"),
-               multilingual_dump = read_dump("dumps/multilingual.dump"),
                matcher_dump = read_dump("dumps/matcher.dump"),
                lexicon_dump = read_dump("dumps/guards.arrays");
-    DumpedModel english{english_dump}, multilingual{multilingual_dump}, matcher{matcher_dump};
+    DumpedModel english{english_dump}, matcher{matcher_dump};
     const Arrays lexicon = arrays_of(lexicon_dump);
-    const aligner::Identifier identifier{multilingual.arrays.under("resources/languages/")};
-    const Sameness each[2] = {
-        {matcher.plan, {&english.engine, 0.7f, nullptr, false}, lexicon, identifier},
-        {matcher.plan,
-         {&multilingual.engine, 0.7f, &multilingual.plan, false},
-         lexicon,
-         identifier}};
+    const Sameness sameness{matcher.plan, {&english.engine, 0.7f, false}, lexicon};
 };
 
 }  // namespace
@@ -31,7 +24,7 @@ struct Judges {
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
     using namespace fastsim;
     static const Judges judges;
-    const Sameness& sameness = judges.each[size % 4 == 3];
+    const Sameness& sameness = judges.sameness;
 
     const std::string both(reinterpret_cast<const char*>(data), size);
     const size_t tab = both.find('\t');

@@ -1,4 +1,4 @@
-// Unpacks the vector of a glossary entry. Twin: _pack in recipes/multilingual/export.py.
+// Unpacks the vector of a glossary entry.
 
 // Writes the record's vector, moved by -3, -1, 1 or 3 steps in each dimension, at the records'
 // length. Integers throughout, so every width gives the same bits.

@@ -1,14 +1,14 @@
 // Turns a text in any of the glossary's languages into the units that the English judge knows.
 #pragma once
 
-#include "aligner/languages/value_reader.hpp"
+#include "aligner/languages/glossary.hpp"
 #include "aligner/weights.hpp"
 #include "engine/plan.hpp"
 
 namespace fastsim::aligner {
 
 // It is a layer only so that the plan builds it once, and keeps it.
-class MultilingualSegmenter final : public UnitSource, EnglishWords {
+class MultilingualSegmenter final : public UnitSource, languages::EnglishWords {
   public:
     struct Data {};
 
@@ -24,25 +24,16 @@ class MultilingualSegmenter final : public UnitSource, EnglishWords {
     void segment(const Text& text, Units& out) const override;
 
   private:
-    bool has(uint64_t hash) const override;
+    class Reader;
 
-    void add_pieces(const Text& text, Span<Piece> pieces, Language language, Units& out) const;
-    size_t read_value(const ValueReader& reader, const Text& text, Span<Piece> pieces, size_t first,
-                      values::Value& value) const;
-    void add_negation(const Text& text, const Piece& piece, bool is_alone, Language language,
-                      Units& out) const;
-    bool add_particle(const Text& text, const Piece& piece, Language language, Units& out) const;
-    void add_entry(const Text& text, const Piece& piece, Language language, Units& out) const;
-    size_t add_verbatim(const Text& text, Span<Piece> pieces, size_t first, Units& out) const;
-    bool is_negated_already(const Text& text, const Piece& piece, Language language,
-                            const Units& units) const;
+    bool has(uint64_t hash) const override;
+    std::string_view word(const languages::Entry& entry) const override;
+    uint8_t traits(const languages::Entry& entry) const override;
 
     const Weights& weights_;
-    const Identifier& identifier_;
+    const languages::Identifier& identifier_;
     const Glossary& glossary_;
-    // Of each English record.
-    enum Trait : uint8_t { kStartsValue = 1, kNegation = 2, kEndsClause = 4 };
-    std::vector<uint8_t> traits_;
+    std::vector<uint8_t> traits_;  // of each English record
     uint32_t not_record_;
 };
 

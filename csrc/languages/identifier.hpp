@@ -1,11 +1,10 @@
 // Tells a text's language by naive Bayes, over common words and over letters outside ASCII.
 #pragma once
 
-#include "aligner/languages/key_table.hpp"
-#include "base/parallel.hpp"
+#include "languages/key_table.hpp"
 #include "text/text.hpp"
 
-namespace fastsim::aligner {
+namespace fastsim::languages {
 
 // A place in the resource's list of languages: LANGUAGES in recipes/multilingual/spelling.py.
 using Language = uint8_t;
@@ -34,9 +33,9 @@ class Identifier {
     Language identify(const Text& text) const;
     bool has_habit(Language language, Habit habit) const { return habits_[language] & habit; }
 
-    // Whether at least a quarter of the texts are plainly not English. It reads the starts of a
-    // few, spread evenly, and of up to 64 if one of those is foreign.
-    bool is_much_foreign(Texts texts) const;
+    bool is_plainly_foreign(const Text& text) const;
+    // A word's votes for English, less its most for another language. 0 if it is rare in all.
+    int lead_of_english(uint64_t hash) const;
 
   private:
     struct Tally {
@@ -46,11 +45,10 @@ class Identifier {
     };
 
     Tally tally(const Text& text, bool once_a_word = false) const;
-    bool is_plainly_foreign(const Text& text) const;
 
     MatrixView<uint8_t> votes_;  // 4 bits a language: the logarithm of the key's frequency there
     KeyTable keys_;
     Span<uint8_t> habits_;
 };
 
-}  // namespace fastsim::aligner
+}  // namespace fastsim::languages

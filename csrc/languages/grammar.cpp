@@ -1,10 +1,10 @@
-#include "aligner/languages/grammar.hpp"
+#include "languages/grammar.hpp"
 
 #include <string>
 
 #include "text/vocabulary.hpp"
 
-namespace fastsim::aligner {
+namespace fastsim::languages {
 namespace {
 
 // Vietnamese, Indonesian, Turkish, Hungarian, Ukrainian and Bulgarian.
@@ -87,4 +87,4 @@ std::string_view meaning_of_particle(std::string_view word, std::string_view bef
     return {};
 }
 
-}  // namespace fastsim::aligner
+}  // namespace fastsim::languages

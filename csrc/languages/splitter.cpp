@@ -1,9 +1,9 @@
-#include "aligner/languages/splitter.hpp"
+#include "languages/splitter.hpp"
 
-#include "aligner/languages/grammar.hpp"
+#include "languages/grammar.hpp"
 #include "text/utf8.hpp"
 
-namespace fastsim::aligner {
+namespace fastsim::languages {
 namespace {
 
 // In letters.
@@ -280,4 +280,4 @@ bool Splitter::add_stems(const Folded& word) {
     return true;
 }
 
-}  // namespace fastsim::aligner
+}  // namespace fastsim::languages

@@ -1,14 +1,14 @@
-#include "aligner/languages/identifier.hpp"
+#include "languages/identifier.hpp"
 
+#include <algorithm>
 #include <bitset>
 
 #include "text/utf8.hpp"
 
-namespace fastsim::aligner {
+namespace fastsim::languages {
 namespace {
 
-constexpr size_t kHalf = kMostLanguages / 2, kMostVoters = 128, kSampledBytes = 160;
-constexpr size_t kMostSamples = 64;
+constexpr size_t kHalf = kMostLanguages / 2, kMostVoters = 128;
 // In votes. A word as common as "the" has 24, and half of that with a capital.
 constexpr int32_t kLeastLead = 7, kLeastEnglish = 14, kPlainLead = 20;
 
@@ -24,12 +24,6 @@ uint64_t letter_key(std::string_view word) {
     size_t end = begin;
     utf8::next(word, end);
     return variant_key(hash_padded(word.substr(begin, end - begin)), Identifier::kLetterVariant);
-}
-
-std::string_view start_of(std::string_view text) {
-    size_t size = std::min(text.size(), kSampledBytes);
-    while (size > 0 && size < text.size() && utf8::is_continuation(text[size])) --size;
-    return text.substr(0, size);
 }
 
 }  // namespace
@@ -85,24 +79,13 @@ bool Identifier::is_plainly_foreign(const Text& text) const {
     return found.english == 0 && static_cast<uint8_t>(text.lower()[0]) >= 0xD0 && found.lead > 0;
 }
 
-bool Identifier::is_much_foreign(Texts texts) const {
-    Text text;
-    size_t read = 0, foreign = 0;
-    const auto sample = [&](size_t most) {
-        const size_t count = std::min(texts.size(), most);
-        read = foreign = 0;
-        for (size_t k = 0; k < count; ++k) {
-            // Every other one is a text on, or alternating rows could all fall on one language.
-            const size_t at = k * texts.size() / count + (k % 2 && texts.size() >= 2 * count);
-            if (text.assign(start_of(texts[at])) != TextStatus::ok) continue;
-            foreign += is_plainly_foreign(text);
-            ++read;
-        }
-    };
-    sample(std::min(4 + texts.size() / 64, kMostSamples));
-    if (foreign == 0) return false;
-    sample(kMostSamples);
-    return 4 * foreign >= read;
+int Identifier::lead_of_english(uint64_t hash) const {
+    const uint32_t row = keys_.find(hash);
+    if (row == KeyTable::kUnknown) return 0;
+    const uint8_t* votes = votes_.row(row);
+    int most = votes[kEnglish] >> 4;
+    for (size_t k = 1; k < kHalf; ++k) most = std::max({most, votes[k] & 15, votes[k] >> 4});
+    return (votes[kEnglish] & 15) - most;
 }
 
-}  // namespace fastsim::aligner
+}  // namespace fastsim::languages

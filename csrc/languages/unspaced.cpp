@@ -1,8 +1,8 @@
 // The parts of Splitter that find words in a run of letters: the Viterbi path of a unigram model.
-#include "aligner/languages/grammar.hpp"
-#include "aligner/languages/splitter.hpp"
+#include "languages/grammar.hpp"
+#include "languages/splitter.hpp"
 
-namespace fastsim::aligner {
+namespace fastsim::languages {
 namespace {
 
 // In letters. Thai writes its vowels and tones as letters, so its words are longer.
@@ -65,4 +65,4 @@ uint32_t Splitter::add_cheapest_words(const Folded& run, bool is_whole) {
     return run.origins[at];
 }
 
-}  // namespace fastsim::aligner
+}  // namespace fastsim::languages

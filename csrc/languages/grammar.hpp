@@ -3,9 +3,9 @@
 
 #include <string_view>
 
-#include "aligner/languages/identifier.hpp"
+#include "languages/identifier.hpp"
 
-namespace fastsim::aligner {
+namespace fastsim::languages {
 
 // Common words that hold a "not", though their translations often don't show it.
 bool is_negative_word(uint64_t hash);
@@ -31,4 +31,4 @@ size_t read_han_digits(std::string_view text, double& value);
 // shortly `before` it; or nothing.
 std::string_view meaning_of_particle(std::string_view word, std::string_view before);
 
-}  // namespace fastsim::aligner
+}  // namespace fastsim::languages

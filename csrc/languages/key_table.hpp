@@ -5,7 +5,7 @@
 #include "base/compiler.hpp"
 #include "text/hash.hpp"
 
-namespace fastsim::aligner {
+namespace fastsim::languages {
 
 // Unlike a Vocabulary it lies ready in the file, and holds no spellings: half a million words load
 // in no time. A look-up reads one cache line: the number of its first key, then 31 bits of each
@@ -43,4 +43,4 @@ class KeyTable {
 // The key of a second entry for one spelling: its meaning in one language, or its use as a letter.
 inline uint64_t variant_key(uint64_t hash, uint8_t variant) { return hash_mix(hash, variant); }
 
-}  // namespace fastsim::aligner
+}  // namespace fastsim::languages

@@ -1,10 +1,11 @@
-// What the recipe of the multilingual model needs of the core.
+// What the recipe of the glossary needs of the core.
 #pragma once
 
-#include "aligner/languages/splitter.hpp"
+#include "base/parallel.hpp"
+#include "languages/splitter.hpp"
 #include "text/vocabulary.hpp"
 
-namespace fastsim::aligner {
+namespace fastsim::languages {
 
 // The key of each word. A variant of 0 is the plain spelling.
 inline void glossary_keys(Texts words, const uint8_t* variants, uint64_t* out) {
@@ -19,9 +20,11 @@ inline std::vector<uint32_t> glossary_pieces(const Arrays& arrays, const Identif
     struct Listed final : EnglishWords {
         explicit Listed(Span<uint8_t> list) : words(list) {}
         bool has(uint64_t hash) const override { return words.find(hash) >= 0; }
+        std::string_view word(const Entry&) const override { return {}; }
+        uint8_t traits(const Entry&) const override { return 0; }
         Vocabulary words;
     } listed({english, size});
-    const Glossary glossary(arrays);
+    const Glossary glossary(arrays, 2 * arrays.matrix<uint16_t>("entries").columns);
     std::vector<uint32_t> found;
     std::vector<Piece> pieces;
     Text text;
@@ -38,4 +41,4 @@ inline std::vector<uint32_t> glossary_pieces(const Arrays& arrays, const Identif
     return found;
 }
 
-}  // namespace fastsim::aligner
+}  // namespace fastsim::languages

@@ -1,12 +1,12 @@
-#include "aligner/languages/value_reader.hpp"
+#include "languages/value_reader.hpp"
 
 #include <cmath>
 
-#include "aligner/languages/grammar.hpp"
 #include "base/ascii.hpp"
+#include "languages/grammar.hpp"
 #include "values/cursor.hpp"
 
-namespace fastsim::aligner {
+namespace fastsim::languages {
 namespace {
 
 constexpr size_t kMostGlossed = 8, kMostAddends = 8, kLongestGlossed = 48, kLongestSymbol = 2;
@@ -45,16 +45,29 @@ bool has_decimal_comma(std::string_view figure) {
     return places != 3 || figure.find('.') < comma || figure[0] == '0';
 }
 
+ValueReader::Scratch& ValueReader::scratch_of_thread() {
+    static thread_local Scratch scratch;
+    return scratch;
+}
+
+ValueReader::ValueReader(const Glossary& glossary, const EnglishWords& english, const Text& text,
+                         Span<Piece> pieces, bool decimal_comma)
+    : glossary_(glossary),
+      english_(english),
+      text_(text),
+      pieces_(pieces),
+      decimal_comma_(decimal_comma),
+      scratch_(scratch_of_thread()) {}
+
 std::string_view ValueReader::spelling(size_t piece) const {
-    if (piece >= pieces_.size()) return {};
-    return text_.lower().substr(pieces_[piece].begin, pieces_[piece].end - pieces_[piece].begin);
+    return piece < pieces_.size() ? pieces_[piece].spelling(text_) : std::string_view();
 }
 
 // The piece's translation, if it has a close one.
 std::string_view ValueReader::english(size_t piece) const {
     const Entry* entry = piece < pieces_.size() ? pieces_[piece].entry : nullptr;
-    if (!entry || entry->flags & Entry::kLoose || entry->record >= records_.size()) return {};
-    return records_.words.word(entry->record);
+    if (!entry || entry->flags & Entry::kLoose) return {};
+    return english_.word(*entry);
 }
 
 bool ValueReader::is_figure(size_t piece) const {
@@ -84,15 +97,40 @@ bool ValueReader::read_gloss(size_t first, values::Value& out) const {
 
 size_t ValueReader::read_as_written(size_t first, values::Value& out) const {
     const Piece& piece = pieces_[first];
-    const Token& token = text_.tokens()[piece.token];
-    const bool is_token = piece.begin == token.begin && piece.end == token.end();
-    if (!is_token || !values::read_value(text_, piece.token, out, options(first))) return first;
+    if (!piece.is_whole_token(text_) ||
+        !values::read_value(text_, piece.token, out, options(first)))
+        return first;
     size_t next = first + 1;
     while (next < pieces_.size() && pieces_[next].begin < out.end) ++next;
     return next;
 }
 
 size_t ValueReader::read(size_t first, values::Value& out) const {
+    const Piece& piece = pieces_[first];
+    const char* lower = text_.lower().data();
+    if (const size_t next = read_signed(first, out); next != first) return next;
+    if (!piece.entry) {
+        const bool figure_follows =
+            first + 1 < pieces_.size() && is_digit(lower[pieces_[first + 1].begin]);
+        const bool is_sign = figure_follows && !text_.tokens()[piece.token].is_word();
+        if (is_sign) return read_as_written(first, out);
+        const bool is_code = !piece.is_whole_token(text_) &&
+                             std::any_of(lower + piece.begin, lower + piece.end, is_digit);
+        return is_digit(lower[piece.begin]) || is_code ? read_longest(first, out) : first;
+    }
+    // A word may be the start of "main.py" or "C#".
+    const char after = lower[piece.end];
+    if (after != ' ' && after != ',' && is_ascii_letter(lower[piece.begin])) {
+        const size_t next = read_as_written(first, out);
+        if (next > first + 1 && out.kind == values::Kind::code) return next;
+    }
+    const Entry& entry = *piece.entry;
+    const bool starts_value =
+        entry.flags & Entry::kNumeral || english_.traits(entry) & EnglishWords::kStartsValue;
+    return starts_value ? read_longest(first, out) : first;
+}
+
+size_t ValueReader::read_longest(size_t first, values::Value& out) const {
     const Piece& piece = pieces_[first];
     const auto placed = [&](size_t next) {
         if (next != first) out.begin = piece.begin, out.end = pieces_[next - 1].end;
@@ -107,9 +145,7 @@ size_t ValueReader::read(size_t first, values::Value& out) const {
 
     values::Value written;
     const size_t written_next = piece.entry ? first : read_as_written(first, written);
-    const bool is_token = piece.begin == text_.tokens()[piece.token].begin &&
-                          piece.end == text_.tokens()[piece.token].end();
-    bool has_word = piece.entry || !is_token;
+    bool has_word = piece.entry || !piece.is_whole_token(text_);
     for (size_t k = first + 1; k < std::min(pieces_.size(), written_next + 3); ++k)
         has_word |= pieces_[k].entry != nullptr;
     size_t next = first;
@@ -278,4 +314,4 @@ size_t ValueReader::read_east_asian_date(size_t first, values::Value& out) const
     return read_gloss(first, out) ? next : first;
 }
 
-}  // namespace fastsim::aligner
+}  // namespace fastsim::languages

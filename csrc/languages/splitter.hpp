@@ -3,9 +3,9 @@
 
 #include <vector>
 
-#include "aligner/languages/glossary.hpp"
+#include "languages/glossary.hpp"
 
-namespace fastsim::aligner {
+namespace fastsim::languages {
 
 struct Piece {
     const Entry* entry;  // null for what the glossary lacks
@@ -13,15 +13,13 @@ struct Piece {
     uint32_t begin, end;     // bytes of the normalised text
     uint32_t token;          // in which it begins
     bool is_denied = false;  // by an ending that its entry knows nothing of
-};
 
-// Which words are left to English.
-class EnglishWords {
-  public:
-    virtual bool has(uint64_t hash) const = 0;
-
-  protected:
-    ~EnglishWords() = default;
+    std::string_view spelling(const Text& text) const {
+        return text.lower().substr(begin, end - begin);
+    }
+    bool is_whole_token(const Text& text) const {
+        return begin == text.tokens()[token].begin && end == text.tokens()[token].end();
+    }
 };
 
 // Lives for one text. splitter.cpp has the scripts with spaces, and unspaced.cpp the others.
@@ -95,4 +93,4 @@ class Splitter {
     size_t token_ = 0;
 };
 
-}  // namespace fastsim::aligner
+}  // namespace fastsim::languages

@@ -4,10 +4,10 @@
 
 #include <string>
 
-#include "aligner/languages/splitter.hpp"
-#include "aligner/records.hpp"
+#include "languages/splitter.hpp"
+#include "values/values.hpp"
 
-namespace fastsim::aligner {
+namespace fastsim::languages {
 
 // Whether a figure has a comma that can't be one between thousands, as in "1.234,5" or "3,5".
 bool has_decimal_comma(std::string_view figure);
@@ -15,28 +15,27 @@ bool has_decimal_comma(std::string_view figure);
 // Lives for one text.
 class ValueReader {
   public:
+    ValueReader(const Glossary& glossary, const EnglishWords& english, const Text& text,
+                Span<Piece> pieces, bool decimal_comma);
+
+    // Returns the piece after the value that starts at `first`, or `first` if none does.
+    size_t read(size_t first, values::Value& out) const;
+
+  private:
     struct Scratch {
         std::string gloss;
         Text text;
     };
 
-    ValueReader(const Glossary& glossary, const Records& records, const Text& text,
-                Span<Piece> pieces, bool decimal_comma, Scratch& scratch)
-        : glossary_(glossary),
-          records_(records),
-          text_(text),
-          pieces_(pieces),
-          decimal_comma_(decimal_comma),
-          scratch_(scratch) {}
+    static Scratch& scratch_of_thread();
 
-    // Returns the piece after the value that starts at `first`, or `first` if none does.
-    size_t read(size_t first, values::Value& out) const;
+    // As read(), for a piece that may start one.
+    size_t read_longest(size_t first, values::Value& out) const;
     // The same for a code or a figure that starts with a whole token, with no word translated.
     size_t read_as_written(size_t first, values::Value& out) const;
     // The same for a number after its sign or currency, in a script without spaces: "余额为-500元".
     size_t read_signed(size_t first, values::Value& out) const;
 
-  private:
     std::string_view spelling(size_t piece) const;
     std::string_view english(size_t piece) const;
     bool is_figure(size_t piece) const;
@@ -50,11 +49,11 @@ class ValueReader {
     size_t read_east_asian_date(size_t first, values::Value& out) const;
 
     const Glossary& glossary_;
-    const Records& records_;
+    const EnglishWords& english_;
     const Text& text_;
     const Span<Piece> pieces_;
     const bool decimal_comma_;
     Scratch& scratch_;
 };
 
-}  // namespace fastsim::aligner
+}  // namespace fastsim::languages
