@@ -62,11 +62,9 @@ void DocumentPair::pool_side(Side& own, const Outline& other, const float* score
     }
     if (says_any) {
         remainder_.assign(own.outline->words, own.outline->terms, own.unsaid, scratch);
-        own.topic_score = remainder_.score(other.topic, other.words.vector_length, scratch);
+        own.topic_score = remainder_.score(other.topic, scratch);
     } else {
-        if (!whole_topics_)
-            whole_topics_ =
-                own.outline->topic.score(other.topic, other.words.vector_length, scratch);
+        if (!whole_topics_) whole_topics_ = own.outline->topic.score(other.topic, scratch);
         own.topic_score = *whole_topics_;
     }
     double sum = 0, shares = 0;

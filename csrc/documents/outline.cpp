@@ -16,7 +16,7 @@ float document_share(const Text& text, size_t units) {
 void Outline::assign(const Text& whole, Topic::Scratch& scratch) {
     text = &whole;
     passages.assign(whole, words);
-    terms.assign(words, passages);
+    terms.assign(words, {passages.begin(), passages.size()});
     topic.assign(words, terms, {}, scratch);
     by_hash_.clear();
     for (uint32_t i = 0; i < passages.size(); ++i)

@@ -123,8 +123,8 @@ class PartnerSearch {
         Partner best{};
         float top = -2;
         const auto offer = [&](uint32_t candidate) {
-            const float cosine =
-                simd::cosine(vector, other_.passages.vector(candidate), own_.words.dimensions);
+            const float cosine = simd::cosine(vector, other_.passages.vector(candidate),
+                                              own_.words.style->dimensions);
             const float preference = cosine + (candidate == expected_ ? kOrderBonus : 0);
             if (preference <= top) return;
             top = preference;
@@ -175,8 +175,8 @@ class PartnerSearch {
             if (cut.first >= cut.last || cut == partner.stretch) return;
             alignas(64) int8_t values[simd::kMostShortDim];
             const float scale = sum_stretch(other_.words, cut, values).scale;
-            const float cosine =
-                simd::cosine(own_.passages.vector(passage), {values, scale}, own_.words.dimensions);
+            const float cosine = simd::cosine(own_.passages.vector(passage), {values, scale},
+                                              own_.words.style->dimensions);
             if (cosine <= least) return;
             least = cosine;
             partner = {cut, other_.terms.at_unit(cut.first).passage, cosine, false};

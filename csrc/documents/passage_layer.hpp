@@ -11,15 +11,17 @@ class PassageLayer {
     using Data = Passages;
     using Scratch = Words;
 
-    explicit PassageLayer(Plan& plan) : reading_(plan.layer<aligner::ReadingLayer>()) {}
+    explicit PassageLayer(Plan& plan)
+        : reading_(plan.layer<aligner::ReadingLayer>()), words_(reading_->weights) {}
 
     void analyse(const Document& text, Words& words, Passages& passages) const {
-        list_words(reading_->weights, text[reading_], words);
+        words_.list(text[reading_], words);
         passages.assign(text, words);
     }
 
   private:
     Layer<aligner::ReadingLayer> reading_;
+    AlignerWords words_;
 };
 
 }  // namespace fastsim::documents

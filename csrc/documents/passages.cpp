@@ -47,7 +47,7 @@ bool ends_sentence(std::string_view before) {
 // Semicolons beat commas, which beat no mark. Between equals the two words' hashes decide.
 uint64_t cut_strength(const Text& text, const Words& words, size_t unit) {
     const Word &before = words[unit - 1], &after = words[unit];
-    const char mark = text.lower().data()[before.end - words.has_marks];
+    const char mark = text.lower().data()[before.end - words.style->has_marks];
     const uint64_t rank = mark == ';' || mark == ':' ? 2 : mark == ',';
     return rank << 62 | hash_mix(before.identity, after.identity) >> 2;
 }
@@ -73,7 +73,7 @@ std::string_view text_of(const Text& text, const Words& words, Stretch stretch) 
 
 StretchSum sum_stretch(const Words& words, Stretch stretch, int8_t* values) {
     return weighted_sum(&words.vectors[stretch.first], &words[stretch.first].vector_share,
-                        sizeof(Word), stretch.size(), words.dimensions, values);
+                        sizeof(Word), stretch.size(), words.style->dimensions, values);
 }
 
 void Passages::cut_at(uint32_t unit) {
@@ -117,7 +117,7 @@ void Passages::assign(const Text& text, const Words& words) {
     if (passages_.empty()) passages_.push_back({{0, count}, 0, 0});
     passages_.back().last = count;
 
-    dimensions_ = words.dimensions;
+    dimensions_ = words.style->dimensions;
     values_.resize(size() * dimensions_);
     scales_.resize(size());
     for (size_t i = 0; i < size(); ++i) {

@@ -8,7 +8,7 @@ void Terms::make_slots(size_t count) {
         slots_[slot_of(terms_[term].identity)] = term;
 }
 
-void Terms::assign(const Words& words, const Passages& passages) {
+void Terms::assign(const Words& words, Span<Passage> passages) {
     terms_.clear();
     occurrences_.resize(words.size());
     // A long text has few terms for its size, so its table starts small and grows.

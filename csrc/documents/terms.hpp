@@ -22,7 +22,7 @@ class Terms {
         uint32_t previous_unit;  // of the same term, or kNone
     };
 
-    void assign(const Words& words, const Passages& passages);
+    void assign(const Words& words, Span<Passage> passages);
 
     size_t size() const { return terms_.size(); }
     const Term& operator[](size_t term) const { return terms_[term]; }

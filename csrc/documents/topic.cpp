@@ -12,23 +12,6 @@ namespace {
 #define FASTSIM_KERNELS "documents/topic.inc"
 #include "simd/each_target.inc"
 
-// A text states its subject first. Its first word gets this bonus, and its 60th half of it.
-constexpr float kOpeningBonus = 2, kOpening = 60;
-// The closeness of two topics is the cosine of their sums, plus this much of how well each keyword
-// finds a like one. These weights were chosen on the labels of recipes/documents/.
-constexpr float kKeywordWeight = 1.4f;
-// This line gives about what the default model does for shorter texts that are as close.
-constexpr float kUnrelated = 0.55f, kScorePerCloseness = 2.15f;
-// Past the knee the line flattens, so that it ends at kHighestScore with no ties before.
-constexpr float kKneeScore = 3.2f, kHighestScore = 3.7f;
-
-float score_of(float closeness) {
-    constexpr float kKnee = kUnrelated + kKneeScore / kScorePerCloseness;
-    constexpr float kSlope = (kHighestScore - kKneeScore) / (1 + kKeywordWeight - kKnee);
-    if (closeness > kKnee) return kKneeScore + (closeness - kKnee) * kSlope;
-    return std::max(closeness - kUnrelated, 0.0f) * kScorePerCloseness;
-}
-
 // A weight's bits sort as it does, and the earlier term wins a tie.
 uint64_t rank_of(float weight, uint32_t term) {
     uint32_t bits;
@@ -42,14 +25,27 @@ size_t tiled(size_t count) {
 
 }  // namespace
 
+float centred_cosine(simd::TextVector a, simd::TextVector b, const Style& style) {
+    const float cosine = simd::cosine(a, b, style.dimensions);
+    if (!style.common) return cosine;
+    const simd::TextVector common{style.common, style.common_scale};
+    const float x = simd::cosine(a, common, style.dimensions),
+                y = simd::cosine(b, common, style.dimensions);
+    constexpr float kLeastSquare = 0.01f;  // of what is left of a vector
+    return (cosine - x * y) /
+           std::sqrt(std::max(1 - x * x, kLeastSquare) * std::max(1 - y * y, kLeastSquare));
+}
+
 void Topic::assign(const Words& words, const Terms& terms, Span<float> passage_weights,
                    Scratch& scratch) {
+    style_ = words.style;
+    const float opening = style_->opening, bonus = style_->opening_bonus * opening;
     scratch.term_weights.assign(terms.size(), 0);
     for (size_t unit = 0; unit < words.size(); ++unit) {
         const Terms::Occurrence& at = terms.at_unit(unit);
-        float factor = 1 + kOpeningBonus * kOpening / (kOpening + static_cast<float>(unit));
+        float factor = 1 + bonus / (opening + static_cast<float>(unit));
         if (!passage_weights.empty()) factor *= passage_weights[at.passage];
-        scratch.term_weights[at.term] += words[unit].weight * factor;
+        scratch.term_weights[at.term] += words[unit].topic_weight * factor;
     }
     scratch.ranks.clear();
     for (uint32_t term = 0; term < terms.size(); ++term) {
@@ -58,13 +54,12 @@ void Topic::assign(const Words& words, const Terms& terms, Span<float> passage_w
         weight /= std::sqrt(std::sqrt(static_cast<float>(terms[term].count)));
         if (weight > 0) scratch.ranks.push_back(rank_of(weight, term));
     }
-    dimensions_ = words.dimensions;
     add_keywords(words, terms, scratch);
 }
 
 void Topic::add_keywords(const Words& words, const Terms& terms, Scratch& scratch) {
     std::vector<uint64_t>& ranks = scratch.ranks;
-    count_ = std::min(ranks.size(), kMostKeywords);
+    count_ = std::min(ranks.size(), style_->keywords);
     if (count_ == 0) return;
     std::nth_element(ranks.begin(), ranks.begin() + count_ - 1, ranks.end(), std::greater<>());
     // Each library selects in its own order, and the order of a sum decides its last bits.
@@ -77,35 +72,37 @@ void Topic::add_keywords(const Words& words, const Terms& terms, Scratch& scratc
     }
     for (size_t k = 0; k < count_; ++k) shares_[k] /= total;
     std::fill(vectors_ + count_, vectors_ + tiled(count_), vectors_[count_ - 1]);
-    sum_.resize(dimensions_);
+    sum_.resize(style_->dimensions);
     sum_scale_ =
-        weighted_sum(vectors_, shares_, sizeof *shares_, count_, dimensions_, sum_.data()).scale;
+        weighted_sum(vectors_, shares_, sizeof *shares_, count_, style_->dimensions, sum_.data())
+            .scale;
 }
 
 simd::CosineSide Topic::side(float* rows) const {
-    return {vectors_, tiled(count_), rows, kMostKeywords};
+    return {vectors_, tiled(count_), rows, style_->keywords};
 }
 
 // The mean of each keyword's best cosine.
 float Topic::matched_share(const float* rows_of_other, size_t others) const {
     float best[kMostKeywords], sum = 0;
-    FASTSIM_DISPATCH(column_maxima)(rows_of_other, others, best);
+    for (size_t x = 0; x < count_; x += kKeywordBlock)
+        FASTSIM_DISPATCH(column_maxima)(rows_of_other + x, others, style_->keywords, best + x);
     for (size_t x = 0; x < count_; ++x) sum += shares_[x] * best[x];
     return sum;
 }
 
-float Topic::score(const Topic& other, float vector_length, Scratch& scratch) const {
+float Topic::score(const Topic& other, Scratch& scratch) const {
     if (count_ == 0 || other.count_ == 0) return 0;
-    constexpr size_t kMatrix = kMostKeywords * kMostKeywords;
-    scratch.cosines.resize(2 * kMatrix);
-    float *own_rows = scratch.cosines.data(), *other_rows = own_rows + kMatrix;
-    simd::short_cosines(side(own_rows), other.side(other_rows), dimensions_,
-                        1 / (vector_length * vector_length));
+    const size_t cells = style_->keywords * style_->keywords;
+    scratch.cosines.resize(2 * cells);
+    float *own_rows = scratch.cosines.data(), *other_rows = own_rows + cells;
+    simd::short_cosines(side(own_rows), other.side(other_rows), style_->dimensions,
+                        1 / (style_->vector_length * style_->vector_length));
     const float matched =
         (matched_share(other_rows, other.count_) + other.matched_share(own_rows, count_)) / 2;
     const float cosine =
-        simd::cosine({sum_.data(), sum_scale_}, {other.sum_.data(), other.sum_scale_}, dimensions_);
-    return score_of(cosine + kKeywordWeight * matched);
+        centred_cosine({sum_.data(), sum_scale_}, {other.sum_.data(), other.sum_scale_}, *style_);
+    return style_->topic_score(cosine, matched);
 }
 
 }  // namespace fastsim::documents

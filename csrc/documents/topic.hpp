@@ -8,10 +8,13 @@
 
 namespace fastsim::documents {
 
+// The cosine of two vectors, without their parts along the style's common direction.
+float centred_cosine(simd::TextVector a, simd::TextVector b, const Style& style);
+
 // Meant to be reused. It points into the reading.
 class Topic {
   public:
-    static constexpr size_t kMostKeywords = 96;
+    static constexpr size_t kKeywordBlock = 48, kMostKeywords = 2 * kKeywordBlock;
 
     struct Scratch {
         std::vector<float> term_weights, cosines;
@@ -24,14 +27,15 @@ class Topic {
 
     // On the scale of a model's scores, but under 4: one subject doesn't make two texts say the
     // same. It is symmetric.
-    float score(const Topic& other, float vector_length, Scratch& scratch) const;
+    float score(const Topic& other, Scratch& scratch) const;
 
   private:
     void add_keywords(const Words& words, const Terms& terms, Scratch& scratch);
     simd::CosineSide side(float* rows) const;
     float matched_share(const float* rows_of_other, size_t others) const;
 
-    size_t count_ = 0, dimensions_ = 0;
+    const Style* style_ = nullptr;
+    size_t count_ = 0;
     // The keywords, then copies of the last one up to a whole tile.
     const int8_t* vectors_[kMostKeywords];
     float shares_[kMostKeywords];

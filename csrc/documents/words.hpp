@@ -5,18 +5,29 @@
 #include <cstdint>
 #include <vector>
 
-namespace fastsim::matcher {
-struct Reading;
-}
-
 namespace fastsim::documents {
 
 struct Word {
     uint64_t identity;
     uint32_t begin, end;  // in bytes of the text's normal()
-    float weight;
+    float topic_weight;
     float share;         // of the text's weight
     float vector_share;  // its weight in the text's vector, if that is as long as a word's
+};
+
+// What differs from one network to another.
+struct Style {
+    size_t dimensions;
+    float vector_length;  // of a word
+    bool has_marks;       // whether commas and full stops are units
+    size_t keywords;      // of a topic: Topic::kKeywordBlock, or twice that
+    // A text states its subject first. Its first word gets this bonus, which halves by `opening`.
+    float opening_bonus, opening;
+    // The direction that all texts share, which topics leave out; null for none.
+    const int8_t* common;
+    float common_scale;
+    // From the cosine of two topics' sums, and from how well each keyword finds a like one.
+    float (*topic_score)(float cosine, float matched);
 };
 
 // Meant to be reused. It points into the reading.
@@ -26,11 +37,7 @@ struct Words {
 
     std::vector<Word> list;
     const int8_t* const* vectors = nullptr;
-    size_t dimensions = 0;
-    float vector_length = 0;
-    bool has_marks = false;  // whether commas and full stops are units
+    const Style* style = nullptr;
 };
-
-void list_words(const matcher::Reading& reading, Words& words);
 
 }  // namespace fastsim::documents

@@ -1,4 +1,5 @@
 // The matcher's answers for a pair: how alike, whether the same, and whether each says the other.
+#include "documents/paragraphs.hpp"
 #include "matcher/comparison.hpp"
 
 namespace fastsim {
@@ -8,9 +9,13 @@ static_assert(TextLimits().tokens <= matcher::kMostUnits);
 
 class MatcherGroup {
   public:
-    using Scratch = matcher::Comparison;
+    struct Scratch {
+        matcher::Comparison comparison;
+        documents::Paragraphs::Scratch of_paragraphs;
+    };
 
-    explicit MatcherGroup(Plan& plan) : reading_(plan.layer<matcher::ReadingLayer>()) {}
+    explicit MatcherGroup(Plan& plan)
+        : reading_(plan.layer<matcher::ReadingLayer>()), paragraphs_(reading_->network.lexicon) {}
 
     std::vector<std::string> columns() const {
         return {"matcher_score", "matcher_same", "matcher_left_covered", "matcher_right_covered"};
@@ -18,13 +23,15 @@ class MatcherGroup {
 
     void compute(const Document& a, const Document& b, Scratch& scratch, float* row) const {
         const matcher::Answers answers =
-            scratch.compare(reading_->network, a[reading_], b[reading_]);
-        row[0] = answers.score, row[1] = answers.same_logit;
+            scratch.comparison.compare(reading_->network, a[reading_], b[reading_]);
+        row[0] = paragraphs_.score(a[reading_], b[reading_], answers.score, scratch.of_paragraphs);
+        row[1] = answers.same_logit;
         row[2] = answers.covered_logits[0], row[3] = answers.covered_logits[1];
     }
 
   private:
     Layer<matcher::ReadingLayer> reading_;
+    documents::Paragraphs paragraphs_;
 };
 
 FASTSIM_FEATURE_GROUP(MatcherGroup, "matcher");

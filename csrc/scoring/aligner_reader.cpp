@@ -1,4 +1,3 @@
-// Saved models keep their scores, so nothing here may change.
 #include "documents/aligner_words.hpp"
 #include "documents/outline.hpp"
 #include "scoring/text_reader.hpp"
@@ -8,7 +7,8 @@ namespace {
 
 class AlignerReader final : public TextReader {
   public:
-    explicit AlignerReader(Plan& plan) : reading_(plan.layer<aligner::ReadingLayer>()) {}
+    explicit AlignerReader(Plan& plan)
+        : reading_(plan.layer<aligner::ReadingLayer>()), words_(reading_->weights) {}
 
     size_t dimensions() const override { return reading_->weights.dimensions; }
 
@@ -21,11 +21,12 @@ class AlignerReader final : public TextReader {
     }
 
     void list_words(const Document& text, documents::Words& words) const override {
-        documents::list_words(reading_->weights, text[reading_], words);
+        words_.list(text[reading_], words);
     }
 
   private:
     Layer<aligner::ReadingLayer> reading_;
+    documents::AlignerWords words_;
 };
 
 }  // namespace

@@ -1,5 +1,5 @@
+#include "documents/matcher_words.hpp"
 #include "documents/outline.hpp"
-#include "matcher/reading.hpp"
 #include "scoring/text_reader.hpp"
 
 namespace fastsim {
@@ -7,7 +7,8 @@ namespace {
 
 class MatcherReader final : public TextReader {
   public:
-    explicit MatcherReader(Plan& plan) : reading_(plan.layer<matcher::ReadingLayer>()) {}
+    explicit MatcherReader(Plan& plan)
+        : reading_(plan.layer<matcher::ReadingLayer>()), words_(reading_->network.lexicon) {}
 
     size_t dimensions() const override { return matcher::kDimensions; }
 
@@ -22,11 +23,12 @@ class MatcherReader final : public TextReader {
     }
 
     void list_words(const Document& text, documents::Words& words) const override {
-        documents::list_words(text[reading_], words);
+        words_.list(text[reading_], words);
     }
 
   private:
     Layer<matcher::ReadingLayer> reading_;
+    documents::MatcherWords words_;
 };
 
 }  // namespace

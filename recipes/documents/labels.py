@@ -18,11 +18,13 @@ def gensim_lines(name: str) -> list[str]:
 
 
 def document_sets() -> dict[str, list[str]]:
-    """None is much longer than the teacher reads."""
+    """None is much longer than the teacher reads. A paragraph is the opening of a news item."""
+    rng, news = random.Random(0), list(dict.fromkeys(gensim_lines("lee_background.cor")))
     answers = [text for text in data_lines("text/medical.txt.gz") if 200 < len(text.split()) < 400]
     return {
-        "news": list(dict.fromkeys(gensim_lines("lee_background.cor"))),
-        "medical": random.Random(0).sample(list(dict.fromkeys(answers)), 100),
+        "paragraphs": [" ".join(text.split()[: rng.randint(50, 100)]) for text in news[::2]],
+        "news": [text for text in news if 200 < len(text.split()) < 400][:70],
+        "medical": rng.sample(list(dict.fromkeys(answers)), 50),
     }
 
 
@@ -48,6 +50,7 @@ def _embed(texts: list[str]) -> NDArray[np.float32]:
     from transformers import AutoModel, AutoTokenizer
 
     tokenizer, model = AutoTokenizer.from_pretrained(TEACHER), AutoModel.from_pretrained(TEACHER)
+    model = torch.ao.quantization.quantize_dynamic(model, {torch.nn.Linear})  # type: ignore
     inputs = (
         tokenizer(text, truncation=True, max_length=MOST_PIECES, return_tensors="pt")
         for text in texts

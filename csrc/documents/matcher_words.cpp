@@ -1,0 +1,88 @@
+// The weights here were chosen on the model-labelled texts of recipes/documents/.
+#include "documents/matcher_words.hpp"
+
+#include <cstring>
+
+#include "documents/topic.hpp"
+
+namespace fastsim::documents {
+namespace {
+
+using matcher::kDimensions;
+
+// The lexicon lists its words from the commonest on, after its special records and the marks.
+constexpr uint64_t kFirstWord = matcher::kFirstNoise + matcher::kNoiseCount + 32;
+constexpr uint64_t kRareRank = 3000;
+constexpr float kValueWeight = 0.3f;  // a number or a date says little of a subject
+
+// About log2 of the word's rank, with the same bits on every machine. An unknown word is rare.
+float rarity(uint64_t identity) {
+    const uint64_t rank = std::clamp(identity, kFirstWord + 2, kFirstWord + kRareRank) - kFirstWord;
+    const auto value = static_cast<float>(static_cast<int32_t>(rank));
+    int32_t bits;
+    std::memcpy(&bits, &value, sizeof bits);
+    return static_cast<float>(bits - (127 << 23)) * (1.0f / (1 << 23));
+}
+
+// This line gives about what sentences get that are as close. It flattens at both ends, so that
+// there are no ties, and stays under 4: one subject doesn't make two texts say the same.
+float topic_score(float cosine, float matched) {
+    constexpr float kMatchedShare = 0.7f;
+    constexpr float kCloseness[] = {0, 0.22f, 0.65f, 1}, kScores[] = {0, 0.3f, 3.2f, 3.7f};
+    const float closeness = std::clamp(cosine + kMatchedShare * (matched - cosine), 0.0f, 1.0f);
+    const size_t k = (closeness > kCloseness[1]) + (closeness > kCloseness[2]);
+    return kScores[k] + (closeness - kCloseness[k]) * (kScores[k + 1] - kScores[k]) /
+                            (kCloseness[k + 1] - kCloseness[k]);
+}
+
+// The topic of all English, in which a word occurs by Zipf's law. Returns the vector's scale.
+float sum_common_words(const matcher::Lexicon& lexicon, int8_t* values) {
+    constexpr size_t kMostWords = 4000;
+    std::vector<const int8_t*> vectors;
+    std::vector<float> weights;
+    for (size_t id = kFirstWord;
+         id < std::min(kFirstWord + kMostWords, uint64_t{lexicon.words.size()}); ++id) {
+        vectors.push_back(lexicon[id].vector);
+        weights.push_back(lexicon[id].weight * rarity(id) /
+                          static_cast<float>(id - kFirstWord + 8));
+    }
+    return weighted_sum(vectors.data(), weights.data(), sizeof(float), weights.size(), kDimensions,
+                        values)
+        .scale;
+}
+
+}  // namespace
+
+MatcherWords::MatcherWords(const matcher::Lexicon& lexicon) {
+    style_.dimensions = kDimensions;
+    style_.vector_length = matcher::kVectorLength;
+    style_.has_marks = false;
+    style_.keywords = Topic::kKeywordBlock;
+    style_.opening_bonus = 3, style_.opening = 20;
+    style_.common = common_;
+    style_.common_scale = sum_common_words(lexicon, common_);
+    style_.topic_score = topic_score;
+}
+
+void MatcherWords::list(const matcher::Reading& reading, Words& words) const {
+    const float per_mass = 1 / reading.sum.mass, per_length = 1 / reading.sum.length;
+    words.list.resize(reading.size());
+    for (size_t i = 0; i < reading.size(); ++i) {
+        const matcher::Unit& unit = reading.units[i];
+        const float weight = unit.record->weight;
+        const float kind = unit.value == matcher::Unit::kNoValue ? 1 : kValueWeight;
+        words.list[i] = {unit.identity,     unit.begin,
+                         unit.end,          weight * kind * rarity(unit.identity),
+                         weight * per_mass, weight * per_length};
+    }
+    // A record starts with its vector.
+    words.vectors = reinterpret_cast<const int8_t* const*>(reading.records.data());
+    words.style = &style_;
+}
+
+float MatcherWords::centred_cosine(const matcher::Reading& a, const matcher::Reading& b) const {
+    constexpr float kScale = 1 / matcher::kVectorLength;
+    return documents::centred_cosine({a.vector, kScale}, {b.vector, kScale}, style_);
+}
+
+}  // namespace fastsim::documents
