@@ -92,7 +92,7 @@ bool Languages::can_read(const Passage& side, const Passage& other) const {
     }
     if (unknown >= 2 && 2 * unknown > words) return false;
     if (is_everyday) return true;
-    const languages::Language language = translator_.identifier.identify(side.text->text);
+    const languages::Language language = translator_.identifier.identify(*side.text->text);
     return language == languages::kEnglish || language == languages::kUndecided;
 }
 

@@ -188,7 +188,8 @@ void match_terms(const Lexicon& lexicon, Passage& a, Passage& b) {
     if (!has_free(a, {0, a.size()}) && !has_free(b, {0, b.size()})) return;
     for (Passage* side : {&a, &b}) {
         side->initials.clear();
-        for (const Term& term : side->terms) side->initials += side->text->text.lower()[term.begin];
+        for (const Term& term : side->terms)
+            side->initials += side->text->text->lower()[term.begin];
     }
     pair_other_spacing(lexicon, a, b);
     if (lexicon.synonyms().size() > 0) {

@@ -83,7 +83,7 @@ size_t find_lost_aside(const Passage& a, const Passage& b) {
     }
     const auto is_set_off = [&](size_t i) {
         return a[i].is(Term::kClause) ||
-               (a[i].begin > 0 && a.text->text.normal()[a[i].begin - 1] == '(');
+               (a[i].begin > 0 && a.text->text->normal()[a[i].begin - 1] == '(');
     };
     for (size_t i = 1; i < a.size(); ++i) {
         if (a.is_free(i) && a[i].is_content() && is_set_off(i)) return i;
@@ -137,7 +137,7 @@ bool is_speaker(const Terms& text, const Term& term) {
     if (!term.is_word()) return false;
     if (&term != text.all.data() && (&term)[-1].key == hash_word("role")) return roles.holds(term);
     const auto is_label = [&](const Term& other) {
-        return other.key == term.key && text.text.normal().compare(other.end, 1, ":") == 0;
+        return other.key == term.key && text.text->normal().compare(other.end, 1, ":") == 0;
     };
     return is_label(term) &&
            (roles.holds(term) || (term.is(Term::kName) &&

@@ -11,7 +11,7 @@ class Reader {
         : lexicon_(lexicon),
           glosses_(glosses),
           out_(out),
-          text_(out.text),
+          text_(*out.text),
           normal_(text_.normal()),
           tokens_(text_.tokens()) {}
 

@@ -56,7 +56,7 @@ bool is_typo(const Passage& a, size_t i, const Passage& b, size_t j) {
 
 // "Mueller" for "Müller".
 bool has_umlauts_spelt_out(const Passage& a, size_t i, const Passage& b, size_t j) {
-    if (b.text->text.is_ascii() || is_ascii(b.text->cased(b[j]))) return false;
+    if (b.text->text->is_ascii() || is_ascii(b.text->cased(b[j]))) return false;
     std::string word = b.spelling(j);
     for (const auto& [umlaut, letters] : {std::pair{"ä", "ae"}, {"ö", "oe"}, {"ü", "ue"}}) {
         for (size_t at; (at = word.find(umlaut)) != word.npos;) word.replace(at, 2, letters);

@@ -22,7 +22,7 @@ bool is_lookalike(const Lexicon& lexicon, const Passage& a, Run parts, const Pas
     const Term& word = b[whole.first];
     // One student's, or the students'.
     if (a.text->cased(a[parts.first + 1]) == "'s")
-        return b.text->text.normal().compare(word.end, 2, "' ") == 0 && !word.is(Term::kQuoted);
+        return b.text->text->normal().compare(word.end, 2, "' ") == 0 && !word.is(Term::kQuoted);
     if (word.has(Entry::kIndivisible)) return true;
     // "a typical" and "atypical".
     const std::string first = a.spelling(parts.first);
@@ -35,7 +35,7 @@ bool is_lookalike(const Lexicon& lexicon, const Passage& a, Run parts, const Pas
 
 std::string letters_of(const Passage& side, Run run) {
     const uint32_t begin = side[run.first].begin;
-    return cased_letters(side.text->text.normal().substr(begin, side[run.last - 1].end - begin));
+    return cased_letters(side.text->text->normal().substr(begin, side[run.last - 1].end - begin));
 }
 
 // Where the two spell the same with other spaces: "BA 117" and "BA117", "e-mail" and "email".
@@ -79,8 +79,8 @@ void pair_all_spacing(const Lexicon& lexicon, Passage& a, Passage& b) {
     };
     // Two words that differ in their second letters need no closer look.
     const auto may_agree = [](const Passage& x, size_t i, const Passage& y, size_t j) {
-        const char p = x.text->text.lower().data()[x[i].begin + 1],
-                   q = y.text->text.lower().data()[y[j].begin + 1];
+        const char p = x.text->text->lower().data()[x[i].begin + 1],
+                   q = y.text->text->lower().data()[y[j].begin + 1];
         return p == q || !is_lower(p) || !is_lower(q);
     };
     for (size_t i = 0; i < a.size(); ++i) {
@@ -98,7 +98,7 @@ void pair_all_spacing(const Lexicon& lexicon, Passage& a, Passage& b) {
 // "-3".
 std::string as_group(const Passage& side, size_t i) {
     const std::string_view written =
-        side.text->text.lower().substr(side[i].begin, side[i].end - side[i].begin);
+        side.text->text->lower().substr(side[i].begin, side[i].end - side[i].begin);
     const auto fits = [](char c) { return is_word_byte(c) || is_one_of(c, " -/()"); };
     std::string group;
     if (may_join(side[i]) && written[0] != '-' && std::all_of(written.begin(), written.end(), fits))

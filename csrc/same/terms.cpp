@@ -46,16 +46,17 @@ bool has_mixed_case(std::string_view word) {
            std::any_of(word.begin(), word.end(), is_lower);
 }
 
-void Terms::read(const Lexicon& lexicon, Span<Gloss> glosses) {
+void Terms::read(const Lexicon& lexicon, const Text& source, Span<Gloss> glosses) {
+    text = &source;
     all.clear(), values.clear();
-    for (const Token& token : text.tokens()) lexicon.prefetch(token.hash);
-    find_columns(text, columns);
+    for (const Token& token : source.tokens()) lexicon.prefetch(token.hash);
+    find_columns(source, columns);
     Reader(lexicon, glosses, *this).read();
     if (glosses.empty()) mark_names(all);
 }
 
 void Terms::append_spelling(const Term& term, std::string& out) const {
-    const std::string_view lower = text.lower().substr(term.begin, term.end - term.begin);
+    const std::string_view lower = text->lower().substr(term.begin, term.end - term.begin);
     const bool has_words = term.is_word() || term.kind == Term::Kind::value;
     if (std::all_of(lower.begin(), lower.end(), is_word_byte)) {
         out += lower;

@@ -84,16 +84,16 @@ struct Gloss {
 
 // Meant to be reused.
 struct Terms {
-    // `glosses` is empty for English. Precondition: `text` is read, and not blank.
-    void read(const Lexicon& lexicon, Span<Gloss> glosses);
+    // `glosses` is empty for English. `source` is not blank, and must outlive the terms.
+    void read(const Lexicon& lexicon, const Text& source, Span<Gloss> glosses);
 
     std::string_view cased(const Term& term) const {
-        return text.normal().substr(term.begin, term.end - term.begin);
+        return text->normal().substr(term.begin, term.end - term.begin);
     }
     // Appends the term as the lexicon spells phrases.
     void append_spelling(const Term& term, std::string& out) const;
 
-    Text text;
+    const Text* text = nullptr;
     std::vector<Term> all;
     std::vector<values::Value> values;
     std::vector<uint32_t> columns;  // for each token: its column if it starts a line, else 0

@@ -9,8 +9,7 @@
 namespace fastsim::same {
 namespace {
 
-constexpr size_t kLongestKeyed = 256;  // in bytes
-constexpr size_t kPhoneDigits = 9;     // from the end; those before may be a country's code
+constexpr size_t kPhoneDigits = 9;  // from the end; those before may be a country's code
 
 void append_value(const Terms& terms, const Term& term, std::string& out) {
     const values::Value& value = terms.values[term.value];
@@ -47,12 +46,9 @@ uint64_t key_of(std::string& spelt) {
 
 }  // namespace
 
-WordingKeys wording_keys(const Lexicon& lexicon, std::string_view text, Terms& terms) {
-    if (text.size() > kLongestKeyed ||
-        terms.text.assign(text, {}, Tokenizer::latest) != TextStatus::ok) {
-        return {};
-    }
-    terms.read(lexicon, {});
+WordingKeys wording_keys(const Lexicon& lexicon, const Text& text, Terms& terms) {
+    if (text.tokens().empty() || text.raw().size() > kLongestKeyed) return {};
+    terms.read(lexicon, text, {});
     static thread_local std::string written, shortened, word;
     written.clear(), shortened.clear();
     for (const Term& term : terms.all) {
@@ -60,7 +56,7 @@ WordingKeys wording_keys(const Lexicon& lexicon, std::string_view text, Terms& t
         word.clear();
         term.kind == Term::Kind::value ? append_value(terms, term, word)
                                        : terms.append_spelling(term, word);
-        if (!terms.text.is_ascii()) {
+        if (!text.is_ascii()) {
             const std::string accented = word;
             word.resize(unicode::strip_accents(accented, word.data()));
         }

@@ -13,9 +13,11 @@ namespace fastsim::same {
 // "PlayStation". 0 is no key, and stands in place of a second that equals the first.
 using WordingKeys = std::array<uint64_t, 2>;
 
+constexpr size_t kLongestKeyed = 256;  // in bytes
+
 // A blank or refused text has none, and nor has a long one, whose vector a few spellings barely
 // move. `terms` is working memory.
-WordingKeys wording_keys(const Lexicon& lexicon, std::string_view text, Terms& terms);
+WordingKeys wording_keys(const Lexicon& lexicon, const Text& text, Terms& terms);
 
 bool share_a_key(const WordingKeys& a, const WordingKeys& b);
 

@@ -23,7 +23,7 @@ same::Place place_of(Span<same::Term> terms) {
 }
 
 std::string_view text_at(const same::Terms& terms, same::Place place) {
-    return terms.text.normal().substr(place.begin, place.end - place.begin);
+    return terms.text->normal().substr(place.begin, place.end - place.begin);
 }
 
 // Whether they differ only in spaces, letter case and a last full stop.
@@ -59,7 +59,7 @@ bool may_be_respelt(std::string_view a, std::string_view b) {
 float Sameness::judge_change(const OpenChange& change, Scratch& scratch) const {
     const std::string_view left = text_at(scratch.terms[0], change.places.left),
                            right = text_at(scratch.terms[1], change.places.right);
-    SameJudge::Scratch& read = scratch.judging;
+    SameJudge::Scratch& read = scratch.judging_change;
     judge_.read(left, right, kDocumentLimits, read);
     if (read.left.status() != TextStatus::ok || read.right.status() != TextStatus::ok) return 0;
     const Opinion opinion = judge_.opinion(read, 2 * kLongestChange);
@@ -82,13 +82,13 @@ Sameness::Finding Sameness::check_change(const same::Change& change, Opinion opi
     const bool is_same_wording = same::is_same_wording(a, b);
     if (!scratch.is_translated && is_same_wording && same::is_bare_name(a) && same::is_bare_name(b))
         return {kSameWording, {}};
-    if (opinion.is_foreign && !have_equal_tokens(a.text->text, b.text->text)) {
+    if (opinion.is_foreign && !have_equal_tokens(*a.text->text, *b.text->text)) {
         if (a.size() == 0 || !same::have_same_words(a, b)) return stopped(whole);
         return {is_same_wording ? kSameWording : kSameWords, {}};
     }
     const bool is_readable =
         a.size() > 0 && b.size() > 0 && languages_.can_read(a, b) && languages_.can_read(b, a);
-    if (!is_readable && !have_equal_tokens(a.text->text, b.text->text))
+    if (!is_readable && !have_equal_tokens(*a.text->text, *b.text->text))
         return stopped({Reason::unreadable, whole.left, whole.right});
     if (is_same_wording) return {kSameWording, {}};
     const bool is_all = a.size() == a.text->all.size() && b.size() == b.text->all.size();
@@ -99,31 +99,28 @@ Sameness::Finding Sameness::check_change(const same::Change& change, Opinion opi
 }
 
 // The pair is as likely to be the same as its least likely change.
-Sameness::Finding Sameness::check(std::string_view left, std::string_view right, Opinion opinion,
-                                  Scratch& scratch) const {
+Sameness::Finding Sameness::check(Opinion opinion, Scratch& scratch) const {
+    const Text* texts[] = {&scratch.judging.left, &scratch.judging.right};
     // Matching is greedy, so the order of the texts must not be the caller's.
-    scratch.is_swapped = left > right;
-    if (scratch.is_swapped) std::swap(left, right);
-    auto& [a, b] = scratch.terms;
-    const bool are_read =
-        a.text.assign(left, kDocumentLimits, Tokenizer::latest) == TextStatus::ok &&
-        b.text.assign(right, kDocumentLimits, Tokenizer::latest) == TextStatus::ok;
-    if (!are_read) return {left == right ? 1.0f : 0.0f, {}};
-    const bool is_equal = a.text.normal() == b.text.normal();
+    scratch.is_swapped = texts[0]->raw() > texts[1]->raw();
+    if (scratch.is_swapped) std::swap(texts[0], texts[1]);
+    for (const size_t side : {0, 1}) scratch.terms[side].text = texts[side];
+    const std::string_view left = texts[0]->raw(), right = texts[1]->raw();
+    const bool is_equal = texts[0]->normal() == texts[1]->normal();
     // Code may still differ in its indents.
     const auto has_lines = [](std::string_view raw) { return raw.find('\n') != raw.npos; };
     if (left == right || (is_equal && !has_lines(left) && !has_lines(right))) return {1, {}};
     scratch.is_translated = false;
-    const bool needs_glosses = opinion.is_foreign && !have_equal_tokens(a.text, b.text);
+    const bool needs_glosses = opinion.is_foreign && !have_equal_tokens(*texts[0], *texts[1]);
     for (const size_t side : {0, 1}) {
         same::Terms& terms = scratch.terms[side];
         const Span<same::Gloss> glosses =
-            needs_glosses ? languages_.gloss(terms.text, scratch.glossing) : Span<same::Gloss>();
+            needs_glosses ? languages_.gloss(*texts[side], scratch.glossing) : Span<same::Gloss>();
         scratch.is_translated |= !glosses.empty();
-        terms.read(lexicon_, glosses);
+        terms.read(lexicon_, *texts[side], glosses);
         scratch.passages[side].text = &terms;
     }
-    same::find_changes(a, b, scratch.changes);
+    same::find_changes(scratch.terms[0], scratch.terms[1], scratch.changes);
     Finding least{kSameWording, {}};
     scratch.open.clear();
     for (const same::Change& change : scratch.changes) {
@@ -139,8 +136,12 @@ Sameness::Finding Sameness::check(std::string_view left, std::string_view right,
     return is_equal && !least.difference ? Finding{1, {}} : least;
 }
 
-bool Sameness::are_within_radius(std::string_view left, std::string_view right) const {
-    const std::string_view texts[] = {left, right};
+bool Sameness::are_within_radius(const SameJudge::Scratch& read) const {
+    if (model_.has_judges_vectors) {
+        return simd::cosine(reader_->vector(read.left), reader_->vector(read.right),
+                            matcher::kDimensions) >= model_.radius;
+    }
+    const std::string_view texts[] = {read.left.raw(), read.right.raw()};
     const size_t size = model_.engine->dimensions();
     simd::Aligned<int8_t> values(2 * size);
     float scales[2];
@@ -163,18 +164,18 @@ std::optional<Sameness::Opinion> Sameness::first_opinion(std::string_view left,
     return judge_.opinion(read, kLongestJudgedWhole);
 }
 
-float Sameness::chance(std::string_view left, std::string_view right,
-                       std::optional<Opinion> opinion, float cutoff, Scratch& scratch) const {
+float Sameness::chance(std::optional<Opinion> opinion, float cutoff, Scratch& scratch) const {
     if (!opinion) return kNoScore;
     const SameJudge::Scratch& read = scratch.judging;
     float found = opinion->chance();
     if (opinion->is_near || may_be_respelt(read.left.normal(), read.right.normal()) ||
-        (model_.has_synonyms && model_.engine->single(left, right, true, kNearScore) > 0)) {
-        found = check(left, right, *opinion, scratch).chance;
+        (model_.has_synonyms &&
+         model_.engine->single(read.left.raw(), read.right.raw(), true, kNearScore) > 0)) {
+        found = check(*opinion, scratch).chance;
     }
-    if (found >= 0.5f && found < 1 && !are_within_radius(left, right) &&
-        !same::share_a_key(same::wording_keys(lexicon_, left, scratch.terms[0]),
-                           same::wording_keys(lexicon_, right, scratch.terms[0]))) {
+    if (found >= 0.5f && found < 1 && !are_within_radius(read) &&
+        !same::share_a_key(same::wording_keys(lexicon_, read.left, scratch.terms[0]),
+                           same::wording_keys(lexicon_, read.right, scratch.terms[0]))) {
         found = kOutsideRadius;
     }
     return found < cutoff ? 0 : found;
@@ -186,7 +187,7 @@ void Sameness::paired(Texts left, Texts right, float* chances, float cutoff,
     parallel_for<Scratch>(left.size(), options, bytes, [&](Scratch& scratch, size_t k) {
         const auto opinion = first_opinion(left[k], right[k], {k, k}, {Side::left, Side::right},
                                            options.lenient, scratch);
-        chances[k] = chance(left[k], right[k], opinion, cutoff, scratch);
+        chances[k] = chance(opinion, cutoff, scratch);
     });
 }
 
@@ -197,14 +198,18 @@ void Sameness::indexed(Texts texts, const int64_t* first, const int64_t* second,
         const size_t i = first[k], j = second[k];
         const auto opinion = first_opinion(texts[i], texts[j], {i, j}, {Side::only, Side::only},
                                            options.lenient, scratch);
-        chances[k] = chance(texts[i], texts[j], opinion, cutoff, scratch);
+        chances[k] = chance(opinion, cutoff, scratch);
     });
 }
 
 void Sameness::wording_keys(Texts texts, uint64_t* keys, const RunOptions& options) const {
     const auto bytes = [&](size_t k) { return texts[k].size(); };
-    parallel_for<same::Terms>(texts.size(), options, bytes, [&](same::Terms& terms, size_t k) {
-        const same::WordingKeys found = same::wording_keys(lexicon_, texts[k], terms);
+    parallel_for<Scratch>(texts.size(), options, bytes, [&](Scratch& scratch, size_t k) {
+        Text& text = scratch.judging.left;
+        const bool is_read = texts[k].size() <= same::kLongestKeyed &&
+                             text.assign(texts[k], {}, Tokenizer::latest) == TextStatus::ok;
+        const same::WordingKeys found =
+            is_read ? same::wording_keys(lexicon_, text, scratch.terms[0]) : same::WordingKeys{};
         std::copy(found.begin(), found.end(), keys + k * found.size());
     });
 }
@@ -212,10 +217,10 @@ void Sameness::wording_keys(Texts texts, uint64_t* keys, const RunOptions& optio
 SameVerdict Sameness::explain(std::string_view left, std::string_view right) const {
     Scratch scratch;
     const auto opinion = first_opinion(left, right, {}, {Side::left, Side::right}, false, scratch);
-    const float pair_chance = chance(left, right, opinion, 0, scratch);
-    const Finding found = check(left, right, opinion.value(), scratch);
+    const float pair_chance = chance(opinion, 0, scratch);
+    const Finding found = check(opinion.value(), scratch);
     const auto source = [&](size_t side, same::Place place) {
-        const Text& text = scratch.terms[side].text;
+        const Text& text = *scratch.terms[side].text;
         place.end = std::min(place.end, static_cast<uint32_t>(text.normal().size()));
         return place.begin < place.end ? SourceMap(text).span(place.begin, place.end)
                                        : SourceSpan{};

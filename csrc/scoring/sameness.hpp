@@ -29,10 +29,15 @@ class Sameness {
         const Engine* engine;
         float radius;
         bool has_synonyms;
+        bool has_judges_vectors;  // if not, it reads a pair that may merge once more
     };
 
     Sameness(Plan& matcher, Model model, const Arrays& lexicon)
-        : judge_(matcher), model_(model), lexicon_(lexicon), languages_(judge_.translator()) {}
+        : judge_(matcher),
+          reader_(matcher_reader(matcher)),
+          model_(model),
+          lexicon_(lexicon),
+          languages_(judge_.translator()) {}
 
     // As the Engine's methods of these names. A chance under `cutoff` is given as 0.
     void paired(Texts left, Texts right, float* chances, float cutoff,
@@ -53,7 +58,7 @@ class Sameness {
         size_t own_words[2];
     };
     struct Scratch {
-        SameJudge::Scratch judging;
+        SameJudge::Scratch judging, judging_change;
         same::Terms terms[2];
         same::Passage passages[2];
         same::Languages::Scratch glossing;
@@ -72,15 +77,15 @@ class Sameness {
     std::optional<Opinion> first_opinion(std::string_view left, std::string_view right,
                                          std::array<size_t, 2> positions, std::array<Side, 2> sides,
                                          bool lenient, Scratch& scratch) const;
-    float chance(std::string_view left, std::string_view right, std::optional<Opinion> opinion,
-                 float cutoff, Scratch& scratch) const;
-    bool are_within_radius(std::string_view left, std::string_view right) const;
-    Finding check(std::string_view left, std::string_view right, Opinion opinion,
-                  Scratch& scratch) const;
+    // These go on from what first_opinion() read.
+    float chance(std::optional<Opinion> opinion, float cutoff, Scratch& scratch) const;
+    bool are_within_radius(const SameJudge::Scratch& read) const;
+    Finding check(Opinion opinion, Scratch& scratch) const;
     Finding check_change(const same::Change& change, Opinion opinion, Scratch& scratch) const;
     float judge_change(const OpenChange& change, Scratch& scratch) const;
 
     const SameJudge judge_;
+    const std::unique_ptr<TextReader> reader_;
     const Model model_;
     const same::Lexicon lexicon_;
     const same::Languages languages_;

@@ -13,6 +13,7 @@ cdef extern from "scoring/sameness.hpp" namespace "fastsim" nogil:
         const CEngine* engine
         float radius
         cbool has_synonyms
+        cbool has_judges_vectors
 
     cdef cppclass CSameness "fastsim::Sameness":
         CSameness(CPlan&, SameModel, const Arrays&) except +translate
@@ -29,12 +30,14 @@ cdef class Sameness:
     cdef unique_ptr[CSameness] sameness
     cdef object owners
 
-    def __cinit__(self, Plan matcher not None, Engine scorer not None, float radius, lexicon):
+    def __cinit__(self, Plan matcher not None, Engine scorer not None, float radius, lexicon,
+                  cbool has_judges_vectors):
         cdef Arrays arrays
         cdef SameModel model
         assert scorer.regressor.get() != NULL
         model.engine, model.radius = scorer.engine.get(), radius
         model.has_synonyms = "synonym_terms" in lexicon.arrays
+        model.has_judges_vectors = has_judges_vectors
         self.owners = matcher, scorer, lexicon
         fill_arrays(lexicon, arrays)
         self.sameness.reset(new CSameness(matcher.plan.get()[0], model, arrays))

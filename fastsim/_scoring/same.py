@@ -28,7 +28,9 @@ def compile_sameness(pipeline: Pipeline, regressor: Resource, rules: ScoreRules)
     """Precondition: the pipeline has vectors."""
     scorer = _core.Engine(pipeline.plan, regressor, rules, True)
     lexicon = _lexicon(pipeline.resources["matcher" if pipeline.has_matcher else "aligner"])
-    return _core.Sameness(_matcher().plan, scorer, SAME_RADIUS, lexicon)
+    judge = _matcher()
+    reads_alike = (pipeline.resources, pipeline.options) == (judge.resources, judge.options)
+    return _core.Sameness(judge.plan, scorer, SAME_RADIUS, lexicon, reads_alike)
 
 
 @functools.cache

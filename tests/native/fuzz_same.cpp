@@ -15,7 +15,7 @@ struct Judges {
                lexicon_dump = read_dump("dumps/guards.arrays");
     DumpedModel english{english_dump}, matcher{matcher_dump};
     const Arrays lexicon = arrays_of(lexicon_dump);
-    const Sameness sameness{matcher.plan, {&english.engine, 0.7f, false}, lexicon};
+    const Sameness sameness{matcher.plan, {&english.engine, 0.7f, false, true}, lexicon};
 };
 
 }  // namespace
