@@ -1,11 +1,10 @@
-"""Prints the accuracy table of docs/documents.md: `python -m recipes.documents`.
-
-It takes three minutes, and five more on its first run, to label the documents.
-"""
+"""Prints the accuracy table of docs/documents.md: `python -m recipes.documents`."""
 
 import gzip
 import json
+import random
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -15,11 +14,25 @@ from scipy.stats import spearmanr
 
 import fastsim
 from recipes import minilm
-from recipes.documents.labels import document_sets, gensim_lines, graded_pairs, teacher_cosines
-from recipes.paths import data_file
+from recipes.paths import data_file, data_lines
 
 #: Gives the similarity of each text to each.
 Scorer: TypeAlias = Callable[[list[str]], NDArray[np.float32]]
+
+
+def gensim_lines(name: str) -> list[str]:
+    return Path(datapath(name)).read_text("latin-1").splitlines()
+
+
+def development_sets() -> dict[str, list[str]]:
+    """None is much longer than the teacher reads. A paragraph is the opening of a news item."""
+    rng, news = random.Random(0), list(dict.fromkeys(gensim_lines("lee_background.cor")))
+    answers = [text for text in data_lines("text/medical.txt.gz") if 200 < len(text.split()) < 400]
+    return {
+        "Paragraphs": [" ".join(text.split()[: rng.randint(50, 100)]) for text in news[::2]],
+        "News": [text for text in news if 200 < len(text.split()) < 400][:70],
+        "Medical": rng.sample(list(dict.fromkeys(answers)), 50),
+    }
 
 
 def by_minilm(texts: list[str]) -> NDArray[np.float32]:
@@ -27,24 +40,15 @@ def by_minilm(texts: list[str]) -> NDArray[np.float32]:
     return vectors @ vectors.T
 
 
-SCORERS: dict[str, Scorer] = {
-    "`default`": lambda texts: fastsim.cdist(texts, texts),
-    "`fast`": lambda texts: fastsim.cdist(texts, texts, model="fast"),
-    "MiniLM": by_minilm,
-}
-
-
-def against_teacher(scorer: Scorer, name: str, texts: list[str]) -> Any:
-    labels = teacher_cosines(name, texts)
-    pairs = graded_pairs(labels)
-    return spearmanr(scorer(texts)[pairs], labels[pairs])[0]
+def spearman_of_pairs(scores: NDArray[Any], labels: NDArray[Any]) -> Any:
+    pairs = np.triu_indices(len(labels), 1)
+    return spearmanr(scores[pairs], labels[pairs])[0]
 
 
 def against_people(scorer: Scorer) -> Any:
     """The 50 news items of Lee, Pincombe and Welsh (2005), which gensim ships."""
     ratings = np.loadtxt(datapath("similarities0-1.txt"))
-    pairs = np.triu_indices(len(ratings), 1)
-    return spearmanr(scorer(gensim_lines("lee.cor"))[pairs], ratings[pairs])[0]
+    return spearman_of_pairs(scorer(gensim_lines("lee.cor")), ratings)
 
 
 def own_article_is_nearest(scorer: Scorer) -> Any:
@@ -56,12 +60,18 @@ def own_article_is_nearest(scorer: Scorer) -> Any:
 
 
 def main() -> None:
-    sets = document_sets()
+    sets = development_sets()
+    labels = {name: by_minilm(texts) for name, texts in sets.items()}
     print("| |", " | ".join([*sets, "Lee", "OneStopEnglish"]), "|")
-    for label, scorer in SCORERS.items():
-        figures = [against_teacher(scorer, name, texts) for name, texts in sets.items()]
+    for model in "default", "fast":
+
+        def scorer(texts: list[str], model: str = model) -> NDArray[np.float32]:
+            return fastsim.cdist(texts, texts, model=model)
+
+        figures = [spearman_of_pairs(scorer(sets[name]), labels[name]) for name in sets]
         figures += [against_people(scorer), own_article_is_nearest(scorer)]
-        print(f"| {label} |", " | ".join(f"{figure:.3f}" for figure in figures), "|", flush=True)
+        print(f"| `{model}` |", " | ".join(f"{figure:.3f}" for figure in figures), "|", flush=True)
+    print(f"MiniLM on Lee: {against_people(by_minilm):.3f}")
 
 
 if __name__ == "__main__":
