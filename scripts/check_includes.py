@@ -8,7 +8,7 @@ from pathlib import Path
 #: From the bottom up. A file may include its own folder and those before it.
 ORDER = """
     base simd text values predict engine kernels syntax lexical metrics languages matcher aligner
-    documents coverage same terms leaks retrieval scoring features search linking api
+    documents coverage same explain terms leaks retrieval scoring features search linking api
 """.split()
 _MAY_USE_BUILTINS = ("base/compiler.hpp", "simd/level.hpp", "simd/level.cpp")
 _INCLUDE = re.compile(r'(?:#include|#define \w+)\s+"(\w+)/[\w/]+\.(?:hpp|inc)"')

@@ -13,11 +13,10 @@ namespace fastsim::aligner {
 enum Conflict : size_t { kNegation, kNumber, kAntonym, kRole, kUnit, kDate, kCode, kDirection };
 constexpr const char* kConflicts[] = {"negation", "number", "antonym", "role",
                                       "unit",     "date",   "code",    "direction"};
-constexpr const char* kSources[] = {"same word", "same number", "word vectors", "word parts",
-                                    "spelling",  "same value",  "your synonyms"};
 
 // Python reads these two through NumPy record types with the same fields.
 struct TracedWord {
+    // SOURCES in fastsim/_explain/links.py.
     enum Source : uint32_t {
         kSameWord,
         kSameNumber,

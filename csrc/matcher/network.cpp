@@ -27,6 +27,7 @@ std::vector<Dense> read_layers(const Arrays& arrays, size_t inputs) {
 
 Network::Network(const Arrays& arrays)
     : lexicon(arrays),
+      synonyms(arrays, lexicon),
       judge(read_layers(arrays.under("judge/"), sizeof(WordInputs) / sizeof(int16_t))),
       head(read_layers(arrays.under("head/"), 2 * sizeof(TextInputs) / sizeof(int16_t))),
       outputs(arrays.matrix<float>("outputs/weights", kHeadOutputs, head.back().outputs)),

@@ -4,7 +4,7 @@
 
 #include <vector>
 
-#include "matcher/lexicon.hpp"
+#include "matcher/synonyms.hpp"
 
 namespace fastsim::matcher {
 
@@ -80,6 +80,7 @@ struct Network {
     explicit Network(const Arrays& arrays);
 
     Lexicon lexicon;
+    Synonyms synonyms;
     std::vector<Dense> judge, head;
     MatrixView<float> outputs;  // a row for each HeadOutput
     Span<float> output_bias;

@@ -35,7 +35,10 @@ class ReadingLayer {
         : network(plan.resource<Network>()), translator(plan, network.lexicon) {}
 
     void prefetch(const Text& text) const { network.lexicon.words.prefetch_all(text.tokens()); }
-    void analyse(const Document& text, Reading& reading) const { reading.assign(translator, text); }
+    void analyse(const Document& text, Reading& reading) const {
+        reading.assign(translator, text);
+        if (!network.synonyms.empty()) network.synonyms.apply(translator, text, reading);
+    }
 
     const Network& network;
     const Translator translator;

@@ -45,6 +45,13 @@ class Units {
         return {lower_ + unit.begin, unit.end - unit.begin};
     }
 
+    // For units read from a rewriting of `text`. `move` sets a unit's place in `text` itself.
+    template <class Move>
+    void move_to(const Text& text, Move move) {
+        lower_ = text.lower().data();
+        for (size_t i = 0; i < size_; ++i) move(units_[i]);
+    }
+
     std::vector<values::Value> values;
     bool has_unknown = false;
 

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 Rows = NDArray[np.float32]
 
 _ORDERS = 32
-# The columns of `default`, `fast` and `multilingual`, by what a reader would call them.
+# The columns of the aligner in saved models, by what a reader would call them.
 _READABLE = {
     r"(both|one)_english|same_language": "languages",
     r"spelling_cosine": "spelling",

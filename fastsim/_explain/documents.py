@@ -74,7 +74,7 @@ class _Words:
         pair = (partner or own, own) if side else (own, partner or own)
         try:
             found = self._align_words(pair[0].text, pair[1].text)
-        except TextError:  # a blob past the aligner's limits
+        except TextError:  # a blob past the limits of a sentence
             return
         name = _SIDES[side]
         aligned = {getattr(link, name) for link in found["alignment"]}

@@ -67,14 +67,16 @@ def svg(explanation: Findings) -> str:
         y += _LINE_HEIGHT
     parts = explanation._main_contributions()
     scale = 200 / max([5.0, *(abs(value) for _, value in parts)])
+    column = max([320.0, *(_width_of(name) + 80 for name, _ in parts)])
+    width = max(width, column + 240)
     for name, value in parts:
         y += _LINE_HEIGHT
         colour = _COLOURS["conflict" if value < 0 else "same"][1]
         shapes += [
             _text(_MARGIN, y - 8, name),
-            _text(320, y - 8, f"{value:+.2f}", 'text-anchor="end"'),
-            f'<rect x="332" y="{y - 19}" width="{abs(value) * scale:.1f}" height="12" '
-            f'fill="{colour}"/>',
+            _text(column, y - 8, f"{value:+.2f}", 'text-anchor="end"'),
+            f'<rect x="{column + 12:.0f}" y="{y - 19}" width="{abs(value) * scale:.1f}" '
+            f'height="12" fill="{colour}"/>',
         ]
     size = f'width="{width:.0f}" height="{y + 8}"'
     return (

@@ -137,5 +137,7 @@ def _document_lines(explanation: Findings, paint: Callable[[str, str], str]) -> 
 
 
 def _contributions(explanation: Findings) -> list[str]:
-    parts = [f"  {name:31} {value:+.2f}" for name, value in explanation._main_contributions()]
+    parts = [
+        f"  {visible(name):31} {part:+.2f}" for name, part in explanation._main_contributions()
+    ]
     return ["", "contributions", *parts, f"  {'raw score':31} {explanation.raw_score:5.2f}"]

@@ -200,7 +200,6 @@ class Predictor:
 
 # aligner.pxi
 CONFLICT_NAMES: tuple[str, ...]
-SOURCE_NAMES: tuple[str, ...]
 TRACED_WORD: np.dtype[np.void]
 TRACED_UNIT: np.dtype[np.void]
 TRAINING_WORD: np.dtype[np.void]
@@ -216,6 +215,14 @@ def value_trigger_words() -> list[str]: ...
 def aligner_matches(
     plan: Plan, left: TextBatch, right: TextBatch
 ) -> tuple[NDArray[np.void], NDArray[np.void]]: ...
+
+EXPLAINED_UNIT: np.dtype[np.void]
+MATCHER_RECORD: np.dtype[np.void]
+
+class MatcherInspector:
+    def __init__(self, plan: Plan, guards: Resource) -> None: ...
+    def trace(self, left: str, right: str) -> tuple[NDArray[np.void], float]: ...
+    def record_ids(self, text: str) -> NDArray[np.uint16]: ...
 
 class AlignerInspector:
     def __init__(self, plan: Plan) -> None: ...

@@ -2,7 +2,6 @@
 
 cdef extern from "aligner/inspect.hpp" namespace "fastsim::aligner" nogil:
     const char* kConflicts[8]
-    const char* kSources[7]
     cdef cppclass TracedWord:
         pass
     cdef cppclass TracedUnit:
@@ -24,7 +23,6 @@ cdef extern from "aligner/training_matches.hpp" namespace "fastsim::aligner" nog
 
 
 CONFLICT_NAMES = tuple([kConflicts[at].decode() for at in range(8)])
-SOURCE_NAMES = tuple([kSources[at].decode() for at in range(7)])
 
 TRACED_WORD = np.dtype([
     ("side", "u4"), ("start", "u4"), ("end", "u4"), ("partner", "u4"), ("source", "u4"),

@@ -9,7 +9,7 @@ from typing import Any, overload
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from fastsim._engine.pipeline import DEFAULT_GROUP, JUDGE_GROUP, OnError, Pipeline, is_lenient
+from fastsim._engine.pipeline import DEFAULT_GROUP, OnError, Pipeline, is_lenient
 from fastsim._engine.references import best_of
 from fastsim._engine.runtime import check_fits, resolve_workers
 from fastsim._engine.texts import Texts, as_batch, is_single
@@ -20,7 +20,7 @@ from fastsim._scoring.model_file import pack_model
 from fastsim._scoring.rules import NO_RULES, ScoreRules
 from fastsim._scoring.same import SAME_RADIUS, compile_sameness, default_sameness
 from fastsim._scoring.synonyms import with_synonyms
-from fastsim._storage import Container, PathLike, Resource, write_container
+from fastsim._storage import Container, PathLike, Resource, bundled_resource, write_container
 from fastsim._version import __version__
 
 
@@ -283,10 +283,19 @@ class Model:
         return self._compile(self._regressor).trace_passages(left, right)
 
     @functools.cached_property
-    def _inspector(self) -> _core.AlignerInspector:
-        """The default aligner: this model's own if it has one, else the bundled one."""
-        pipeline = self._pipeline if self._pipeline.has_aligner else Pipeline([JUDGE_GROUP])
-        return _core.AlignerInspector(pipeline.plan)
+    def _inspector(self) -> _core.MatcherInspector:
+        """Precondition: the model has the matcher."""
+        return _core.MatcherInspector(self._pipeline.plan, bundled_resource("guards"))
+
+    @functools.cached_property
+    def _aligner_inspector(self) -> _core.AlignerInspector:
+        """Precondition: the model has the aligner, as those that the releases saved do."""
+        return _core.AlignerInspector(self._pipeline.plan)
+
+    @functools.cached_property
+    def _core_engine(self) -> Any:
+        """Scores as this model does, but for a slow step outside the core."""
+        return self._compile(self._regressor)
 
     @functools.cached_property
     def _text_engine(self) -> _core.Engine:

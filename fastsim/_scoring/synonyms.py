@@ -1,4 +1,4 @@
-"""A user's own terms, as arrays of the aligner's resource. csrc/aligner/synonyms.hpp reads them."""
+"""A user's own terms, as arrays of the network's resource. csrc/matcher/synonyms.hpp reads them."""
 
 from collections.abc import Iterable, Iterator
 
@@ -7,22 +7,23 @@ import numpy as np
 from fastsim._engine.pipeline import Pipeline
 from fastsim._storage import Resource, array_words, word_array
 
-_MOST_WORDS, _MOST_CHARACTERS = 16, 256  # kMostUnits in the core, which counts marks too
+_MOST_WORDS, _MOST_CHARACTERS = 16, 256
 
 
 def with_synonyms(pipeline: Pipeline, groups: Iterable[Iterable[str]]) -> Pipeline:
     """The pipeline with these groups of terms, beside any that it has."""
-    if not pipeline.has_aligner:
-        raise ValueError("only a model with the word aligner, such as 'default', takes synonyms")
-    aligner = pipeline.resources["aligner"]
-    leads = _leads([*_groups_of(aligner), *map(checked_terms, _listed(groups, "synonyms"))])
+    if not pipeline.has_vectors:
+        raise ValueError("only a model that matches words, such as 'default', takes synonyms")
+    # The aligner of a model that a release saved reads the same arrays.
+    network = pipeline.resources["matcher" if pipeline.has_matcher else "aligner"]
+    leads = _leads([*_groups_of(network), *map(checked_terms, _listed(groups, "synonyms"))])
     places = {term: at for at, term in enumerate(leads)}
-    arrays = dict(aligner.arrays)
+    arrays = dict(network.arrays)
     if leads:
         arrays["switch/synonyms"] = np.ones(1, np.uint8)
         arrays["synonym_terms"] = word_array(leads)
         arrays["synonym_leads"] = np.array([places[lead] for lead in leads.values()], np.uint32)
-    resources = {**pipeline.resources, "aligner": Resource("aligner", arrays, aligner.meta)}
+    resources = {**pipeline.resources, network.kind: Resource(network.kind, arrays, network.meta)}
     return Pipeline(pipeline.groups, pipeline.options, resources, pipeline.functions)
 
 
@@ -50,10 +51,10 @@ def _listed(values: Iterable, name: str) -> list:
     return list(values)
 
 
-def _groups_of(aligner: Resource) -> Iterator[list[str]]:
-    if "synonym_terms" in aligner.arrays:
-        terms = array_words(aligner.arrays["synonym_terms"])
-        for term, lead in zip(terms, aligner.arrays["synonym_leads"], strict=True):
+def _groups_of(network: Resource) -> Iterator[list[str]]:
+    if "synonym_terms" in network.arrays:
+        terms = array_words(network.arrays["synonym_terms"])
+        for term, lead in zip(terms, network.arrays["synonym_leads"], strict=True):
             yield [terms[lead], term]
 
 

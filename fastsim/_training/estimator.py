@@ -10,7 +10,7 @@ from sklearn.base import RegressorMixin
 from sklearn.metrics import r2_score
 from sklearn.utils.validation import check_is_fitted
 
-from fastsim._engine.pipeline import JUDGE_GROUP, Pipeline
+from fastsim._engine.pipeline import Pipeline
 from fastsim._engine.runtime import resolve_workers
 from fastsim._engine.texts import Texts, as_aligned_batches, as_batch, split_pairs
 from fastsim._errors import TextError
@@ -35,9 +35,8 @@ class SimilarityRegressor(RegressorMixin, PairEstimator):
     Parameters
     ----------
     features : a name, a transformer from `fastsim.features`, or a list of them
-        "default" or "multilingual" adapts that model. "macro", "micro", "hybrid", "saarsheff", or
-        single groups such as "ngram", start from nothing. "auto" is "default", or "hybrid" if
-        `resources` are given.
+        "default" adapts that model. "macro", "micro", "hybrid", "saarsheff", or single groups such
+        as "ngram", start from nothing. "auto" is "default", or "hybrid" if `resources` are given.
     regressor : a name, or any scikit-learn regressor
         "random_forest", "linear", "tree", "mars", "gam", "boosted" or "xgboost". "auto" is a
         random forest; or, to adapt "default", extremely randomised trees and a linear model.
@@ -175,7 +174,7 @@ class SimilarityRegressor(RegressorMixin, PairEstimator):
     def _selection(self) -> Selection:
         features, resources = self.features, by_kind(self.resources)
         if isinstance(features, str) and features == "auto":
-            features = "hybrid" if resources else JUDGE_GROUP
+            features = "hybrid" if resources else "default"
         return select(features) | Selection(resources=resources)
 
     def _trainer(self, pipeline: Pipeline, gold_range: gold.Range = gold.STS_RANGE) -> Trainer:
@@ -197,7 +196,7 @@ class SimilarityRegressor(RegressorMixin, PairEstimator):
         trainer = self._trainer(self._selection().pipeline())
         if not trainer.can_move_words:
             raise ValueError(
-                "classes train the word vectors of 'default' or 'multilingual', "
+                "classes train the word vectors of 'default', "
                 "and take no other features and no regressor"
             )
         return trainer
@@ -229,7 +228,7 @@ class SimilarityRegressor(RegressorMixin, PairEstimator):
     def _keep(self, trainer: Trainer, trained: Trained, report: Report | None) -> None:
         self.model_, self.regressor_, self.support_, rows, target = trained
         self.report_, self.gold_range_ = report, trainer.gold_range
-        self.feature_names_ = np.array(trainer.pipeline.columns, object)
+        self.feature_names_ = np.array(self.model_._pipeline.columns, object)
         sample = np.random.default_rng(0).permutation(len(rows))[:_SAMPLE_ROWS]
         self._sample = rows[sample], target[sample]
         self._importances = None

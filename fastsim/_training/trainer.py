@@ -12,7 +12,7 @@ from sklearn import config_context
 from sklearn.feature_selection import VarianceThreshold
 from sklearn.pipeline import Pipeline as Steps
 
-from fastsim._engine.pipeline import Pipeline
+from fastsim._engine.pipeline import DETAILS_GROUP, Pipeline
 from fastsim._engine.texts import as_batch
 from fastsim._errors import TrainingWarning
 from fastsim._scoring.catalog import load
@@ -69,12 +69,12 @@ class Trainer:
 
     @functools.cached_property
     def _start(self) -> Model:
-        return adapted_model(self.pipeline.groups) or load()
+        return load()
 
     @property
     def can_move_words(self) -> bool:
         """Other features and regressors would have to learn from pairs that the words have seen."""
-        return self.pipeline.groups == self._start._pipeline.groups and is_auto(self.regressor)
+        return self.pipeline.groups == (DETAILS_GROUP,) and is_auto(self.regressor)
 
     def start_scores(self, examples: Examples) -> NDArray[np.float64]:
         texts = as_batch(examples.texts)
@@ -160,16 +160,17 @@ class Trainer:
         return self._adapted(self.pipeline, examples, rows, learners=learners)
 
     def _rescaled(self, examples: Examples, rows: Rows) -> Trained:
-        return self._adapted(self.pipeline, examples, rows)
+        pipeline = self._start._pipeline
+        return self._adapted(pipeline, examples, self._features(pipeline, examples))
 
     def _unchanged(self, examples: Examples, rows: Rows | None) -> Trained:
-        pipeline, start = self.pipeline, self._start
+        pipeline, start = self._start._pipeline, self._start
         trained = self._adapted(pipeline, *self._sampled(pipeline, examples), rescale=False)
         meta = {"gold_range": list(self.gold_range)}
         return trained._replace(model=Model(start._pipeline, start._regressor, meta, start._rules))
 
     def _with_moved_words(self, examples: Examples, _: Any, rescale: bool = True) -> Trained:
-        pipeline = fit_word_vectors(self.pipeline, examples, self.seed)
+        pipeline = fit_word_vectors(self._start._pipeline, examples, self.seed)
         sample, rows = self._sampled(pipeline, examples)
         return self._adapted(
             pipeline, sample, rows, rescale=rescale, merges_from=_MERGES_FROM_WITH_MOVED_WORDS
@@ -178,7 +179,10 @@ class Trainer:
     def _sampled(self, pipeline: Pipeline, examples: Examples) -> tuple[Examples, Rows]:
         random = np.random.default_rng(self.seed)
         sample = examples.take(random.permutation(len(examples))[:_PAIRS_FOR_A_LINE])
-        return sample, pipeline.features(*sample.sides(), workers=self.workers)
+        return sample, self._features(pipeline, sample)
+
+    def _features(self, pipeline: Pipeline, examples: Examples) -> Rows:
+        return pipeline.features(*examples.sides(), workers=self.workers)
 
     def _adapted(
         self, pipeline: Pipeline, examples: Examples, rows: Rows, **settings: Any

@@ -15,7 +15,6 @@ from fastsim._errors import TextError
 from fastsim._scoring.catalog import load
 from fastsim._scoring.model import Model
 from fastsim._storage import Container, Resource
-from fastsim.features._selection import adapted_model
 
 _ROWS_AT_ONCE = 16_384  # bounds the memory that feature rows take
 
@@ -31,9 +30,13 @@ class UncompiledModel(Model):
         return _Engine(self._pipeline.engine, self._learner)
 
     @functools.cached_property
+    def _core_engine(self) -> Any:
+        return self._engine
+
+    @functools.cached_property
     def _same_engine(self) -> Any:
         """That of the starting model, since the guards run in the core."""
-        return (adapted_model(self._pipeline.groups) or load())._same_engine
+        return load()._same_engine
 
     def _with_pipeline(self, pipeline: Pipeline) -> Model:
         return UncompiledModel(pipeline, self._learner, self._refusal)

@@ -14,7 +14,7 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from fastsim._engine.pipeline import JUDGE_GROUP, Pipeline, refusals
+from fastsim._engine.pipeline import Pipeline, refusals
 from fastsim._engine.texts import as_batch
 from fastsim._errors import TrainingWarning
 from fastsim._training import SimilarityRegressor
@@ -57,7 +57,7 @@ def _gold_range(text: str) -> tuple[float, float]:
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    add_feature_flags(parser, JUDGE_GROUP)
+    add_feature_flags(parser, "default")
     add_run_flags(parser)
     add_gold_flags(parser)
     classes = parser.add_argument_group("classes, in place of pairs")
@@ -131,7 +131,7 @@ def _read_options(options: Options) -> ReadOptions:
 
 def run(options: Options) -> None:
     _check(options)
-    selection = chosen_features(options, JUDGE_GROUP)
+    selection = chosen_features(options, "default")
     pipeline = selection.pipeline()
     regressor = SimilarityRegressor(
         features=selection,

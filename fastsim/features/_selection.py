@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, TypeAlias
 
-from fastsim._engine.pipeline import DEFAULT_GROUP, FAST_GROUP, NativeFunction, Pipeline
+from fastsim._engine.pipeline import DETAILS_GROUP, FAST_GROUP, NativeFunction, Pipeline
 from fastsim._native import _core
 from fastsim._scoring.catalog import load
 from fastsim._scoring.model import Model
@@ -17,9 +17,9 @@ Resources: TypeAlias = Any
 
 _MACRO = ("dense", "count", "mt", "paraphrase", "topics")
 FEATURE_SETS = {
-    "default": (DEFAULT_GROUP,),
+    "default": (DETAILS_GROUP,),
     "fast": (FAST_GROUP,),
-    "multilingual": (DEFAULT_GROUP,),
+    "multilingual": (DETAILS_GROUP,),
     "macro": _MACRO,
     "micro": ("micro",),
     "hybrid": (*_MACRO, "micro"),
@@ -49,13 +49,13 @@ class Selection:
         )
 
     def pipeline(self) -> Pipeline:
-        """With a model to adapt among the groups, its columns come first and as it has them."""
+        """With a model to adapt among the groups, its score is the first column."""
         if not self.groups:
             raise ValueError("no feature group is selected")
         whole = self
         if adapted := adapted_model(self.groups):
             base = adapted._pipeline
-            whole = Selection(base.groups, base.options, base.resources) | self
+            whole = Selection((DETAILS_GROUP,), base.options, base.resources) | self
         options = {name: value for name, value in whole.options.items() if value}
         pipeline = Pipeline(whole.groups, options, whole.resources, whole.functions)
         if unread := sorted(self.resources.keys() - pipeline.resources.keys()):
@@ -68,7 +68,7 @@ class Selection:
 
 def adapted_model(groups: tuple[str, ...]) -> Model | None:
     """The bundled model that training on these groups starts from."""
-    return load("default") if DEFAULT_GROUP in groups else None
+    return load("default") if DETAILS_GROUP in groups else None
 
 
 def select(features: Any) -> Selection:

@@ -4,7 +4,7 @@ import fastsim
 
 
 def units(text):
-    trace = fastsim.load()._inspector.trace(text, "x")
+    trace = fastsim.load()._inspector.trace(text, "x")[0]
     return [text[start:end] for side, start, end in trace[["side", "start", "end"]] if side == 0]
 
 

@@ -1,5 +1,6 @@
 import enum
 import json
+import random
 from xml.etree import ElementTree
 
 import numpy as np
@@ -7,20 +8,43 @@ import pytest
 
 import fastsim
 from fastsim.cli import main
+from tests.format2.make_model import MODEL as RELEASED
+from tests.random_texts import random_pairs
 
 LEFT, RIGHT = "The old  ferry carries 2,000 cars.", "The boat carries two thousand cars each day."
 
 
-@pytest.mark.parametrize("model", ["default", "hybrid", "saarsheff-linear"])
+@pytest.mark.parametrize("model", ["default", "fast", RELEASED, "hybrid", "saarsheff-linear"])
 @pytest.mark.parametrize("right", [RIGHT, LEFT, "Violins need tuning."])
 def test_contributions_add_up_to_the_raw_score(model, right):
     explanation = fastsim.explain(LEFT, right, model=model)
     assert explanation.score == fastsim.score(LEFT, right, model=model)
     assert sum(explanation.contributions.values()) == pytest.approx(explanation.raw_score, abs=1e-4)
     assert min(max(explanation.raw_score, 0), 5) == pytest.approx(explanation.score, abs=1e-5)
-    assert (
-        explanation.has_alignment == (model == "default") == ("topic" in explanation.contributions)
+    assert explanation.has_alignment == (model not in ("hybrid", "saarsheff-linear"))
+
+
+def test_the_loss_is_charged_to_the_words_that_cause_it():
+    pair = "We planted 12 trees in the yard today.", "Today we planted 40 trees in the garden."
+    parts = fastsim.explain(*pair).contributions
+    assert set(parts) == {"baseline", "word order and form", "12 / 40", "yard / garden"}
+    assert min(parts, key=parts.get) == "12 / 40"
+    added = fastsim.explain("The door is open.", "The door is not open.")
+    assert added.contributions["only right: not"] == pytest.approx(added.score - 5)
+
+
+def test_many_changes_are_charged_together():
+    why = fastsim.explain(
+        "Violins need tuning before every concert, as cold air tightens their thin steel strings.",
+        "Farmers harvest wheat in late August, when warm winds have dried its golden ears.",
     )
+    assert "other words" in why.contributions and len(why.contributions) <= 19
+    assert sum(why.contributions.values()) == pytest.approx(why.score, abs=1e-4)
+
+
+def test_a_model_that_a_release_saved_is_explained_by_its_own_features():
+    why = fastsim.explain("The door is open.", "The door is not open.", model=RELEASED)
+    assert why.alignment and {"topic", "negation conflict"} <= set(why.contributions)
 
 
 def test_every_word_is_aligned_or_not_with_its_place_and_weight():
@@ -43,6 +67,10 @@ def test_every_word_is_aligned_or_not_with_its_place_and_weight():
         ("We planted 12 trees in the yard.", "We planted 40 trees in the yard.", "number", "40"),
         ("The soup was too hot to eat.", "The soup was too cold to eat.", "antonym", "cold"),
         ("The farmer followed the goat.", "The goat followed the farmer.", "role", None),
+        ("I can't open the file.", "I can open the file.", "negation", "open"),
+        ("How do I pin the channel?", "How do I unpin the channel?", "antonym", "unpin"),
+        ("Send it from Leeds to York.", "Send it from York to Leeds.", "direction", "York"),
+        ("Pour 2 litres in.", "Pour 2 gallons in.", "unit", "2 gallons"),
     ],
 )
 def test_conflicts_are_named(left, right, kind, word):
@@ -63,8 +91,41 @@ def test_contributions_have_readable_names(model):
     ] == []
 
 
-def test_a_rewording_has_no_conflict():
-    assert fastsim.explain(LEFT, RIGHT).conflicts == []
+@pytest.mark.parametrize(
+    "pair",
+    [
+        (LEFT, RIGHT),
+        ("The shop isn't open.", "The shop is closed."),
+        ("The ticket is not refundable.", "The ticket is nonrefundable."),
+        ("The cat chased the mouse.", "The mouse was chased by the cat."),
+        ("Fly from Rome to Oslo.", "Fly to Oslo from Rome."),
+        ("We sell tea and juice.", "We sell juice and tea."),
+        ("The path is 5 miles long.", "The path is 8 km long."),
+        ("Violins have 4 strings.", "The ferry is not here on day 5."),
+    ],
+)
+def test_a_rewording_or_another_subject_has_no_conflict(pair):
+    assert fastsim.explain(*pair).conflicts == []
+
+
+def test_each_conflict_of_a_pair_is_named():
+    why = fastsim.explain(
+        "Ann paid $5 for 2 pears and did not eat.", "Ann paid $6 for 3 pears and ate."
+    )
+    assert [(conflict.kind, conflict.right.text) for conflict in why.conflicts] == [
+        ("number", "$6"),
+        ("number", "3"),
+        ("negation", "ate"),
+    ]
+
+
+def test_any_pair_adds_up_and_has_conflicts_only_if_it_is_not_the_same():
+    for left, right in zip(*random_pairs(random.Random(0), 150), strict=True):
+        if np.isnan(fastsim.score(left, right, on_error="nan")):
+            continue
+        why = fastsim.explain(left, right)
+        assert sum(why.contributions.values()) == pytest.approx(why.score, abs=1e-4)
+        assert "cross-encoder" not in why.contributions and (why.same < 0.5 or not why.conflicts)
 
 
 def test_user_text_is_escaped():

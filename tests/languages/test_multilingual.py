@@ -134,7 +134,7 @@ def test_one_spelling_has_the_meaning_of_its_own_language(model):
 
 @pytest.mark.parametrize("text", [SENTENCES["th"][0], SENTENCES["ja"][0], "Die Apfelsaftflasche"])
 def test_a_run_of_letters_is_cut_into_words(model, text):
-    words = model._inspector.trace(text, "The doctor.")
+    words = model._inspector.trace(text, "The doctor.")[0]
     spans = [(word["start"], word["end"]) for word in words if word["side"] == 0]
     assert len(spans) >= 3 and spans == sorted(spans)
     assert "".join(text[a:b] for a, b in spans) == text.replace(" ", "").rstrip("。")

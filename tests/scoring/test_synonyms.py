@@ -3,6 +3,7 @@ import pickle
 import pytest
 
 import fastsim
+from tests.format2.make_model import MODEL as RELEASED
 from tests.needs import accurate_model
 
 TERMS = [["2FA", "two-factor authentication"], ["PTO", "paid time off", "annual leave"]]
@@ -39,8 +40,48 @@ def test_texts_without_a_term_keep_their_scores(taught):
 def test_an_acronym_that_spells_a_common_word_needs_its_capitals():
     model = fastsim.load().with_synonyms([["IT", "information technology"]])
     assert model.score("Ask the IT desk.", "Ask the information technology desk.") > 4.5
-    assert model.score("Its desk is shut.", "The information technology desk is shut.") < 4
-    assert model.score("I like it.", "I like information technology.") < 4
+    for pair in [
+        ("Its desk is shut.", "The information technology desk is shut."),
+        ("I like it.", "I like information technology."),
+    ]:
+        assert model.score(*pair) == fastsim.score(*pair)
+
+
+@pytest.mark.parametrize(
+    ("group", "left", "right"),
+    [
+        (["2FA", "two-factor login"], "Use 2FA now.", "Use two factor logins now."),
+        (["kubelet", "node agent"], "Restart the kubelets.", "Restart the node agents."),
+        (["OOO", "time off"], "She has OOO work.", "She has time off work."),
+        (["R&D", "the lab"], "Caf\u00e9:  ask R&D?", "Caf\u00e9: ask the lab?"),
+    ],
+)
+def test_both_ways_to_write_it_are_read_alike(group, left, right):
+    model = fastsim.load().with_synonyms([group])
+    assert (model.embed(left) == model.embed(right)).all()
+    why = fastsim.explain(left, right, model=model)
+    [link] = [link for link in why.alignment if link.source == "your synonyms"][:1]
+    assert link.left.text.startswith(group[0]) and why.unaligned_left == why.unaligned_right == []
+
+
+def test_a_part_of_a_value_or_another_word_is_no_term():
+    model = fastsim.load().with_synonyms([["m", "male"], ["AIDS", "the syndrome"]])
+    texts = ["The pole is 5 m long.", "They sent aid."]
+    assert (model.embed(texts) == fastsim.embed(texts)).all()
+
+
+def test_a_text_full_of_terms_grows_only_so_far():
+    model = fastsim.load().with_synonyms([["zq", "a very long name for one small thing"]])
+    assert 0 <= model.score("zq " * 4000, "zq zq") <= 5
+    assert model._pipeline.features("zq " * 4000, "zq zq").shape[0] == 1
+
+
+def test_a_model_that_a_release_saved_takes_more():
+    saved = fastsim.load(RELEASED)
+    pair = "The zorb met the national government.", "The committee met the GOV."
+    taught = saved.with_synonyms([["zorb", "committee"]])
+    assert taught.score(*pair) > saved.score(*pair)
+    assert {"your synonyms"} <= {k.source for k in fastsim.explain(*pair, model=taught).alignment}
 
 
 def test_groups_that_share_a_term_become_one():
@@ -80,5 +121,5 @@ def test_bad_groups_are_refused(groups, error, message):
 
 
 def test_the_papers_models_take_none():
-    with pytest.raises(ValueError, match="only a model with the word aligner"):
+    with pytest.raises(ValueError, match="only a model that matches words"):
         fastsim.load("macro").with_synonyms(TERMS)
