@@ -16,6 +16,7 @@ class AlignerWords {
         style_.has_marks = true;
         style_.keywords = 96;
         style_.opening_bonus = 2, style_.opening = 60;
+        style_.least_aligned = 0.6f;
         style_.topic_score = topic_score;
     }
 

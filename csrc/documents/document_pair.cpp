@@ -4,8 +4,6 @@ namespace fastsim::documents {
 namespace {
 
 constexpr float kSame = 5;
-// Passages with a lower cosine rarely score above their documents' topic, so they aren't aligned.
-constexpr float kLeastAligned = 0.6f;
 // Only a link, a blob or noise makes a passage longer. It isn't aligned, since many passages may
 // choose it, and each would read it again.
 constexpr size_t kMostAlignedBytes = 4096;
@@ -33,7 +31,7 @@ uint32_t DocumentPair::add_pair(size_t side, size_t passage) {
     const Outline &own = *sides_[side].outline, &other = *sides_[!side].outline;
     const Partner& partner = sides_[side].partners[passage];
     if (partner.is_equal) return kEqual;
-    if (partner.cosine < kLeastAligned) return kUnmatched;
+    if (partner.cosine < own.words.style->least_aligned) return kUnmatched;
     // Two passages that chose each other are aligned once.
     if (side == 1 && partner.stretch == other.passages[partner.passage] &&
         sides_[0].partners[partner.passage].stretch == own.passages[passage]) {

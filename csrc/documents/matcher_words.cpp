@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "documents/topic.hpp"
+#include "documents/whitening.hpp"
 
 namespace fastsim::documents {
 namespace {
@@ -12,7 +13,7 @@ using matcher::kDimensions;
 
 // The lexicon lists its words from the commonest on, after its special records and the marks.
 constexpr uint64_t kFirstWord = matcher::kFirstNoise + matcher::kNoiseCount + 32;
-constexpr uint64_t kRareRank = 3000;
+constexpr uint64_t kRareRank = 1000;
 constexpr float kValueWeight = 0.3f;  // a number or a date says little of a subject
 
 // About log2 of the word's rank, with the same bits on every machine. An unknown word is rare.
@@ -27,8 +28,8 @@ float rarity(uint64_t identity) {
 // This line gives about what sentences get that are as close. It flattens at both ends, so that
 // there are no ties, and stays under 4: one subject doesn't make two texts say the same.
 float topic_score(float cosine, float matched) {
-    constexpr float kMatchedShare = 0.7f;
-    constexpr float kCloseness[] = {0, 0.22f, 0.65f, 1}, kScores[] = {0, 0.3f, 3.2f, 3.7f};
+    constexpr float kMatchedShare = 0.6f;
+    constexpr float kCloseness[] = {0, 0.17f, 0.62f, 1}, kScores[] = {0, 0.3f, 3.2f, 3.7f};
     const float closeness = std::clamp(cosine + kMatchedShare * (matched - cosine), 0.0f, 1.0f);
     const size_t k = (closeness > kCloseness[1]) + (closeness > kCloseness[2]);
     return kScores[k] + (closeness - kCloseness[k]) * (kScores[k + 1] - kScores[k]) /
@@ -51,16 +52,44 @@ float sum_common_words(const matcher::Lexicon& lexicon, int8_t* values) {
         .scale;
 }
 
+std::vector<const int8_t*> sample_words(const matcher::Lexicon& lexicon) {
+    constexpr size_t kMostWords = 20'000, kStep = 8;
+    std::vector<const int8_t*> vectors;
+    for (size_t id = kFirstWord; id < std::min<size_t>(kMostWords, lexicon.words.size());
+         id += kStep)
+        vectors.push_back(lexicon[id].vector);
+    return vectors;
+}
+
 }  // namespace
 
-MatcherWords::MatcherWords(const matcher::Lexicon& lexicon) {
+// What all texts have in common. It takes a few milliseconds to work out.
+struct MatcherWords::Background {
+    explicit Background(const matcher::Lexicon& lexicon)
+        : common{values, sum_common_words(lexicon, values)},
+          whitening(common, sample_words(lexicon), kDimensions) {}
+
+    alignas(64) int8_t values[kDimensions];
+    simd::TextVector common;
+    Whitening whitening;
+};
+
+const MatcherWords::Background& MatcherWords::background() const {
+    const Background* known = background_.load();
+    if (known) return *known;
+    auto made = std::make_unique<const Background>(lexicon_);
+    return background_.compare_exchange_strong(known, made.get()) ? *made.release() : *known;
+}
+
+MatcherWords::~MatcherWords() { delete background_.load(); }
+
+MatcherWords::MatcherWords(const matcher::Lexicon& lexicon) : lexicon_(lexicon) {
     style_.dimensions = kDimensions;
     style_.vector_length = matcher::kVectorLength;
     style_.has_marks = false;
     style_.keywords = Topic::kKeywordBlock;
     style_.opening_bonus = 3, style_.opening = 20;
-    style_.common = common_;
-    style_.common_scale = sum_common_words(lexicon, common_);
+    style_.least_aligned = 0.7f;
     style_.topic_score = topic_score;
 }
 
@@ -72,17 +101,23 @@ void MatcherWords::list(const matcher::Reading& reading, Words& words) const {
         const float weight = unit.record->weight;
         const float kind = unit.value == matcher::Unit::kNoValue ? 1 : kValueWeight;
         words.list[i] = {unit.identity,     unit.begin,
-                         unit.end,          weight * kind * rarity(unit.identity),
+                         unit.end,          std::sqrt(weight) * kind * rarity(unit.identity),
                          weight * per_mass, weight * per_length};
     }
     // A record starts with its vector.
     words.vectors = reinterpret_cast<const int8_t* const*>(reading.records.data());
     words.style = &style_;
+    words.whitening = &background().whitening;
 }
 
 float MatcherWords::centred_cosine(const matcher::Reading& a, const matcher::Reading& b) const {
-    constexpr float kScale = 1 / matcher::kVectorLength;
-    return documents::centred_cosine({a.vector, kScale}, {b.vector, kScale}, style_);
+    const auto along_common = [&](const matcher::Reading& text) {
+        return simd::cosine({text.vector, 1 / matcher::kVectorLength}, background().common,
+                            kDimensions);
+    };
+    const float x = along_common(a), y = along_common(b);
+    const float squares = std::max((1 - x * x) * (1 - y * y), 1e-4f);
+    return (matcher::text_cosine(a, b) - x * y) / std::sqrt(squares);
 }
 
 }  // namespace fastsim::documents

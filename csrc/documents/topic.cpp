@@ -4,6 +4,7 @@
 #include <functional>
 
 #include "documents/weighted_sum.hpp"
+#include "documents/whitening.hpp"
 #include "simd/lanes.hpp"
 
 namespace fastsim::documents {
@@ -24,17 +25,6 @@ size_t tiled(size_t count) {
 }
 
 }  // namespace
-
-float centred_cosine(simd::TextVector a, simd::TextVector b, const Style& style) {
-    const float cosine = simd::cosine(a, b, style.dimensions);
-    if (!style.common) return cosine;
-    const simd::TextVector common{style.common, style.common_scale};
-    const float x = simd::cosine(a, common, style.dimensions),
-                y = simd::cosine(b, common, style.dimensions);
-    constexpr float kLeastSquare = 0.01f;  // of what is left of a vector
-    return (cosine - x * y) /
-           std::sqrt(std::max(1 - x * x, kLeastSquare) * std::max(1 - y * y, kLeastSquare));
-}
 
 void Topic::assign(const Words& words, const Terms& terms, Span<float> passage_weights,
                    Scratch& scratch) {
@@ -76,6 +66,7 @@ void Topic::add_keywords(const Words& words, const Terms& terms, Scratch& scratc
     sum_scale_ =
         weighted_sum(vectors_, shares_, sizeof *shares_, count_, style_->dimensions, sum_.data())
             .scale;
+    if (words.whitening) sum_scale_ = words.whitening->apply(sum_.data());
 }
 
 simd::CosineSide Topic::side(float* rows) const {
@@ -100,8 +91,8 @@ float Topic::score(const Topic& other, Scratch& scratch) const {
                         1 / (style_->vector_length * style_->vector_length));
     const float matched =
         (matched_share(other_rows, other.count_) + other.matched_share(own_rows, count_)) / 2;
-    const float cosine =
-        centred_cosine({sum_.data(), sum_scale_}, {other.sum_.data(), other.sum_scale_}, *style_);
+    const float cosine = simd::cosine({sum_.data(), sum_scale_},
+                                      {other.sum_.data(), other.sum_scale_}, style_->dimensions);
     return style_->topic_score(cosine, matched);
 }
 

@@ -8,9 +8,6 @@
 
 namespace fastsim::documents {
 
-// The cosine of two vectors, without their parts along the style's common direction.
-float centred_cosine(simd::TextVector a, simd::TextVector b, const Style& style);
-
 // Meant to be reused. It points into the reading.
 class Topic {
   public:

@@ -7,6 +7,8 @@
 
 namespace fastsim::documents {
 
+class Whitening;
+
 struct Word {
     uint64_t identity;
     uint32_t begin, end;  // in bytes of the text's normal()
@@ -23,9 +25,8 @@ struct Style {
     size_t keywords;      // of a topic: Topic::kKeywordBlock, or twice that
     // A text states its subject first. Its first word gets this bonus, which halves by `opening`.
     float opening_bonus, opening;
-    // The direction that all texts share, which topics leave out; null for none.
-    const int8_t* common;
-    float common_scale;
+    // Passages with a lower cosine rarely score above their documents' topic, so aren't aligned.
+    float least_aligned;
     // From the cosine of two topics' sums, and from how well each keyword finds a like one.
     float (*topic_score)(float cosine, float matched);
 };
@@ -38,6 +39,7 @@ struct Words {
     std::vector<Word> list;
     const int8_t* const* vectors = nullptr;
     const Style* style = nullptr;
+    const Whitening* whitening = nullptr;  // of a topic's sum, if any
 };
 
 }  // namespace fastsim::documents
