@@ -17,8 +17,7 @@ from fastsim._scoring.accurate.model import aligner_findings, encoder_entry
 from fastsim._scoring.model_file import pack_model
 from fastsim._storage import Container, write_container
 from recipes import paths
-from recipes.default.pairs.texts import gold_subsets
-from recipes.sts_data import Subset
+from recipes.sts_data import NOISY, RESEARCH_ONLY, Subset, training_subsets
 
 # `default` has seen this gold, and would look too good beside the encoder. So these two are not
 # fitted here: they were chosen with a `default` that had not seen STS 2015.
@@ -71,7 +70,13 @@ def fit(subsets: list[Subset]) -> Blend:
 
 
 def main() -> None:
-    blend = fit([subset for subset in gold_subsets() if subset.folder == "2015"])
+    blend = fit(
+        [
+            subset
+            for subset in training_subsets(2016, without=RESEARCH_ONLY + NOISY)
+            if subset.folder == "2015"
+        ]
+    )
     print(blend)
     default = fastsim.load()
     parts = default._pipeline, default._regressor, {"name": "accurate"}

@@ -4,14 +4,21 @@ import itertools
 import re
 from collections import Counter
 from collections.abc import Collection, Iterator
+from pathlib import Path
 
-from recipes.default.lexicon.spellings import ENDINGS
-from recipes.default.word_sets import WORD_SETS
 from recipes.dictionary import frequencies, wordnet
 from recipes.guards.words import FREQUENT, phrase_table
 
 Pairs = Iterator[tuple[str, str]]
 
+# Those that WordNet lacks, or keeps under a rare sense.
+_OPPOSITES = Path(__file__).with_name("opposites.txt")
+# An American ending, and the British one.
+_ENDINGS = [
+    (re.compile(r"(?<=\w{3}[iy])z(?=(e|ed|es|er|ers|ing|able|ation|ations)$)"), "s"),
+    (re.compile(r"(?<=\w{4})em(?=(ia|ias|ic)$)"), "aem"),
+    (re.compile(r"^hem(?=(at|o)\w{4})"), "haem"),
+]
 _ADDRESS_PARTS = """
 street_types unit_types_numbered directionals company_types personal_titles level_types_numbered
 post_office toponyms synonyms
@@ -27,7 +34,7 @@ def address_spellings() -> Pairs:
 
 def british_spellings(words: Collection[str]) -> Pairs:
     for word in words:
-        respelt = {rule.sub(new, word) for rule, new in ENDINGS}
+        respelt = {rule.sub(new, word) for rule, new in _ENDINGS}
         yield from ((word, other) for other in respelt - {word} if other in frequencies())
         if (single := re.sub(r"(?<=..[aeiou])ll(?=(ed|ing|ers?|ors?)$)", "l", word)) != word:
             stem = single[: single.rindex("l") + 1]
@@ -78,7 +85,7 @@ def opposites(words: Collection[str]) -> Pairs:
     for synset in wordnet().all_synsets():
         for lemma in synset.lemmas():
             yield from ((lemma.name(), other.name()) for other in lemma.antonyms())
-    for pair in WORD_SETS["opposites"].split():
+    for pair in _OPPOSITES.read_text("utf-8").split():
         a, b = pair.split("/")
         yield a, b
     for word, prefix in itertools.product(words, ("un", "non")):

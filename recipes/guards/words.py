@@ -5,7 +5,6 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator
 
-from recipes.default.lexicon.dictionary import LETTERS
 from recipes.dictionary import frequencies, inflections, meant_word, wordnet
 from recipes.paths import data_lines
 
@@ -13,6 +12,7 @@ from recipes.paths import data_lines
 LEAST_FREQUENCY, LEAST_NAME_FREQUENCY, COMMON_FREQUENCY, FREQUENT = 5e-8, 3e-7, 5e-7, 1e-4
 # Text whose names have capitals.
 _EDITED_TEXTS = ["tldr", "medical", "wikipedia", "wiktionary-examples", "nl2bash"]
+_LETTERS = re.compile(r"[a-z]{3,24}")
 _IRREGULAR_DEGREES = ("worse", "worst", "less", "least", "more", "most")
 _NO_WORD = re.compile(r"misspelling|eye dialect|pronunciation spelling|^obsolete", re.IGNORECASE)
 
@@ -66,7 +66,7 @@ def lower_case_words() -> frozenset[str]:
 def other_frequent_strings(known: Collection[str]) -> set[str]:
     """Brands, mostly. To know them is to know that "paypal" is "PayPal", and no identifier."""
     frequent = (word for word, share in frequencies().items() if share >= LEAST_NAME_FREQUENCY)
-    unlisted = (word for word in frequent if word not in known and LETTERS.fullmatch(word))
+    unlisted = (word for word in frequent if word not in known and _LETTERS.fullmatch(word))
     return {word for word in unlisted if len(word) > 4 and not meant_word(word)}
 
 

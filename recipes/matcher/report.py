@@ -1,19 +1,86 @@
-"""The figures for `same` in docs/model-card.md: `python -m recipes.matcher.report`."""
+"""The figures of docs/model-card.md: `python -m recipes.matcher.report [MODEL...]`."""
 
+import sys
 import warnings
+from collections.abc import Sequence
 
 import numpy as np
-from sklearn.metrics import roc_auc_score
+from scipy.stats import spearmanr
+from sklearn.metrics import average_precision_score, roc_auc_score
 
 import fastsim
-from fastsim._engine.pipeline import Pipeline
 from fastsim._scoring.same import SAME_FROM
 from recipes.matcher.checks import TEST_YEAR
 from recipes.matcher.texts import rows
-from recipes.sts_data import load_year
+from recipes.sts_data import Subset, load_year
+
+MODELS = ("default", "fast", "accurate")
+THRESHOLDS = ((4.5, 4), (4.0, 4), (3.5, 4), (3.0, 3), (1.0, 1))
+SAME_SCORE = 4.0
+
+Figures = dict[str, float]
 
 
-def checks() -> dict[str, list[tuple[bool, str, str]]]:
+def sts_figures(model: fastsim.Model) -> Figures:
+    subsets = load_year(TEST_YEAR)
+    scored = [(model.score(subset.left, subset.right), subset.gold) for subset in subsets]
+    figures = {s.name: np.corrcoef(*both)[0, 1] for s, both in zip(subsets, scored, strict=True)}
+    scores, gold = map(np.concatenate, zip(*scored, strict=True))
+    figures |= {
+        "mean Pearson": np.mean(list(figures.values())),
+        "mean Spearman": np.mean([spearmanr(*both)[0] for both in scored]),
+        "mean absolute error": np.abs(scores - gold).mean(),
+        **{f"mean score at gold {end}": scores[gold == end].mean() for end in (0, 5)},
+    }
+    for threshold, meant in THRESHOLDS:
+        found, wanted = scores >= threshold, gold >= meant
+        figures[f"precision at {threshold}"] = wanted[found].mean()
+        figures[f"recall at {threshold}"] = found[wanted].mean()
+    return {f"STS {TEST_YEAR}, {name}": value for name, value in figures.items()}
+
+
+def probe_figures(model: fastsim.Model) -> Figures:
+    """The share of rows that are right."""
+    kinds, expected, left, right = np.array(rows("probes/real-text.tsv")[1:]).T
+    right_rows = (model.score(left, right) >= SAME_SCORE) == (expected == "same")
+    figures = {"real text": right_rows.mean()}
+    figures |= {f"real text, {kind}": right_rows[kinds == kind].mean() for kind in sorted({*kinds})}
+    _, texts, *others = np.array(rows("probes/contrasts.tsv")[1:]).T
+    reworded, changed, harmless = (model.score(texts, other) for other in others)
+    figures["contrasts"] = (np.minimum(reworded, harmless) > changed).mean()
+    figures["contrasts, harmless edits at 4 or more"] = (harmless >= SAME_SCORE).mean()
+    return figures
+
+
+def check_figures(model: fastsim.Model) -> Figures:
+    figures = {}
+    for name in ("paws", "abt-buy", "amazon-google", "parade"):
+        labels, left, right = zip(*rows(f"english/{name}-check.tsv"), strict=True)
+        both = np.float64(labels), model.score(left, right)
+        figures[name] = spearmanr(*both)[0] if name == "parade" else average_precision_score(*both)
+    return figures
+
+
+def held_out_figures(model: fastsim.Model) -> Figures:
+    """Pearson on sets that nothing is trained on, and on which settings are chosen."""
+    _, left, right, gold, _ = zip(*rows("sick/SICK_train.txt")[1:], strict=True)
+    subsets: Sequence[Subset] = [
+        Subset("", "SICK", list(left), list(right), np.float64(gold)),
+        *(s for s in load_year(2012) if s.folder == "2012" and s.name[:3] in ("MSR", "SMT")),
+        *(s for s in load_year(2013) if s.name == "FNWN"),
+    ]
+    return {s.name: np.corrcoef(model.score(s.left, s.right), s.gold)[0, 1] for s in subsets}
+
+
+def print_report(models: Sequence[fastsim.Model]) -> None:
+    parts = probe_figures, check_figures, sts_figures, held_out_figures
+    columns = [{name: v for part in parts for name, v in part(m).items()} for m in models]
+    print(f"{'':42}", *(f"{model.name:>9}" for model in models))
+    for name in columns[0]:
+        print(f"{name:42}", *(f"{column[name]:9.4f}" for column in columns))
+
+
+def same_checks() -> dict[str, list[tuple[bool, str, str]]]:
     found = {}
     for name in ("rewordings", "real-text", "reported"):
         found[name] = [(label == "same", a, b) for _, label, a, b in rows(f"probes/{name}.tsv")[1:]]
@@ -22,9 +89,8 @@ def checks() -> dict[str, list[tuple[bool, str, str]]]:
     return found
 
 
-def main() -> None:
-    warnings.simplefilter("ignore", fastsim.LanguageWarning)
-    for name, pairs in checks().items():
+def print_same_report() -> None:
+    for name, pairs in same_checks().items():
         labels, left, right = zip(*pairs, strict=True)
         is_same, chances = np.array(labels), fastsim.same(left, right)
         merged = chances >= SAME_FROM
@@ -33,12 +99,12 @@ def main() -> None:
             f"{merged[is_same].sum()} of {is_same.sum()} same pairs,",
             f"{merged[~is_same].sum()} of {(~is_same).sum()} different ones",
         )
-    matcher = Pipeline(["matcher"])
-    each = [
-        np.corrcoef(matcher.features(s.left, s.right)[:, 0].clip(0, 5), s.gold)[0, 1]
-        for s in load_year(TEST_YEAR)
-    ]
-    print(f"the matcher's own score on STS {TEST_YEAR}: mean Pearson {np.mean(each):.3f}")
+
+
+def main() -> None:
+    warnings.simplefilter("ignore", fastsim.LanguageWarning)
+    print_report([fastsim.load(name) for name in sys.argv[1:] or MODELS])
+    print_same_report()
 
 
 if __name__ == "__main__":

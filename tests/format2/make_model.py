@@ -12,7 +12,6 @@ import numpy as np
 import fastsim
 from fastsim._engine.pipeline import Pipeline
 from fastsim._storage import Resource, array_words, word_array
-from recipes.default import records
 
 MODEL = Path(__file__).with_name("model.fsm")
 RESULTS = Path(__file__).with_name("model.json")
@@ -33,6 +32,8 @@ TEXTS = [
 
 
 def cut_down(arrays):
+    from recipes.default import records  # of that release
+
     table = records.unpack(arrays["records"][:WORDS])
     outside = np.flatnonzero(table["lemma_and_marker"] & 0xFFFFFF >= WORDS)
     table["lemma_and_marker"][outside] = outside

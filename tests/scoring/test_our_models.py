@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import fastsim
-from recipes.default import report
+from recipes.matcher import report
 from recipes.papers.report import correlations
 from recipes.sts_data import load_year
 

@@ -1,1 +1,0 @@
-"""Trains the bundled `default` further. docs/model-card.md describes the data and the method."""
