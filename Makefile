@@ -42,7 +42,7 @@ test-platforms: $(VENV)/.extra-package
 test-oldest test-newest: test-%: $(VENV)/.extra-package
 	$(BIN)/python scripts/check_libraries.py $* $(ARGS)
 
-fuzz-tokenizer fuzz-pairs fuzz-texts fuzz-coverage fuzz-arrays fuzz-values fuzz-languages fuzz-same: dumps
+fuzz-tokenizer fuzz-pairs fuzz-texts fuzz-coverage fuzz-arrays fuzz-values fuzz-languages fuzz-same fuzz-explain: dumps
 	$(MAKE) $(NATIVE) $@
 
 fuzz-%: $(VENV)/.extra-test $(VENV)/.extra-fuzz

@@ -36,7 +36,7 @@ def test_starts_from_default_and_reports_both_models(run, labelled):
     pairs, gold = labelled
     write("pairs.tsv", pairs[:60], gold[:60])
     outcome = run("train", "pairs.tsv", "--regressor", "linear", "-o", "mine.fsm")
-    assert fastsim.load("mine.fsm")._pipeline.groups == ("default",)
+    assert fastsim.load("mine.fsm")._pipeline.groups == ("matcher_details",)
     report = fastsim.SimilarityRegressor(regressor="linear").fit(pairs[:60], gold[:60]).report_
     assert all(line in outcome.err for line in str(report).splitlines())
     run("train", "pairs.tsv", "--stop-words", "--no-validate", *QUICK[2:])

@@ -26,6 +26,7 @@ FUZZ_FLAGS.texts := -dict=$(CURDIR)/$(HERE)/values.dict -max_len=512 -len_contro
 FUZZ_FLAGS.coverage := -dict=$(CURDIR)/$(HERE)/text.dict -max_len=2048 -len_control=0
 FUZZ_FLAGS.languages := -dict=$(CURDIR)/$(HERE)/languages.dict -max_len=256 -len_control=0
 FUZZ_FLAGS.same := -dict=$(CURDIR)/$(HERE)/same.dict -max_len=256 -len_control=0
+FUZZ_FLAGS.explain := -dict=$(CURDIR)/$(HERE)/same.dict -max_len=256 -len_control=0
 FUZZ_FLAGS.values := -dict=$(CURDIR)/$(HERE)/values.dict -max_len=96 -len_control=0
 FUZZ_FLAGS.arrays := -max_len=64 -len_control=0
 
@@ -39,7 +40,7 @@ test: $(OUT)/kernels_test $(OUT)/models_test
 # Under AddressSanitizer, the fuzz targets also make a short seeded run.
 ifeq ($(VARIANT),address)
 test: seeded-tokenizer seeded-pairs seeded-texts seeded-coverage seeded-arrays seeded-values
-test: seeded-languages seeded-same
+test: seeded-languages seeded-same seeded-explain
 endif
 
 seeded-%: $(OUT)/fuzz_%

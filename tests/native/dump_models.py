@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 
 import fastsim
-from fastsim._engine.pipeline import Pipeline
+from fastsim._engine.pipeline import DETAILS_GROUP, Pipeline
 from fastsim._scoring.catalog import MODELS
 from fastsim._scoring.coverage import coverage_model
 from fastsim._storage import Resource, bundled_resource
@@ -66,6 +66,15 @@ def matcher_model():
     return fastsim.Model(Pipeline(["matcher"]), Resource("net", layer | line))
 
 
+def taught_model():
+    """It has training's columns, and terms that are short enough for a fuzzer to meet."""
+    default = fastsim.load()
+    model = fastsim.Model(Pipeline([DETAILS_GROUP]), default._regressor, {}, default._rules)
+    return model.with_synonyms(
+        [["a", "5 kg of tea"], ["IT", "e-mail", "\u00bd"], ["not", "x.", "?"]]
+    )
+
+
 if __name__ == "__main__":
     folder = Path(sys.argv[1])
     folder.mkdir(parents=True, exist_ok=True)
@@ -75,6 +84,7 @@ if __name__ == "__main__":
     dump(coverage_model("default"), folder / "coverage.dump")
     dump(matcher_model(), folder / "matcher.dump")
     dump(with_noise("entries", "habits"), folder / "multilingual-noise.dump")
+    dump(taught_model(), folder / "taught.dump")
     write_arrays(bundled_resource("guards").arrays, folder / "guards.arrays")
     # The native part of `accurate` is `default`.
     for name in MODELS.keys() - {"accurate"}:

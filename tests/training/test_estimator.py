@@ -112,7 +112,7 @@ def test_importances_as_table_and_plot(labelled, tmp_path):
         ({"name": "forest"}, ValueError, "unknown regressor 'forest'; choose from random_forest"),
         ({"name": Ridge}, TypeError, "name or a scikit-learn regressor"),
         ({"name": LogisticRegression()}, TypeError, "classifier"),
-        ({"features": "ngram+nope"}, ValueError, "unknown features 'nope'; choose from macro"),
+        ({"features": "ngram+nope"}, ValueError, "unknown features 'nope'; choose from default"),
         ({"features": []}, ValueError, "no feature group"),
         ({"features": 3}, TypeError, "got int"),
         ({"gold_range": (5, 1)}, ValueError, "low < high"),

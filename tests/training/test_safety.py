@@ -109,7 +109,8 @@ def test_a_worse_model_of_other_features_is_warned_of():
     assert fitted.report_.is_worse and caught[0].filename == __file__
 
 
-def test_labels_that_teach_nothing_leave_the_starting_model(labelled):
+def test_a_fit_that_does_harm_leaves_the_starting_model(labelled, monkeypatch):
+    monkeypatch.setattr("fastsim._training.adaptation._fit_line", lambda *_: (2.5, 0.05))
     pairs = labelled[0]
     scores = fastsim.score(*zip(*pairs, strict=True))
     with pytest.warns(TrainingWarning, match="keeps the scores of 'default'"):

@@ -15,12 +15,12 @@ def source(left, right):
 @pytest.mark.parametrize(
     ("text", "expected"),
     [
-        ('The "U.S." (still) e-mails.', ["The", "U.S.", "still", "e-mails"]),
+        ('The "team" (still) e-mails.', ["The", "team", "still", "e-mails"]),
         ("two hundred and five and six", ["two hundred and five", "and", "six"]),
-        ("one two, twenty-one thirty", ["one", "two", ",", "twenty-one", "thirty"]),
+        ("one two, twenty-one thirty", ["one", "two", "twenty-one", "thirty"]),
         ("from -4 to 10-12", ["from", "-4", "to", "10", "12"]),
         ("  cafe\u0301  5km away", ["cafe\u0301", "5km", "away"]),
-        ('"!', ['"', "!"]),
+        ('"!', ['"!']),
     ],
 )
 def test_units_and_their_places(text, expected):
@@ -51,6 +51,11 @@ def test_other_values_do_not(left, right):
 
 
 def test_unknown_words_match_by_identity_spelling_and_parts():
-    assert source("Zorblatt", "zorblatt") == source("U.N.", "UN") == ["same word"]
+    assert source("Zorblatt", "zorblatt") == ["same word"]
     assert source("government", "govermnent") == ["spelling"]
     assert fastsim.score("kitchenware", "kitchenwarez") > fastsim.score("kitchenware", "plorvistan")
+
+
+def test_an_acronym_is_one_word_with_or_without_its_stops():
+    assert units("The U.S. team") == ["The", "U.S.", "team"]
+    assert source("U.N.", "UN") == ["same word"]
