@@ -91,6 +91,11 @@ class Pipeline:
         return self.has_matcher or self.has_aligner
 
     @property
+    def network(self) -> Resource:
+        """The resource that reads its texts. Precondition: it has vectors."""
+        return self.resources["matcher" if self.has_matcher else "aligner"]
+
+    @property
     def has_matcher(self) -> bool:
         return "matcher" in self.resources
 

@@ -8,6 +8,7 @@ from fastsim._engine.pipeline import Pipeline
 from fastsim._native import _core
 from fastsim._scoring.model_file import unpack_model
 from fastsim._scoring.rules import ScoreRules
+from fastsim._scoring.synonyms import with_synonyms_of
 from fastsim._storage import (
     BUNDLED,
     Resource,
@@ -27,8 +28,8 @@ SAME_RADIUS = 0.7
 def compile_sameness(pipeline: Pipeline, regressor: Resource, rules: ScoreRules) -> _core.Sameness:
     """Precondition: the pipeline has vectors."""
     scorer = _core.Engine(pipeline.plan, regressor, rules, True)
-    lexicon = _lexicon(pipeline.resources["matcher" if pipeline.has_matcher else "aligner"])
-    judge = _matcher()
+    lexicon = _lexicon(pipeline.network)
+    judge = with_synonyms_of(pipeline, _matcher())
     reads_alike = (pipeline.resources, pipeline.options) == (judge.resources, judge.options)
     return _core.Sameness(judge.plan, scorer, SAME_RADIUS, lexicon, reads_alike)
 

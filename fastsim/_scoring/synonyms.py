@@ -1,29 +1,44 @@
 """A user's own terms, as arrays of the network's resource. csrc/matcher/synonyms.hpp reads them."""
 
 from collections.abc import Iterable, Iterator
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from fastsim._engine.pipeline import Pipeline
 from fastsim._storage import Resource, array_words, word_array
 
 _MOST_WORDS, _MOST_CHARACTERS = 16, 256
+# The aligner of a model that a release saved reads the same arrays.
+_ARRAYS = ("switch/synonyms", "synonym_terms", "synonym_leads")
 
 
 def with_synonyms(pipeline: Pipeline, groups: Iterable[Iterable[str]]) -> Pipeline:
     """The pipeline with these groups of terms, beside any that it has."""
     if not pipeline.has_vectors:
         raise ValueError("only a model that matches words, such as 'default', takes synonyms")
-    # The aligner of a model that a release saved reads the same arrays.
-    network = pipeline.resources["matcher" if pipeline.has_matcher else "aligner"]
-    leads = _leads([*_groups_of(network), *map(checked_terms, _listed(groups, "synonyms"))])
+    leads = _leads(
+        [*_groups_of(pipeline.network), *map(checked_terms, _listed(groups, "synonyms"))]
+    )
     places = {term: at for at, term in enumerate(leads)}
-    arrays = dict(network.arrays)
-    if leads:
-        arrays["switch/synonyms"] = np.ones(1, np.uint8)
-        arrays["synonym_terms"] = word_array(leads)
-        arrays["synonym_leads"] = np.array([places[lead] for lead in leads.values()], np.uint32)
-    resources = {**pipeline.resources, network.kind: Resource(network.kind, arrays, network.meta)}
+    numbers = np.array([places[lead] for lead in leads.values()], np.uint32)
+    arrays = zip(_ARRAYS, (np.ones(1, np.uint8), word_array(leads), numbers), strict=True)
+    return _with_arrays(pipeline, dict(arrays)) if leads else pipeline
+
+
+def with_synonyms_of(other: Pipeline, pipeline: Pipeline) -> Pipeline:
+    """`pipeline`, with the terms of `other` if that has any."""
+    arrays = {name: array for name, array in other.network.arrays.items() if name in _ARRAYS}
+    return _with_arrays(pipeline, arrays) if arrays else pipeline
+
+
+def _with_arrays(pipeline: Pipeline, arrays: dict[str, NDArray[Any]]) -> Pipeline:
+    old = pipeline.network
+    resources = {
+        **pipeline.resources,
+        old.kind: Resource(old.kind, {**old.arrays, **arrays}, old.meta),
+    }
     return Pipeline(pipeline.groups, pipeline.options, resources, pipeline.functions)
 
 

@@ -14,6 +14,7 @@ from fastsim._engine.texts import as_batch
 from fastsim._errors import TextError
 from fastsim._scoring.catalog import load
 from fastsim._scoring.model import Model
+from fastsim._scoring.synonyms import with_synonyms_of
 from fastsim._storage import Container, Resource
 
 _ROWS_AT_ONCE = 16_384  # bounds the memory that feature rows take
@@ -36,7 +37,10 @@ class UncompiledModel(Model):
     @functools.cached_property
     def _same_engine(self) -> Any:
         """That of the starting model, since the guards run in the core."""
-        return load()._same_engine
+        start = load()
+        if self._pipeline.has_vectors:
+            start = start._with_pipeline(with_synonyms_of(self._pipeline, start._pipeline))
+        return start._same_engine
 
     def _with_pipeline(self, pipeline: Pipeline) -> Model:
         return UncompiledModel(pipeline, self._learner, self._refusal)

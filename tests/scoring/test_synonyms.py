@@ -32,6 +32,12 @@ def test_any_case_and_inflection_counts_and_conflicts_still_do(taught):
     assert model.score(SHORT, LONG) == taught.score(SHORT, LONG)
 
 
+def test_same_knows_the_terms_inside_a_rewording(taught):
+    reworded = "How can I turn on two-factor authentication?"
+    assert taught.same(SHORT, reworded) > fastsim.same(SHORT, reworded) + 0.1
+    assert taught.same(SHORT, reworded) == pytest.approx(fastsim.same(LONG, reworded), abs=0.1)
+
+
 def test_texts_without_a_term_keep_their_scores(taught):
     pair = "The ferry left at noon.", "A boat departed around midday."
     assert taught.score(*pair) == fastsim.score(*pair)
