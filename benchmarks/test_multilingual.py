@@ -1,4 +1,4 @@
-"""The multilingual model beside `default` and the multilingual transformer, by CPU time.
+"""`default` on other languages, beside itself on English and a transformer, by CPU time.
 
 Each round reads sentences that no earlier round read.
 """
@@ -38,19 +38,17 @@ def scorer(who):
         from recipes.multilingual.teacher import embed
 
         return lambda left, right: embed([*left, *right], quantized=True)
-    model = fastsim.load("multilingual" if who == "multilingual" else "default")
-    return lambda left, right: model.score(left, right, workers=1)
+    return lambda left, right: fastsim.score(left, right, workers=1)
 
 
 @by_cpu_time
-@pytest.mark.filterwarnings("ignore::fastsim.LanguageWarning")
-@pytest.mark.parametrize("who", ["multilingual", "default", "default, in English", "MiniLM"])
+@pytest.mark.parametrize("who", ["default", "default, in English", "MiniLM"])
 @pytest.mark.parametrize("kind", KINDS)
 def test_rate(benchmark, kind, who):
     pairs = sentences(kind, 0 if who == "default, in English" else 1)
     count = min(TRANSFORMER_PAIRS if who == "MiniLM" else PAIRS, len(pairs) // (ROUNDS + 1))
     benchmark.group = f"languages: {kind}"
-    benchmark.extra_info.update(pairs=count, is_peer=who != "multilingual")
+    benchmark.extra_info.update(pairs=count, is_peer=who != "default")
     starts, score = itertools.cycle(range(0, len(pairs) - count + 1, count)), scorer(who)
 
     def fresh():

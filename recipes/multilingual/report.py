@@ -22,7 +22,7 @@ CANDIDATES, QUERIES = 1_000, 200
 
 
 def ours(left: Sequence[str], right: Sequence[str]) -> NDArray[np.floating]:
-    return fastsim.score(left, right, model="multilingual", workers=1)
+    return fastsim.score(left, right, workers=1)
 
 
 def character_tf_idf(left: Sequence[str], right: Sequence[str]) -> NDArray[np.floating]:
@@ -65,7 +65,7 @@ def found_first(language: str, corpus: str, distractors: list[str]) -> tuple[flo
     others = sorted(set(distractors) - set(own))
     candidates = own + rng.sample(others, CANDIDATES - len(own))
     queries = [by_english[text] for text in own]
-    scores = fastsim.cdist(queries, candidates, model="multilingual", workers=1)
+    scores = fastsim.cdist(queries, candidates, workers=1)
     right = scores.diagonal().copy()
     np.fill_diagonal(scores, -1)
     return float(np.mean(right > scores.max(1))), len(own)

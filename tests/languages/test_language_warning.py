@@ -5,7 +5,11 @@ import pytest
 import fastsim
 from fastsim.cli import main
 
+# A model that reads only English.
+MICRO = {"model": "micro"}
 GERMAN = [f"Der Zug nach Halle fährt heute erst um {hour} Uhr ab." for hour in range(20)]
+TAMIL = [f"ரயில் இன்று {hour} மணிக்கு புறப்படும்." for hour in range(20)]
+WELSH = [f"Mae'r trên i Gaerdydd yn gadael heddiw am {hour} o'r gloch." for hour in range(20)]
 ENGLISH = [f"The train to Leeds leaves at {hour} today." for hour in range(20)]
 
 
@@ -19,20 +23,21 @@ def warnings_of(call):
 @pytest.mark.parametrize(
     "call",
     [
-        lambda: fastsim.score(GERMAN, GERMAN[::-1]),
-        lambda: fastsim.score(ENGLISH, GERMAN),
-        lambda: fastsim.score(GERMAN[0], GERMAN[1]),
-        lambda: fastsim.score(GERMAN, ENGLISH, model="fast"),
-        lambda: fastsim.cdist(GERMAN, ENGLISH),
-        lambda: fastsim.embed(GERMAN),
-        lambda: fastsim.top_k(GERMAN, GERMAN, k=2),
-        lambda: fastsim.duplicate_groups(GERMAN),
+        lambda: fastsim.score(TAMIL, TAMIL[::-1]),
+        lambda: fastsim.score(ENGLISH, TAMIL),
+        lambda: fastsim.score(TAMIL[0], TAMIL[1]),
+        lambda: fastsim.score(TAMIL, ENGLISH, model="fast"),
+        lambda: fastsim.score(WELSH, WELSH[::-1]),
+        lambda: fastsim.cdist(TAMIL, ENGLISH),
+        lambda: fastsim.embed(TAMIL),
+        lambda: fastsim.top_k(TAMIL, TAMIL, k=2),
+        lambda: fastsim.duplicate_groups(TAMIL),
     ],
 )
-def test_each_call_warns_once_at_the_users_line_and_names_the_model(call):
+def test_each_call_warns_once_at_the_users_line_of_an_unknown_language(call):
     for _ in range(2):
         (warning,) = warnings_of(call)
-        assert warning.filename == __file__ and '"multilingual"' in str(warning.message)
+        assert warning.filename == __file__ and "none of the 31" in str(warning.message)
 
 
 @pytest.mark.parametrize(
@@ -46,9 +51,11 @@ def test_each_call_warns_once_at_the_users_line_and_names_the_model(call):
         "القطار لا يغادر اليوم",
     ],
 )
-def test_other_languages_are_noticed_in_half_of_the_rows(text):
+def test_only_an_english_model_warns_of_a_listed_language_in_half_of_the_rows(text):
     texts = [ENGLISH[0], text] * 128
-    assert warnings_of(lambda: fastsim.score(texts, texts))
+    (warning,) = warnings_of(lambda: fastsim.score(texts, texts, **MICRO))
+    assert '"default"' in str(warning.message)
+    assert not warnings_of(lambda: fastsim.score(texts, texts))
 
 
 @pytest.mark.parametrize(
@@ -69,16 +76,13 @@ def test_other_languages_are_noticed_in_half_of_the_rows(text):
 )
 def test_english_names_and_codes_bring_no_warning(texts):
     assert not warnings_of(lambda: fastsim.score(texts, texts, on_error="nan"))
-
-
-def test_the_multilingual_model_never_warns():
-    assert not warnings_of(lambda: fastsim.score(GERMAN, ENGLISH, model="multilingual"))
+    assert not warnings_of(lambda: fastsim.score(texts, texts, on_error="nan", **MICRO))
 
 
 @pytest.mark.filterwarnings("always::fastsim.LanguageWarning")
 def test_a_command_warns_on_one_line(tmp_path, capsys):
     path = tmp_path / "pairs.tsv"
-    path.write_text("a\tb\n" + f"{GERMAN[0]}\t{GERMAN[1]}\n" * 30_000, "utf-8")
-    assert main(["score", str(path), "-o", str(tmp_path / "scores.tsv")]) == 0
+    path.write_text("a\tb\n" + f"{GERMAN[0]}\t{GERMAN[1]}\n" * 3_000, "utf-8")
+    assert main(["score", str(path), "--model", "micro", "-o", str(tmp_path / "scores.tsv")]) == 0
     (line,) = [line for line in capsys.readouterr().err.splitlines() if "warning" in line]
-    assert line.startswith("fastsim: warning: ") and "--model multilingual" in line
+    assert line.startswith("fastsim: warning: ") and "--model default" in line

@@ -1,4 +1,4 @@
-"""The multilingual model. What it shares with every model is in tests/scoring/test_promises.py."""
+"""The default model on other languages than English."""
 
 import numpy as np
 import pytest
@@ -12,7 +12,7 @@ pytestmark = pytest.mark.filterwarnings("error::fastsim.LanguageWarning")
 
 @pytest.fixture(scope="module")
 def model():
-    return fastsim.load("multilingual")
+    return fastsim.load("default")
 
 
 def test_translations_score_above_other_sentences_in_every_pair_of_languages(model):
@@ -23,11 +23,9 @@ def test_translations_score_above_other_sentences_in_every_pair_of_languages(mod
         assert np.quantile(scores, 0.05) > 2.5 and np.median(scores) > 4
 
 
-def test_english_gets_the_scores_of_the_default_model(model):
-    left = ["The bridge is open to cars.", "It costs $1,250.50 at the café in São Paulo."]
-    right = ["The bridge is closed to traffic.", "The price is 1250.5 dollars there."]
-    np.testing.assert_array_equal(model.cdist(left, right), fastsim.cdist(left, right))
-    np.testing.assert_array_equal(model.embed(left), fastsim.embed(left))
+def test_fast_ranks_a_translation_first():
+    choices = [SENTENCES["en"][1], "The cat sleeps on the sofa.", SENTENCES["en"][0]]
+    assert (fastsim.cdist(CARS, choices, model="fast").argmax(1) == 2).all()
 
 
 @pytest.mark.parametrize(
@@ -87,7 +85,6 @@ def test_what_only_looks_like_a_negation_or_a_sign_is_none(model, text, same):
     ("frame", "value", "same", "other"),
     [
         ("Die Summe ist {}.", "1.234,5", "1234,50", "1.234,6"),
-        ("The total is {}.", "1,234.5", "1.234,5", "1.234,6"),
         ("Die Summe ist {}.", "22", "zweiundzwanzig", "dreiundzwanzig"),
         ("Es sind {} Menschen gekommen.", "1.500.000", "1,5 Millionen", "2,5 Millionen"),
         ("Le total est de {}.", "97", "quatre-vingt-dix-sept", "quatre-vingt-sept"),
@@ -200,7 +197,7 @@ def test_it_adapts_to_labels_and_saves(model, tmp_path):
     assert np.abs(scores - gold).mean() < np.abs(model.score(left, right) - gold).mean()
 
 
-@pytest.mark.parametrize("name", ["keys", "entries", "finer_signs", "folding", "votes"])
+@pytest.mark.parametrize("name", ["keys", "entries", "english/starts", "folding", "votes"])
 def test_any_bytes_in_its_tables_give_a_score(name):
     scores = with_noise(name).score(scrambled(50, 1), scrambled(50, 2))
     assert ((scores >= 0) & (scores <= 5)).all()

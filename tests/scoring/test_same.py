@@ -196,11 +196,6 @@ def test_other_languages_keep_their_differences(left, right, model):
     assert fastsim.same(left, f" {left.lower()} ", model=model) >= SAME_FROM
 
 
-def test_only_a_model_that_reads_a_language_merges_its_rewordings():
-    pair = "Mañana voy a comprar un coche nuevo.", "Voy a comprar un coche nuevo mañana."
-    assert fastsim.same(*pair) < SAME_FROM <= fastsim.same(*pair, model="multilingual")
-
-
 def test_a_saved_model_keeps_its_synonyms(tmp_path):
     pair = "How do I book QPTO?", "How do I book a day of leave?"
     fastsim.load().with_synonyms([["QPTO", "a day of leave"]]).save(tmp_path / "own.fsm")

@@ -1,7 +1,5 @@
 #include "matcher/languages/unit_reader.hpp"
 
-#include <cstdlib>
-
 #include "base/ascii.hpp"
 #include "languages/word_reader.hpp"
 #include "matcher/vectors.hpp"
@@ -16,7 +14,6 @@ using languages::Piece;
 
 constexpr size_t kLongestSpelt = 32;
 constexpr float kLeastWeight = 0.02f, kMostWeight = 4;
-static const int kMode = getenv("LANG_MODE") ? atoi(getenv("LANG_MODE")) : 0;
 
 // The stops, commas and quotes of other scripts. The lexicon knows only those of ASCII.
 bool is_punctuation(char32_t code) {
@@ -73,10 +70,9 @@ class UnitReader final : public languages::WordReader {
         const Token& token = text_.tokens()[piece.token];
         const bool is_name =
             entry.flags & Entry::kName || (token.is_capitalized() && !has_capital_nouns_);
-        const bool is_own = is_loose || kMode == 1 || (kMode == 2 && first.weight > 0.6f);
         // Two words with one translation are as equal as they would be in English.
         out_.add({&made,
-                  is_own ? piece.identity : first.identity,
+                  is_loose ? piece.identity : first.identity,
                   piece.begin,
                   piece.end,
                   {id},
