@@ -34,7 +34,24 @@ class MatcherGroup {
     documents::Paragraphs paragraphs_;
 };
 
+class FastMatcherGroup {
+  public:
+    using Scratch = matcher::Comparison;
+
+    explicit FastMatcherGroup(Plan& plan) : reading_(plan.layer<matcher::ReadingLayer>()) {}
+
+    std::vector<std::string> columns() const { return {"matcher_fast_score"}; }
+
+    void compute(const Document& a, const Document& b, Scratch& scratch, float* row) const {
+        row[0] = scratch.score_without_judge(reading_->network, a[reading_], b[reading_]);
+    }
+
+  private:
+    Layer<matcher::ReadingLayer> reading_;
+};
+
 FASTSIM_FEATURE_GROUP(MatcherGroup, "matcher");
+FASTSIM_FEATURE_GROUP(FastMatcherGroup, "matcher_fast");
 
 }  // namespace
 }  // namespace fastsim

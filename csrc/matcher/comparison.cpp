@@ -1,6 +1,9 @@
 #include "matcher/comparison.hpp"
 
+#include <cmath>
+
 #include "matcher/evidence.hpp"
+#include "simd/dot.hpp"
 #include "simd/lanes.hpp"
 #include "simd/short_cosines.hpp"
 
@@ -9,20 +12,41 @@ namespace {
 
 using Side = Comparison::Side;
 
-// A partner is chosen by its cosine, plus this share of the cosines of the neighbours on each side.
-constexpr float kNeighbourShare = 0.125f;
+constexpr int16_t kWholeCosine = int16_t(kVectorLength * kVectorLength);
+constexpr float kWholeWeight = 2000;  // the greatest weight then fits in int16
 constexpr float kFirmCosine = 0.6f;
 constexpr int kMostCrossed = 4;
 
-#define FASTSIM_KERNELS "matcher/judging.inc"
+#define FASTSIM_UP_TO_AVX2
+#define FASTSIM_KERNELS "matcher/comparison.inc"
 #include "simd/each_target.inc"
+
+FASTSIM_INLINE void prepare(Side& side, const Reading& reading, size_t others) {
+    side.reading = &reading;
+    const size_t lanes = side.stride = simd::padded(reading.size());
+    // Whole tiles, and the rows on either side that are read but not used.
+    const size_t cells = (others + simd::kCosineTile + 4) * lanes;
+    if (side.cosines.size() < cells) side.cosines.resize(cells);
+    if (FASTSIM_LIKELY(side.partners.size() >= lanes)) return;
+    side.links.resize(lanes + 2);
+    side.partners.resize(lanes), side.unequal_weights.resize(lanes),
+        side.to_remainder.resize(lanes);
+    side.reaches.resize(lanes * kContextSize / 2), side.contexts.resize(lanes * kContextSize);
+}
 
 }  // namespace
 
 Answers Comparison::compare_as_english(const Network& network, const Reading& a, const Reading& b) {
-    sides[0].reading = &a, sides[1].reading = &b;
-    FASTSIM_DISPATCH(match)(network.lexicon, *this);
-    return FASTSIM_DISPATCH(answer)(network, *this);
+    prepare(sides[0], a, b.size()), prepare(sides[1], b, a.size());
+    return FASTSIM_DISPATCH(answer)(network, sides);
+}
+
+float Comparison::score_without_judge(const Network& network, const Reading& a, const Reading& b) {
+    // The head for other languages reads the judge's answers.
+    if (FASTSIM_UNLIKELY(a.origin.is_foreign() || b.origin.is_foreign()))
+        return compare(network, a, b).score;
+    prepare(sides[0], a, b.size()), prepare(sides[1], b, a.size());
+    return FASTSIM_DISPATCH(score_gaps)(network, sides);
 }
 
 }  // namespace fastsim::matcher

@@ -6,8 +6,7 @@
 
 namespace fastsim::matcher {
 
-// A partner's place shares an int32 with its likeness.
-constexpr size_t kPlaceBits = 12, kMostUnits = size_t{1} << kPlaceBits;
+constexpr size_t kMostUnits = 4096;
 
 struct Answers {
     float score;  // on people's scale, but not yet held to 0..5
@@ -26,14 +25,24 @@ struct Link {
 struct Comparison {
     struct Side {
         const Reading* reading;
-        simd::Aligned<float> cosines;  // a row for each unit, inside a border for the texts' edges
-        size_t stride;
         std::vector<Link> links;  // link(-1) and link(size) are the edges'
-        alignas(64) int8_t remainder[kDimensions];
-        float remainder_mass;
+        // What the head read and made of this text against the other.
+        alignas(32) float tallies[kTallyCount];
+        alignas(32) uint8_t hidden[kHeadSize];
 
-        float* row(ptrdiff_t unit) { return cosines.data() + (unit + 1) * stride + 1; }
+        simd::Aligned<int16_t> cosines;
+        size_t stride;
+        // A lane for each unit.
+        simd::Aligned<int16_t> partners, unequal_weights, to_remainder;
+        simd::Aligned<int16_t> reaches;
+        simd::Aligned<uint8_t> contexts;
+        float remainder_scale;  // for the other text's `to_remainder`
+
+        size_t size() const { return reading->size(); }
+        // The cosines of all its units with one of the other text. -1 and its size can be read.
+        int16_t* cosines_with(ptrdiff_t unit) { return &cosines[(unit + 2) * stride]; }
         Link& link(ptrdiff_t unit) { return links[unit + 1]; }
+        const Link& link(ptrdiff_t unit) const { return links[unit + 1]; }
     };
 
     // The result is the same with the texts swapped. Precondition: at most kMostUnits in each.
@@ -44,9 +53,10 @@ struct Comparison {
         return translator->head.correct({*translator, *this, answers}, answers);
     }
     Answers compare_as_english(const Network& network, const Reading& a, const Reading& b);
+    // The score of `fast`, from each unit's nearest one. It makes no links.
+    float score_without_judge(const Network& network, const Reading& a, const Reading& b);
 
     Side sides[2];
-    std::vector<const Record*> unequal;
 };
 
 }  // namespace fastsim::matcher

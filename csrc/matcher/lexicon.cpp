@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "base/ascii.hpp"
+
 namespace fastsim::matcher {
 namespace {
 
@@ -18,11 +20,17 @@ Lexicon::Lexicon(const Arrays& arrays)
           "it has too few words, or too many");
     records_ = reinterpret_cast<const Record*>(
         arrays.matrix<uint64_t>("records", words.size(), sizeof(Record) / 8).data);
+    Text phrase;
     for (size_t id = 0; id < words.size(); ++id) {
         const Record& record = records_[id];
         check(record.weight >= kLeastWeight && record.weight <= kMostWeight &&
                   record.phrase_tokens <= kMostPhraseTokens,
               "a record is out of range");
+        const std::string_view word = words.word(id);
+        known_.add(hash_word(word));
+        if (std::all_of(word.begin(), word.end(), is_ascii_letter) || word[0] == '#') continue;
+        if (phrase.assign(word) == TextStatus::ok && phrase.tokens().size() > 1)
+            phrase_starts_.add(hash_of_two(phrase.tokens()[0], phrase.tokens()[1]));
     }
     const size_t slots = keys_.size();
     check(

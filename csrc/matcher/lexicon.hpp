@@ -5,6 +5,7 @@
 #include <array>
 
 #include "base/arrays.hpp"
+#include "text/text.hpp"
 #include "text/vocabulary.hpp"
 
 namespace fastsim::matcher {
@@ -51,6 +52,10 @@ class Lexicon {
     explicit Lexicon(const Arrays& arrays);
 
     const Record& operator[](size_t id) const { return records_[id]; }
+    void prefetch_record(size_t id) const {
+        for (size_t line = 0; line < sizeof(Record); line += 64)
+            prefetch_line(reinterpret_cast<const char*>(records_ + id) + line);
+    }
 
     // The Evidence bits that a dictionary gives the first stem against the second.
     uint8_t relation(uint16_t stem, uint16_t other) const {
@@ -64,9 +69,25 @@ class Lexicon {
         prefetch_line(&keys_[slot_of(uint32_t{stem} << 16 | other)]);
     }
 
+    // False only if no word has this hash. It is quicker than a look-up, as its table is small.
+    bool may_have(uint64_t hash) const { return known_.has(hash); }
+    // The same for a phrase that starts with two tokens.
+    bool may_start_phrase(const Token& first, const Token& second) const {
+        return phrase_starts_.has(hash_of_two(first, second));
+    }
+
     const Vocabulary words;
 
   private:
+    template <size_t kBits>
+    struct HashBits {
+        void add(uint64_t hash) { words[hash >> (70 - kBits)] |= uint64_t{1} << (hash & 63); }
+        bool has(uint64_t hash) const { return words[hash >> (70 - kBits)] >> (hash & 63) & 1; }
+
+        std::vector<uint64_t> words = std::vector<uint64_t>(size_t{1} << (kBits - 6));
+    };
+
+    static uint64_t hash_of_two(const Token& a, const Token& b) { return 3 * a.hash + b.hash; }
     size_t slot_of(uint32_t key) const {
         return (key * 0x9E3779B97F4A7C15u >> 40) & (keys_.size() - 1);
     }
@@ -74,6 +95,8 @@ class Lexicon {
     const Record* records_;
     Span<uint32_t> keys_;  // linear probing; 0 is empty
     Span<uint8_t> relations_;
+    HashBits<20> known_;
+    HashBits<18> phrase_starts_;
 };
 
 }  // namespace fastsim::matcher

@@ -1,126 +1,104 @@
-// Finds each unit's partner.
+// Finds each unit's partner. Twin: recipes/matcher/linking.py.
 
-FASTSIM_TARGET inline void fill_cosines(Side (&sides)[2]) {
-    simd::CosineSide tiles[2];
-    for (size_t s = 0; s < 2; ++s) {
-        Side& side = sides[s];
-        const size_t size = side.reading->size(), others = sides[1 - s].reading->size();
-        const size_t tiled = (size + simd::kCosineTile - 1) & ~(simd::kCosineTile - 1);
-        side.stride = simd::padded(others) + 4;
-        const size_t cells = (tiled + 2) * side.stride + simd::kMostLanes;
-        if (side.cosines.size() < cells) side.cosines.resize(cells);
-        if (side.links.size() < size + 2) side.links.resize(size + 2);
-        // A record starts with its vector.
-        tiles[s] = {reinterpret_cast<const int8_t* const*>(side.reading->records.data()), tiled,
-                    side.row(0), side.stride};
+// The tallies that need only each unit's cosine with its partner.
+struct Gaps {
+    FASTSIM_TARGET FASTSIM_INLINE void add(float weight, float cosine) {
+        const float part = weight * cosine;
+        found += part, squares += part * cosine, capped += std::min(2 * part, weight);
+        most_missing = std::max(most_missing, weight - part);
     }
-    simd::short_cosines(tiles[0], tiles[1], kDimensions, kCosineScale);
-    for (size_t s = 0; s < 2; ++s) {
-        Side& side = sides[s];
-        const ptrdiff_t size = side.reading->size(), others = sides[1 - s].reading->size();
-        for (ptrdiff_t j = 0; j < others; j += kLanes) {
-            store(side.row(-1) + j, Floats{});
-            store(side.row(size) + j, Floats{});
+
+    FASTSIM_TARGET FASTSIM_INLINE void write(Side& own, const Side& other) const {
+        const float mass = own.reading->sum.mass, to_share = 1 / mass;
+        const float missing = std::max(mass - found, 0.0f);
+        own.tallies[kMeanCosine] = found * to_share;
+        own.tallies[kMeanSquaredCosine] = squares * to_share;
+        own.tallies[kMeanCappedCosine] = capped * to_share;
+        own.tallies[kMassShare] = mass / (mass + other.reading->sum.mass);
+        own.tallies[kSize] = mass / (mass + 8);
+        own.tallies[kMissing] = missing / (missing + 3);
+        own.tallies[kMostMissing] = std::min(most_missing / 2, 1.0f);
+    }
+
+    float found = 0, squares = 0, capped = 0, most_missing = 0;
+};
+
+FASTSIM_TARGET FASTSIM_INLINE void note_text_cosine(Side (&sides)[2]) {
+    const int32_t dot =
+        wrapping_dot(sides[0].reading->vector, sides[1].reading->vector, kDimensions);
+    sides[0].tallies[kTextCosine] = sides[1].tallies[kTextCosine] = float(dot) * kCosineScale;
+}
+
+// A partner is chosen by its cosine, plus an eighth of those of the neighbours on each side. The
+// texts' edges are equal neighbours. Of equally good partners, the first wins.
+FASTSIM_TARGET FASTSIM_INLINE void choose_partners(Side& own, size_t others) {
+    static constexpr int16_t kNumbers[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+    const size_t size = own.size(), stride = own.stride;
+    for (size_t first = 0; first < size; first += kHalfLanes) {
+        const SignedHalves places = load<SignedHalves>(kNumbers) + int16_t(first);
+        const SignedHalves is_first = places == 0, is_last = places == int16_t(size - 1);
+        const int16_t* row = own.cosines_with(0) + first;
+        SignedHalves best = SignedHalves{} - 1, partners{}, j{}, before = is_first & kWholeCosine;
+        for (size_t left = others; left--; row += stride, j += 1) {
+            const SignedHalves after =
+                left ? load<SignedHalves>(row + stride + 1) & ~is_last : is_last & kWholeCosine;
+            const auto likeness =
+                SignedHalves(load<Halves>(row) + ((Halves(before) + Halves(after)) >> 3));
+            partners = likeness > best ? j : partners;
+            best = larger(best, likeness);
+            before = load<SignedHalves>(row - 1) & ~is_first;
         }
-        for (ptrdiff_t i = 0; i < size; ++i) side.row(i)[-1] = side.row(i)[others] = 0;
-        side.row(-1)[-1] = side.row(size)[others] = 1;
-        side.link(-1) = {UINT32_MAX, 1, 0, 0, true};
-        side.link(size) = {uint32_t(others), 1, 0, 0, true};
+        store(&own.partners[first], partners);
     }
 }
 
-// An unknown string is as near to a unit as their spellings are, if those are alike.
-FASTSIM_TARGET inline void allow_for_typos(Side& own, Side& other) {
-    const Reading &a = *own.reading, &b = *other.reading;
-    for (size_t i = 0; i < a.size(); ++i) {
-        if (!a.units[i].is_unknown) continue;
-        for (size_t j = 0; j < b.size(); ++j) {
-            const float spelling = spelling_likeness(*a.records[i], *b.records[j]);
-            if (spelling < kTypoSpelling) continue;
-            own.row(i)[j] = other.row(j)[i] = std::max(own.row(i)[j], kTypoCosine * spelling);
-        }
-    }
-}
-
-FASTSIM_TARGET FASTSIM_INLINE int32_t highest_lane(Ints lanes) {
-    using Quad = int32_t FASTSIM_VECTOR(16);
-    Quad quads[kLanes / 4];
-    std::memcpy(quads, &lanes, sizeof lanes);
-    Quad most = quads[0];
-    for (size_t k = 1; k < kLanes / 4; ++k) most = larger(most, quads[k]);
-    most = larger(most, Quad{most[2], most[3], most[0], most[1]});
-    return larger(most, Quad{most[1], most[0], most[3], most[2]})[0];
-}
-
-// Of equally good partners, the first wins.
-FASTSIM_TARGET inline void choose_partners(Side& own, const Reading& other) {
-    constexpr int32_t kLastPlace = kMostUnits - 1;
-    const Ints lanes = FASTSIM_CONVERT(lane_numbers(), Ints);
-    const auto others = int32_t(other.size());
-    for (ptrdiff_t i = 0, size = own.reading->size(); i < size; ++i) {
-        const float *row = own.row(i), *before = own.row(i - 1) - 1, *after = own.row(i + 1) + 1;
-        Ints best{};
-        for (int32_t j = 0; j < others; j += kLanes) {
-            const Ints is_unit = lanes + j < others;
-            const Floats likeness =
-                load(row + j) + (load(before + j) + load(after + j)) * kNeighbourShare;
-            const Floats steps = Floats(Ints((likeness + 4) * 16384) & is_unit);
-            const Ints key = FASTSIM_CONVERT(steps, Ints) << kPlaceBits | (kLastPlace - j - lanes);
-            best = larger(best, key & is_unit);
-        }
-        const uint32_t partner = kLastPlace - (highest_lane(best) & kLastPlace);
-        const bool is_equal = own.reading->units[i].identity == other.units[partner].identity;
-        own.link(i) = {partner, row[partner], 0, 0, is_equal};
-    }
-}
-
-// Counts, for each link, the firm links that cross it. Past 64 units, places are counted coarsely.
-FASTSIM_TARGET inline void count_crossings(Side& own, Side& other) {
-    const ptrdiff_t size = own.reading->size();
-    int shift = 0;
-    while ((other.reading->size() - 1) >> shift >= 64) ++shift;
-    const auto firm_bit = [&](ptrdiff_t i) {
-        const Link& link = own.link(i);
-        const bool is_firm = (link.cosine >= kFirmCosine) & (other.link(link.partner).partner == i);
-        return uint64_t{is_firm} << (link.partner >> shift);
-    };
-    uint64_t before = 0, after = 0;
-    for (ptrdiff_t i = 0, k = size - 1; i < size; ++i, --k) {
-        const uint64_t earlier = (uint64_t{1} << (own.link(k).partner >> shift)) - 1;
-        own.link(i).crossed_before =
-            uint8_t(std::min(popcount(before >> (own.link(i).partner >> shift) >> 1), kMostCrossed));
-        own.link(k).crossed_after = uint8_t(std::min(popcount(after & earlier), kMostCrossed));
-        before |= firm_bit(i), after |= firm_bit(k);
-    }
-}
-
-FASTSIM_TARGET inline void sum_remainder(const Lexicon& lexicon, Side& own, const Reading& other,
-                                         std::vector<const Record*>& unequal) {
+FASTSIM_TARGET FASTSIM_INLINE void make_links(const Lexicon& lexicon, Side& own,
+                                              const Side& other) {
     const Reading& reading = *own.reading;
-    if (unequal.size() < reading.size()) unequal.resize(reading.size());
-    size_t count = 0;
-    for (size_t i = 0; i < reading.size(); ++i) {
-        unequal[count] = reading.records[i];
-        count += !own.link(i).is_equal;
-        lexicon.prefetch_relation(reading.records[i]->stem, other.records[own.link(i).partner]->stem);
+    const Unit *units = &reading.units[0], *others = &other.reading->units[0];
+    const int16_t *cosines = own.cosines_with(0), *partners = own.partners.data();
+    const size_t size = own.size(), stride = own.stride;
+    Link* links = &own.link(0);
+    int16_t* unequal_weights = own.unequal_weights.data();
+    Gaps gaps;
+    float remainder = 0, squares = 0;
+    for (size_t i = 0; i < size; ++i) {
+        const uint32_t j = uint16_t(partners[i]);
+        const Record& record = *units[i].record;
+        const bool is_equal = units[i].identity == others[j].identity;
+        const float cosine = float(cosines[j * stride + i]) * kCosineScale;
+        links[i] = {j, cosine, 0, 0, is_equal};
+        gaps.add(record.weight, cosine);
+        const float unequal = record.weight * float(!is_equal);
+        remainder += unequal, squares += unequal * unequal;
+        unequal_weights[i] = int16_t(unequal * kWholeWeight);
+        lexicon.prefetch_relation(record.stem & (is_equal - 1),
+                                  others[j].record->stem & (is_equal - 1));
     }
-    if (count) {
-        own.remainder_mass = sum_vectors({unequal.data(), count}, own.remainder).mass;
-    } else {
-        own.remainder_mass = 0;
-        std::memset(own.remainder, 0, kDimensions);
+    links[-1] = {UINT32_MAX, 1, 0, 0, true};
+    links[size] = {uint32_t(other.size()), 1, 0, 0, true};
+    gaps.write(own, other);
+    own.tallies[kEqualShare] = 1 - remainder / reading.sum.mass;
+    own.tallies[kRemainderMass] = remainder;
+    own.remainder_scale = 65536 * kCosineScale / kWholeWeight / (2 * std::sqrt(squares + 0.25f));
+}
+
+FASTSIM_TARGET FASTSIM_INLINE void sum_to_remainder(Side& own, const Side& other) {
+    const size_t size = own.size(), others = other.size(), stride = own.stride;
+    const int16_t* weights = other.unequal_weights.data();
+    for (size_t first = 0; first < size; first += kHalfLanes) {
+        const int16_t* row = own.cosines_with(0) + first;
+        SignedHalves sums{};
+        for (size_t j = 0; j < others; ++j, row += stride)
+            sums = saturated_sum(sums, scaled(load<SignedHalves>(row), weights[j]));
+        store(&own.to_remainder[first], sums);
     }
 }
 
-FASTSIM_TARGET inline void match(const Lexicon& lexicon, Comparison& pair) {
-    Side(&sides)[2] = pair.sides;
+FASTSIM_TARGET inline void match(const Lexicon& lexicon, Side (&sides)[2]) {
     fill_cosines(sides);
-    for (size_t s = 0; s < 2; ++s) {
-        if (sides[s].reading->units.has_unknown) allow_for_typos(sides[s], sides[1 - s]);
-    }
-    for (size_t s = 0; s < 2; ++s) choose_partners(sides[s], *sides[1 - s].reading);
-    for (size_t s = 0; s < 2; ++s) {
-        sum_remainder(lexicon, sides[s], *sides[1 - s].reading, pair.unequal);
-        count_crossings(sides[s], sides[1 - s]);
-    }
+    note_text_cosine(sides);
+    for (size_t s = 0; s < 2; ++s) choose_partners(sides[s], sides[1 - s].size());
+    for (size_t s = 0; s < 2; ++s) make_links(lexicon, sides[s], sides[1 - s]);
+    for (size_t s = 0; s < 2; ++s) sum_to_remainder(sides[s], sides[1 - s]);
 }

@@ -1,16 +1,16 @@
-// The matcher's resource: its lexicon, and the two small networks that judge a word and a pair.
-// They work in int16, so every SIMD path gives the same bits. Twin: recipes/matcher/network.py.
+// The matcher's resource: its lexicon, and the small networks that judge a word and a pair. They
+// work in bytes, so every SIMD path gives the same bits. Twin: recipes/matcher/network.py.
 #pragma once
 
-#include <vector>
+#include <algorithm>
 
 #include "matcher/synonyms.hpp"
 
 namespace fastsim::matcher {
 
-// An activation of 1 is kOne, and a weight of 1 is 1 << kWeightShift.
-constexpr int32_t kOne = 512, kWeightShift = 11, kMostActivation = 16 * kOne;
-constexpr size_t kOutputStep = 32, kWidestLayer = 256;
+// An activation lies in 0..127, where kOne stands for 1. A weight of 1 is 1 << kWeightShift.
+constexpr int32_t kOne = 32, kWeightShift = 6;
+constexpr size_t kEvidenceBits = 16, kVerdictSize = 32, kHeadSize = 64, kFastHeadSize = 32;
 
 // What the judge is told of a word and its partner, beside their contexts and their Evidence.
 enum Measure : size_t {
@@ -20,70 +20,113 @@ enum Measure : size_t {
     kBestBefore,  // of the word before it, with that word's own partner
     kBestAfter,
     kPartnersBest,
+    kToRemainder,  // its cosines with the other text's words that have no equal
+    kSpelling,
     kIsMutual,
     kFollows,  // the word before it has the word before its partner
     kLeads,
     kCrossedBefore,  // firm links that start before it and end after its partner
     kCrossedAfter,
-    kRemainderCosine,  // with the sum of the other text's words that have no equal
-    kSpelling,
     kIsCapital,
     kPartnerIsCapital,
     kWeight,
     kMeasureCount
 };
 
-// What the head is told of one text, beside the verdicts on its words.
+// What a head is told of one text, beside the verdicts on its words. Each is at most about 1.
 enum Tally : size_t {
     kMeanCosine,
     kMeanSquaredCosine,
-    kEqualShare,
-    kJudgedShare,
-    kCrossedShare,
+    kMeanCappedCosine,
     kMassShare,  // of both texts' weight
     kSize,
-    kMissing,  // the sum of weight * (1 - cosine)
+    kMissing,  // rises with the sum of weight * (1 - cosine)
     kMostMissing,
+    kTextCosine,
+    kFastTallyCount,
+    kEqualShare = kFastTallyCount,
+    kJudgedShare,
+    kCrossedShare,
+    kMutualCosine,
+    kEqualRunShare,
     kRemainderMass,
     kJudgedCount,
-    kTextCosine,
     kRemaindersCosine,
-    kTallyCount = 16
+    kTallyCount
 };
 
-constexpr size_t kEvidenceBits = 16, kVerdictSize = 32;
-
 struct WordInputs {
-    int16_t context[kContextSize], partners_context[kContextSize], difference[kContextSize];
-    int16_t measures[kMeasureCount], evidence[kEvidenceBits];
+    uint8_t context[kContextSize], partners_context[kContextSize], difference[kContextSize];
+    uint8_t measures[kMeasureCount], evidence[kEvidenceBits];
 };
 
 struct TextInputs {
-    int16_t highest[kVerdictSize];
-    int16_t pooled[kVerdictSize];  // the first half is a sum, and the second a weighted mean
-    int16_t tallies[kTallyCount];
+    uint8_t highest[kVerdictSize];
+    uint8_t pooled[kVerdictSize];  // the first half is a sum, and the second a weighted mean
+    uint8_t tallies[kTallyCount];
 };
 
-// The head runs on (a, b) and on (b, a). Score and sameness are the sums of both runs.
+struct FastInputs {
+    uint8_t highest[kContextSize];  // of each word's own row, times its gap to the nearest word
+    uint8_t tallies[kFastTallyCount];
+};
+
+// A head runs on (a, b) and on (b, a). Score and sameness are the sums of both runs.
 enum HeadOutput : size_t { kHalfScore, kHalfSameLogit, kCoveredLogit, kHeadOutputs };
 
-// ReLU, capped at kMostActivation.
+// The score is learnt on ordinary pairs, and sameness also on hard ones, which would bend the scale.
+// So sameness bounds the score: a changed fact stays under 4, and a sure rewording above it.
+inline float held_score(float score, float same_logit) {
+    const float most = std::max(3.3f + 0.1f * score, 4.25f + 0.5f * same_logit);
+    return std::max(std::min(score, most), std::min(2.9f + 0.8f * same_logit, 4.8f));
+}
+
+template <size_t kInputs, size_t kOutputs>
 struct Dense {
-    const int16_t* weights;  // [input / 2][output][input % 2]
+    explicit Dense(const Arrays& arrays)
+        : weights(arrays.get<int8_t>("weights", kInputs * kOutputs).data()),
+          bias(arrays.get<int32_t>("bias", kOutputs).data()) {}
+
+    const int8_t* weights;  // [input / 4][output][input % 4]
     const int32_t* bias;
-    size_t inputs, outputs;
+};
+
+template <class Inputs, size_t kHidden, size_t kOutputs>
+struct Head {
+    // The outputs read the hidden layer, and then the tallies as floats.
+    static constexpr size_t kRead = kHidden + sizeof(Inputs::tallies);
+
+    explicit Head(const Arrays& arrays)
+        : hidden(arrays.under("hidden/")),
+          weights(arrays.get<float>("outputs/weights", kOutputs * kRead)),
+          bias(arrays.get<float>("outputs/bias", kOutputs)) {
+        for (const Span<float> values : {weights, bias}) {
+            for (const float value : values)
+                check(value > -1e6f && value < 1e6f, "an output's weight is out of range");
+        }
+    }
+
+    Dense<2 * sizeof(Inputs), kHidden> hidden;
+    Span<float> weights, bias;
 };
 
 struct Network {
     static constexpr const char* kName = "matcher";
 
-    explicit Network(const Arrays& arrays);
+    explicit Network(const Arrays& arrays)
+        : lexicon(arrays),
+          synonyms(arrays, lexicon),
+          first_judge(arrays.under("judge/0/")),
+          second_judge(arrays.under("judge/1/")),
+          head(arrays.under("head/")),
+          fast_head(arrays.under("fast_head/")) {}
 
     Lexicon lexicon;
     Synonyms synonyms;
-    std::vector<Dense> judge, head;
-    MatrixView<float> outputs;  // a row for each HeadOutput
-    Span<float> output_bias;
+    Dense<sizeof(WordInputs), kVerdictSize> first_judge;
+    Dense<kVerdictSize, kVerdictSize> second_judge;
+    Head<TextInputs, kHeadSize, kHeadOutputs> head;
+    Head<FastInputs, kFastHeadSize, kCoveredLogit> fast_head;
 };
 
 }  // namespace fastsim::matcher

@@ -6,16 +6,11 @@ namespace fastsim::matcher {
 
 void Reading::assign(const Translator& translator, const Text& text) {
     static constexpr Record kZeros{};
-    const Lexicon& lexicon = translator.lexicon;
     translator.read(text, units, origin);
-    if (records.size() < size() + simd::kCosineTile) {
-        records.resize(size() + simd::kCosineTile);
-        contexts.resize(records.size() * kContextSize);
-    }
+    if (records.size() < size() + simd::kCosineTile) records.resize(size() + simd::kCosineTile);
     for (size_t i = 0; i < size(); ++i) records[i] = units[i].record;
     std::fill_n(records.begin() + size(), simd::kCosineTile, &kZeros);
     sum = sum_vectors({records.data(), size()}, vector);
-    sum_contexts({records.data(), size()}, lexicon[kEdge], contexts.data());
 }
 
 float text_cosine(const Reading& a, const Reading& b) {

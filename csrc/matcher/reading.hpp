@@ -15,14 +15,12 @@ struct Reading {
     void assign(const Translator& translator, const Text& text);
 
     size_t size() const { return units.size(); }
-    const int16_t* context(size_t unit) const { return contexts.data() + unit * kContextSize; }
 
     alignas(64) int8_t vector[kDimensions];  // of the whole text
     VectorSum sum;
     Units units;
     Origin origin;
     std::vector<const Record*> records;  // of the units, then of zeros up to a whole tile
-    simd::Aligned<int16_t> contexts;
 };
 
 float text_cosine(const Reading& a, const Reading& b);

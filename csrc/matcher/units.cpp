@@ -36,21 +36,24 @@ size_t find_pieces(const Lexicon& lexicon, std::string_view word, uint16_t* piec
     for (size_t left = word.size(); left && count + 1 < kMostParts;) {
         const bool is_first = left == word.size();
         rest[-2] = rest[-1] = '#';
-        size_t size = std::min(left, kLongestPiece);
-        uint64_t as_word[kLongestPiece + 1], as_piece[kLongestPiece + 1];
-        for (size_t k = 1; k <= size; ++k) {
-            lexicon.words.prefetch(as_word[k] = hash_padded({rest, k}));
-            if (!is_first) lexicon.words.prefetch(as_piece[k] = hash_padded({rest - 2, k + 2}));
+        // Those that may be known, with the best last.
+        uint64_t hashes[2 * kLongestPiece + 1];
+        size_t sizes[2 * kLongestPiece + 1], found = 0, size = 1;
+        const auto offer = [&](const char* start, size_t bytes, size_t letters, bool is_allowed) {
+            hashes[found] = detail::hash_block(start, bytes, 0), sizes[found] = letters;
+            found += lexicon.may_have(hashes[found]) & is_allowed;
+        };
+        for (size_t k = 1; k <= std::min(left, kLongestPiece); ++k) {
+            offer(rest, k, k, is_first || k >= kShortestInnerWord);
+            if (!is_first) offer(rest - 2, k + 2, k, true);
         }
-        for (; size; --size) {
-            int32_t id = is_first ? kUnknown : lexicon.words.find(as_piece[size]);
-            if (id == kUnknown && (is_first || size >= kShortestInnerWord))
-                id = lexicon.words.find(as_word[size]);
+        while (found--) {
+            const int32_t id = lexicon.words.find(hashes[found]);
             if (id <= kEdge) continue;
-            pieces[count++] = static_cast<uint16_t>(id);
+            lexicon.prefetch_record(id);
+            pieces[count++] = static_cast<uint16_t>(id), size = sizes[found];
             break;
         }
-        size = std::max<size_t>(size, 1);
         rest += size, left -= size;
     }
     return count;
@@ -68,17 +71,15 @@ inline void Units::add_known(const Lexicon& lexicon, int32_t id, const Token& fi
 void Units::start(const Lexicon& lexicon, const Text& text, size_t most) {
     const Span<Token> tokens = text.tokens();
     most = std::max(most, tokens.size());
-    if (units_.size() < most) units_.resize(most), ids_.resize(most + 1);
+    if (units_.size() < most) units_.resize(most), ids_.resize(most);
     lower_ = text.lower().data();
     size_ = made_count_ = 0;
     values.clear();
     has_unknown = false;
     for (size_t at = 0; at < tokens.size(); ++at) {
         ids_[at] = lexicon.words.find(tokens[at].hash);
-        const char* record = reinterpret_cast<const char*>(&lexicon[std::max(ids_[at], 0)]);
-        for (size_t line = 0; line < sizeof(Record); line += 64) prefetch_line(record + line);
+        lexicon.prefetch_record(std::max(ids_[at], 0));
     }
-    ids_[tokens.size()] = kEdge;
 }
 
 FASTSIM_INLINE size_t Units::add_next(const Lexicon& lexicon, const Text& text, size_t at) {
@@ -87,11 +88,13 @@ FASTSIM_INLINE size_t Units::add_next(const Lexicon& lexicon, const Text& text, 
     int32_t id = ids_[at];
     const Record& record = lexicon[std::max(id, 0)];
     size_t next = at;
+    const bool is_last = at + 1 == tokens.size();
+    if (is_last && record.flags & Record::kSilent && lower_[token.begin] == '.') return at + 1;
     if (id == kUnknown || record.flags & Record::kMayStartValue ||
-        (at + 1 < tokens.size() && touches_joiner(lower_ + token.end()))) {
+        (!is_last && touches_joiner(lower_ + token.end()))) {
         next = add_value(lexicon, text, at);
     }
-    if (next == at && record.followers >> (ids_[at + 1] & 63) & 1)
+    if (next == at && !is_last && lexicon.may_start_phrase(token, tokens[at + 1]))
         next = add_phrase(lexicon, text, at);
     if (next != at) return next;
     if (token.is_capitalized()) {
@@ -136,8 +139,8 @@ size_t Units::add_phrase(const Lexicon& lexicon, const Text& text, size_t first)
     const size_t longest = lexicon[std::max(ids_[first], 0)].phrase_tokens;
     for (size_t next = std::min(first + longest, tokens.size()); next > first + 1; --next) {
         const uint32_t end = tokens[next - 1].end();
-        const int32_t id =
-            lexicon.words.find(hash_padded({lower_ + start.begin, end - start.begin}));
+        const uint64_t hash = hash_padded({lower_ + start.begin, end - start.begin});
+        const int32_t id = lexicon.may_have(hash) ? lexicon.words.find(hash) : kUnknown;
         if (id == kUnknown) continue;
         add_known(lexicon, id, start, end);
         return next;

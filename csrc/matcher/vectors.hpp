@@ -17,8 +17,4 @@ VectorSum sum_vectors(Span<const Record*> records, int8_t* out);
 // The record of a string that has none: its parts' vectors summed, and the mean of their rows.
 void blend_records(Span<const Record*> parts, Record& out);
 
-// Each word's own row, and what the words on either side give it, through a ReLU. In the second
-// half of the lanes, a word also reaches those further off, by 3/4 as much with each step.
-void sum_contexts(Span<const Record*> records, const Record& edge, int16_t* out);
-
 }  // namespace fastsim::matcher

@@ -20,7 +20,7 @@ SCORED, EQUAL, MISSING = range(3)
 _BLANK, _TOO_MANY_TOKENS = 1, 3
 
 #: The feature groups of the models "default" and "fast".
-DEFAULT_GROUP, FAST_GROUP = "matcher", "matcher"
+DEFAULT_GROUP, FAST_GROUP = "matcher", "matcher_fast"
 #: The score of "default", and after it more columns, from which training corrects it.
 DETAILS_GROUP = "matcher_details"
 #: The aligner's group that judges words, in models that the releases 0.1 and 0.2 saved.

@@ -28,7 +28,7 @@ def new_network(settings: Settings) -> Network:
     rows = torch.zeros(len(vectors), ROWS_SIZE)
     start = Rows(torch.nn.functional.normalize(vectors), vectors.norm(dim=1), rows)
     torch.manual_seed(0)
-    return Network(Records(start, known, settings.dropout), settings.judge, settings.head)
+    return Network(Records(start, known, settings.dropout))
 
 
 def main() -> None:

@@ -17,7 +17,7 @@ from recipes.matcher.vocabulary import vocabulary
 
 WORD = re.compile(r"\b[a-z]{4,}\b")
 NAME = re.compile(r"(?<=[a-z,] )[A-Z][a-z]+(?: [A-Z][a-z]+)*")
-CHANGED, HARMLESS = 2.8, 4.9
+HARMLESS = 4.9
 COMMON_RECORDS, NEAR_WORDS = 20_000, 16
 
 Edit = Callable[[str, random.Random], Pair | None]
@@ -57,8 +57,7 @@ def joined_pairs(pairs: Sequence[Pair], count: int, rng: random.Random) -> Itera
         if kind < 0.6:
             if rng.random() < 0.5:
                 left.reverse(), right.reverse()
-            score = pair.score if pair.same else min(3.4, 1.6 + 0.5 * pair.score)
-            yield pair._replace(left=join(left), right=join(right), score=score)
+            yield pair._replace(left=join(left), right=join(right), score=UNKNOWN)
         elif kind < 0.85:
             source = join(rng.sample([pair.left, extra, third], 3))
             yield Pair(source, pair.right, UNKNOWN, 0, 0, pair.right_covered)
@@ -92,7 +91,7 @@ def glossed_pairs(texts: Sequence[str], count: int, rng: random.Random) -> Itera
         text, like = rng.choice(places[head]), [word for word in others[head] if word in short]
         meant = head if rng.random() < 0.5 else rng.choice(like or heads)
         glossed = re.sub(rf"\b{head}\b", short[meant], text, count=1)
-        yield related(text, glossed, *(("=", 4.7) if meant == head else ("x", CHANGED)))
+        yield related(text, glossed, "=" if meant == head else "x")
 
 
 @functools.cache
@@ -126,9 +125,7 @@ def _replaced(
     if not found:
         return None
     match, words = rng.choice(found)
-    return related(
-        text, text[: match.start()] + rng.choice(words) + text[match.end() :], "x", CHANGED
-    )
+    return related(text, text[: match.start()] + rng.choice(words) + text[match.end() :], "x")
 
 
 def _other_number(text: str, rng: random.Random) -> Pair | None:
@@ -197,4 +194,4 @@ def _swapped(text: str, rng: random.Random) -> Pair | None:
     swapped = text[: a.start()] + b[0] + between + a[0] + text[b.end() :]
     if re.fullmatch(r",? (and|or) (the )?", between):
         return related(text, swapped, "=", HARMLESS)
-    return None if len(between) < 4 else related(text, swapped, "x", CHANGED + 0.2)
+    return None if len(between) < 4 else related(text, swapped, "x")

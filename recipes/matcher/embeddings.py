@@ -5,12 +5,13 @@ from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
+from sklearn.feature_extraction.text import HashingVectorizer
 
 from recipes import minilm
 from recipes.matcher.texts import text_hash
 from recipes.paths import cache_dir
 
-CHECKPOINT_TEXTS = 10_000
+CHECKPOINT_TEXTS, WORDING_SIZE = 10_000, 512
 
 
 def embed(texts: Sequence[str]) -> NDArray[np.float32]:
@@ -27,6 +28,12 @@ def embed(texts: Sequence[str]) -> NDArray[np.float32]:
         draft.replace(draft.with_suffix(".npz"))
         known.update(zip(keys, vectors, strict=True))
     return np.array([known[key] for key in hashes], np.float32)
+
+
+def wordings(texts: Sequence[str]) -> NDArray[np.float32]:
+    """Vectors whose cosines tell only how many words, and pairs of words, two texts share."""
+    hashing = HashingVectorizer(token_pattern=r"\w+", ngram_range=(1, 2), n_features=WORDING_SIZE)
+    return hashing.transform(texts).astype(np.float32).toarray()
 
 
 @functools.cache

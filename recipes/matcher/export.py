@@ -1,6 +1,6 @@
 """Between the PyTorch network and the resource that the core reads."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -9,17 +9,12 @@ from numpy.typing import NDArray
 from torch import nn
 
 from fastsim._storage import Resource
-from recipes.matcher.layout import KIND, Arrays, records_of
-from recipes.matcher.network import TEXT_INPUTS, VERDICT_SIZE, WORD_INPUTS, Network, layers
+from recipes.matcher.layout import ACTIVATION_ONE, KIND, WEIGHT_ONE, Arrays, records_of
+from recipes.matcher.network import Dense, Layers, Network
 from recipes.matcher.records import Records, Rows
 
-# As in csrc/matcher/lexicon.hpp and network.hpp.
-VECTOR_LENGTH, MOST_VALUE, ROW_ONE, ONE, WEIGHT_ONE = 128, 63, 32, 512, 2048
-
-
-def blank_layers() -> Arrays:
-    parts = layers(WORD_INPUTS, [VERDICT_SIZE]), layers(2 * TEXT_INPUTS, [32]), nn.Linear(32, 3)
-    return _layer_arrays(*parts)
+# As in csrc/matcher/lexicon.hpp.
+VECTOR_LENGTH, MOST_VALUE = 128, 63
 
 
 @torch.no_grad()
@@ -33,9 +28,8 @@ def export(network: Network, unlearnt: Mapping[str, NDArray[Any]]) -> Resource:
         vectors = nn.functional.normalize(vectors) * VECTOR_LENGTH
         vectors = vectors.clamp(-MOST_VALUE, MOST_VALUE)
     records["vector"], records["weight"] = vectors.round().numpy(), weights.numpy()
-    records["rows"] = (rows * ROW_ONE).round().numpy()
-    arrays = _layer_arrays(network.judge, network.head, network.outputs)
-    return Resource(KIND, {**unlearnt, "records": packed, **arrays})
+    records["rows"] = (rows * ACTIVATION_ONE).round().numpy()
+    return Resource(KIND, {**unlearnt, "records": packed, **layer_arrays(network.layers)})
 
 
 @torch.no_grad()
@@ -45,37 +39,32 @@ def restore(resource: Resource) -> Network:
     start = Rows(
         torch.tensor(records["vector"] / np.float32(VECTOR_LENGTH)),
         torch.tensor(records["weight"].copy()),
-        torch.tensor(records["rows"] / np.float32(ROW_ONE)),
+        torch.tensor(records["rows"] / np.float32(ACTIVATION_ONE)),
     )
-    widths = {
-        stack: [len(arrays[name]) for k in range(9) if (name := f"{stack}/{k}/bias") in arrays]
-        for stack in ("judge", "head")
-    }
-    network = Network(
-        Records(start, torch.cat([4 * start.vectors, start.rows], 1)),
-        widths["judge"][:-1],
-        widths["head"],
-    )
-    for name, layer in _named_layers(network.judge, network.head):
-        weights = torch.tensor(arrays[f"{name}/weights"] / WEIGHT_ONE)
-        layer.weight[:] = weights.permute(1, 0, 2).flatten(1)
-        layer.bias[:] = torch.tensor((arrays[f"{name}/bias"] / WEIGHT_ONE - 0.5) / ONE)
-    network.outputs.weight[:] = torch.tensor(arrays["outputs/weights"])
-    network.outputs.bias[:] = torch.tensor(arrays["outputs/bias"])
+    network = Network(Records(start, torch.cat([4 * start.vectors, start.rows], 1)))
+    for name, layer in _by_name(network.layers).items():
+        weights, bias = (torch.tensor(arrays[f"{name}/{part}"]) for part in ("weights", "bias"))
+        if isinstance(layer, Dense):
+            weights = weights.permute(1, 0, 2).flatten(1) / WEIGHT_ONE
+            bias = (bias / WEIGHT_ONE - 0.5) / ACTIVATION_ONE
+        layer.weight[:], layer.bias[:] = weights, bias
     return network
 
 
-def _named_layers(judge: nn.Sequential, head: nn.Sequential) -> Iterator[tuple[str, nn.Linear]]:
-    for name, stack in (("judge", judge), ("head", head)):
-        yield from ((f"{name}/{k}", layer) for k, layer in enumerate(stack[::2]))
-
-
 @torch.no_grad()
-def _layer_arrays(judge: nn.Sequential, head: nn.Sequential, outputs: nn.Linear) -> Arrays:
-    arrays = {"outputs/weights": outputs.weight.numpy(), "outputs/bias": outputs.bias.numpy()}
-    for name, layer in _named_layers(judge, head):
-        weights = (layer.weight * WEIGHT_ONE).round().clamp(-32767, 32767)
-        arrays[f"{name}/weights"] = np.int16(weights.unflatten(1, (-1, 2)).permute(1, 0, 2).numpy())
-        # The core's shift rounds down, so half a step is added here.
-        arrays[f"{name}/bias"] = np.int32(((layer.bias * ONE + 0.5) * WEIGHT_ONE).round().numpy())
+def layer_arrays(layers: Layers) -> Arrays:
+    arrays = {}
+    for name, layer in _by_name(layers).items():
+        weights, bias = layer.weight.detach(), layer.bias.detach()
+        if isinstance(layer, Dense):
+            weights = layer.rounded().unflatten(1, (-1, 4)).permute(1, 0, 2).to(torch.int8)
+            # The core's shift rounds down, so half a step is added here.
+            bias = ((bias * ACTIVATION_ONE + 0.5) * WEIGHT_ONE).round().int()
+        arrays[f"{name}/weights"] = weights.contiguous().numpy()
+        arrays[f"{name}/bias"] = bias.numpy()
     return arrays
+
+
+def _by_name(layers: Layers) -> dict[str, nn.Linear]:
+    modules = layers.named_modules()
+    return {name.replace(".", "/"): part for name, part in modules if isinstance(part, nn.Linear)}

@@ -19,6 +19,9 @@ SPECIAL = ["<edge>", *(f"<{kind}>" for kind in VALUE_KINDS), *NOISE]
 NOISE_IDS = slice(len(SPECIAL) - len(NOISE), len(SPECIAL))
 
 DIMENSIONS, CONTEXT_SIZE = 128, 32
+# The bytes that stand for 1.
+ACTIVATION_ONE, WEIGHT_ONE = 32, 64
+MOST_ACTIVATION, MOST_WEIGHT = 127 / ACTIVATION_ONE, 127 / WEIGHT_ONE
 SILENT, MAY_START_VALUE = 1, 2
 RECORD = np.dtype([
     ("vector", "i1", DIMENSIONS), ("rows", "i1", 3 * CONTEXT_SIZE), ("spelling", "u8"),

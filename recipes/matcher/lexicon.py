@@ -8,8 +8,9 @@ import numpy as np
 from fastsim._native import _core
 from fastsim._storage import Resource, word_array
 from recipes.matcher.cache import checkpointed
-from recipes.matcher.export import blank_layers
+from recipes.matcher.export import layer_arrays
 from recipes.matcher.layout import KIND, MAY_START_VALUE, RECORD, SILENT, SPECIAL, Arrays, Reader
+from recipes.matcher.network import Layers
 from recipes.matcher.relations import relations
 from recipes.matcher.vocabulary import SILENT_MARKS, name_tokens, vocabulary
 
@@ -46,7 +47,7 @@ def lexicon() -> Arrays:
 @functools.cache
 def blank_reader() -> Reader:
     """Reads with the lexicon alone, before there is a network."""
-    return Reader(Resource(KIND, {**lexicon(), **blank_layers()}))
+    return Reader(Resource(KIND, {**lexicon(), **layer_arrays(Layers())}))
 
 
 def _spelling(word: str) -> int:

@@ -1,8 +1,8 @@
 """Finds real neighbours to label: `python -m recipes.matcher.mining FOLDER [ROUND]`.
 
 Each file of FOLDER is a batch, whose rows are two texts. LABELS.md says how they are labelled.
-The rounds are `near`; `spread`, over the whole scale of scores; and `merged`, new pairs that `same`
-merges, most of all those that the teacher doubts.
+The rounds are `near`; `spread`, over the whole scale of scores; `worded`, which share words but
+often not meaning; and `merged`, new pairs that `same` merges, most of all where the teacher doubts.
 """
 
 import random
@@ -15,7 +15,7 @@ import numpy as np
 import torch
 
 import fastsim
-from recipes.matcher.embeddings import embed
+from recipes.matcher.embeddings import embed, wordings
 from recipes.matcher.labels import WRITTEN, label_files, labelled_pairs, texts_of
 from recipes.matcher.texts import SOURCES, rows, source_texts
 from recipes.sts_data import sentence_key
@@ -57,6 +57,12 @@ SPREAD = {
     "argkp": (2000, 1500), "comve-reasons": (4000, 0), "conala": (1500, 500), "medical": (2000, 0),
     "examples": (2000, 0), "dialogues": (1000, 0), "tldr": (1500, 0), WRITTEN: (16_000, 0),
 }  # fmt: skip
+# Pairs that share their wording, whatever they mean.
+WORDED = {
+    "questions": 7000, "mqr": 4000, "tatoeba": 10_000, WRITTEN: 12_000, "examples": 2000,
+    "comve-reasons": 1500, "multinli-part": 2000, "conala": 1000, "dialogues": 1000, "snli": 1000,
+    "hwu64": 1000, "tldr": 1000, "argkp": 500,
+}  # fmt: skip
 
 Pair = tuple[str, str]
 
@@ -78,9 +84,11 @@ def neighbours(texts: Sequence[str], count: int, rng: random.Random) -> list[Pai
     return [(texts[a], texts[b]) for a, b in chosen]
 
 
-def spread_pairs(texts: Sequence[str], count: int, rng: random.Random) -> list[Pair]:
+def spread_pairs(
+    texts: Sequence[str], vectors: torch.Tensor, count: int, rng: random.Random
+) -> list[Pair]:
     """Each text with one of its nearest, as evenly over the cosines as the texts allow."""
-    vectors, by_cosine = torch.from_numpy(embed(texts)), defaultdict(set)
+    by_cosine = defaultdict(set)
     for block in torch.arange(min(len(texts), 2 * count)).split(1000):
         cosines, nearest = (vectors[block] @ vectors.T).topk(NEIGHBOURS)
         for query, row, others in zip(block.tolist(), cosines, nearest.tolist(), strict=True):
@@ -138,8 +146,13 @@ def near_round(source: str, rng: random.Random) -> list[Pair]:
 def spread_round(source: str, rng: random.Random) -> list[Pair]:
     count, published = SPREAD[source]
     texts = texts_of(source)[: max(8000, 2 * count, SEARCHED.get(source, (0, 0))[0])]
-    pairs = spread_pairs(texts, count, rng) if count else []
+    pairs = spread_pairs(texts, torch.tensor(embed(texts)), count, rng) if count else []
     return pairs + published_pairs(source, published, rng)
+
+
+def worded_round(source: str, rng: random.Random) -> list[Pair]:
+    texts = texts_of(source)[:60_000]
+    return spread_pairs(texts, torch.tensor(wordings(texts)), WORDED[source], rng)
 
 
 def merged_round(source: str, rng: random.Random) -> list[Pair]:
@@ -149,6 +162,7 @@ def merged_round(source: str, rng: random.Random) -> list[Pair]:
 ROUNDS = {
     "near": (near_round, {**RELABELLED, **SEARCHED}),
     "spread": (spread_round, SPREAD),
+    "worded": (worded_round, WORDED),
     "merged": (merged_round, SEARCHED),
 }
 
@@ -156,7 +170,7 @@ ROUNDS = {
 def main(folder: str, name: str = "near") -> None:
     mine, sources = ROUNDS[name]
     for source in sources:
-        rng = random.Random(source + name * (name == "spread"))
+        rng = random.Random(source + name * (name in ("spread", "worded")))
         labelled = {frozenset(pair[:2]) for pair in labelled_pairs().get(source, [])}
         pairs = [pair for pair in mine(source, rng) if frozenset(pair) not in labelled]
         write_batches(Path(folder), source, pairs, rng)

@@ -16,8 +16,12 @@ HELD_OUT_SUBJECTS = (
     "logs-and-alerts",
     "sports-reports",
     "cooking-and-food",
+    "graded-questions-life",
+    "graded-advice",
+    "graded-encyclopedia",
 )
 HELD_OUT_SOURCES = ("clinc150", "nl2bash", "medical")
+GRADED = "graded"
 HELD_OUT_STS = "sts/2015/"
 
 
@@ -40,6 +44,9 @@ def training_pairs(*, hold_out: bool) -> Sources:
     labelled = (pairs for name, pairs in labelled_pairs().items() if kept(name))
     published = {name: pairs for name, pairs in published_pairs().items() if kept(name)}
     sts = [published.pop(name) for name in list(published) if name.startswith("sts/")]
+    if hold_out:  # neighbours among the written texts may be of any subject
+        held = {text for pairs in held_out_pairs().values() for pair in pairs for text in pair[:2]}
+        labelled = ([pair for pair in pairs if held.isdisjoint(pair[:2])] for pairs in labelled)
     sources = {
         "written": _joined(families),
         "implied": _joined(map(implied_pairs, families)),
@@ -54,9 +61,10 @@ def training_pairs(*, hold_out: bool) -> Sources:
 
 
 def held_out_pairs() -> Sources:
-    families = _joined(written_families().get(subject, []) for subject in HELD_OUT_SUBJECTS)
+    written = {name: _joined(written_families().get(name, [])) for name in HELD_OUT_SUBJECTS}
     sources = {
-        "written": _joined(families),
+        "written": _joined(pairs for name, pairs in written.items() if GRADED not in name),
+        GRADED: _joined(pairs for name, pairs in written.items() if GRADED in name),
         "labelled": _joined(labelled_pairs().get(source, []) for source in HELD_OUT_SOURCES),
         **{name: pairs for name, pairs in published_pairs().items() if HELD_OUT_STS in name},
     }

@@ -1,6 +1,5 @@
 """The matcher in PyTorch: the twin of csrc/matcher/, whose names it uses."""
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import torch
@@ -8,14 +7,17 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from recipes.matcher.batches import Batch
-from recipes.matcher.layout import CONTEXT_SIZE
+from recipes.matcher.layout import CONTEXT_SIZE, MOST_ACTIVATION, MOST_WEIGHT, WEIGHT_ONE
+from recipes.matcher.linking import Links, link, swapped
 from recipes.matcher.records import Records, blend
 
-MOST_ACTIVATION, VERDICT_SIZE, TALLY_COUNT = 16, 32, 16
+VERDICT_SIZE, TALLY_COUNT, HEAD_SIZE, FAST_HEAD_SIZE = 32, 16, 64, 32
 WORD_INPUTS, TEXT_INPUTS = 3 * CONTEXT_SIZE + 32, 2 * VERDICT_SIZE + TALLY_COUNT
-NEIGHBOUR_SHARE, FIRM_COSINE, MOST_CROSSED, REACH = 0.125, 0.6, 4, 0.75
-TYPO_SPELLING, TYPO_COSINE = 0.55, 0.9
-BROADER, NARROWER, EQUAL = 1 << 3, 1 << 4, 1 << 8
+FAST_TALLY_COUNT = 8
+FAST_INPUTS = CONTEXT_SIZE + FAST_TALLY_COUNT
+FIRM_COSINE, MOST_CROSSED, REACH = 0.6, 4, 0.75
+# A share or a cosine fills the range of an activation.
+TALLY_SCALE = 4
 
 
 class Answers(NamedTuple):
@@ -23,26 +25,57 @@ class Answers(NamedTuple):
     same_logit: Tensor
     left_covered_logit: Tensor
     right_covered_logit: Tensor
+    fast_score: Tensor
+    fast_same_logit: Tensor
     cosine: Tensor
 
 
-class Links(NamedTuple):
-    """Each is [text, place]."""
-
-    partner: Tensor
-    cosine: Tensor
-    before: Tensor
-    after: Tensor
-    spelling: Tensor
-    evidence: Tensor
+def held_score(score: Tensor, same_logit: Tensor) -> Tensor:
+    """As in csrc/matcher/network.hpp. Training comes before this."""
+    most = torch.maximum(3.3 + 0.1 * score, 4.25 + 0.5 * same_logit)
+    return score.minimum(most).maximum((2.9 + 0.8 * same_logit).clamp(max=4.8))
 
 
-def layers(inputs: int, widths: Sequence[int]) -> nn.Sequential:
-    stack = nn.Sequential()
-    for width in widths:
-        stack.extend([nn.Linear(inputs, width), nn.Hardtanh(0, MOST_ACTIVATION)])
-        inputs = width
-    return stack
+class Dense(nn.Linear):
+    """Its weights are rounded to bytes, as the core has them, and it gives a capped ReLU."""
+
+    def rounded(self) -> Tensor:
+        return (self.weight.clamp(-MOST_WEIGHT, MOST_WEIGHT) * WEIGHT_ONE).round()
+
+    def forward(self, inputs: Tensor) -> Tensor:
+        weight = self.weight + (self.rounded() / WEIGHT_ONE - self.weight).detach()
+        return functional.hardtanh(functional.linear(inputs, weight, self.bias), 0, MOST_ACTIVATION)
+
+
+class Head(nn.Module):
+    """Runs on (a, b) and on (b, a). The tallies also go straight to the outputs, unrounded."""
+
+    def __init__(self, inputs: int, tallies: int, width: int, outputs: int) -> None:
+        super().__init__()
+        self.hidden = Dense(2 * inputs, width)
+        self.outputs = nn.Linear(width + tallies, outputs)
+
+    def forward(self, pooled: Tensor, tallies: Tensor) -> Tensor:
+        inputs = torch.cat([pooled, TALLY_SCALE * tallies], 1).clamp(0, MOST_ACTIVATION)
+        hidden = self.hidden(torch.cat([inputs, swapped(inputs)], 1))
+        return self.outputs(torch.cat([hidden, tallies], 1))
+
+
+class Layers(nn.Module):
+    """All that is learnt, but for the records."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.judge = nn.Sequential(
+            Dense(WORD_INPUTS, VERDICT_SIZE), Dense(VERDICT_SIZE, VERDICT_SIZE)
+        )
+        self.head = Head(TEXT_INPUTS, TALLY_COUNT, HEAD_SIZE, 3)
+        self.fast_head = Head(FAST_INPUTS, FAST_TALLY_COUNT, FAST_HEAD_SIZE, 2)
+        # Training starts from a score that is the mean cosine of the words with their partners.
+        for head in (self.head, self.fast_head):
+            nn.init.zeros_(head.outputs.weight[0])
+            head.outputs.weight.data[0, head.hidden.out_features] = 3.2
+            head.outputs.bias.data[0] = -0.8
 
 
 def rows_at(table: Tensor, places: Tensor) -> Tensor:
@@ -50,34 +83,46 @@ def rows_at(table: Tensor, places: Tensor) -> Tensor:
     return table.index_select(0, places.flatten()).unflatten(0, places.shape)
 
 
-def swapped(values: Tensor) -> Tensor:
-    """For each text, the row of the other text of its pair."""
-    return values.roll(len(values) // 2, 0)
-
-
 class Network(nn.Module):
-    def __init__(self, records: Records, judge: Sequence[int], head: Sequence[int]) -> None:
+    def __init__(self, records: Records) -> None:
         super().__init__()
-        self.records = records
-        self.judge = layers(WORD_INPUTS, [*judge, VERDICT_SIZE])
-        self.head = layers(2 * TEXT_INPUTS, head)
-        self.outputs = nn.Linear(head[-1], 3)
+        self.records, self.layers = records, Layers()
 
-    def forward(self, batch: Batch) -> Answers:
+    def forward(self, batch: Batch, pull: Tensor | None = None) -> Answers:
+        """`pull` scales what each pair teaches the vectors and weights."""
         records = self.records(batch.ids)
         units = blend(records, batch.parts)
         is_unit = torch.arange(batch.units.shape[1]) < batch.sizes[:, None]
         vectors, weights, rows = (rows_at(part, batch.units) for part in units)
-        context, links = contexts(rows, records.rows[0], batch), link(vectors, batch, is_unit)
-        inputs, cosine = self.text_inputs(units.vectors, weights * is_unit, context, links, batch)
-        outputs = self.outputs(self.head(torch.cat([inputs, swapped(inputs)], 1)))
-        left, right = outputs.chunk(2)
-        return Answers(*(left + right).T[:2], left[:, 2], right[:, 2], cosine.chunk(2)[0])
+        weights = weights * is_unit
+        if pull is not None:
+            vectors.register_hook(lambda grad: grad * pull.repeat(2)[:, None, None])
+            weights.register_hook(lambda grad: grad * pull.repeat(2)[:, None])
+        whole = functional.normalize(torch.bmm(weights[:, None], vectors)[:, 0])
+        cosine = (whole * swapped(whole)).sum(1)
+        links = link(vectors, weights, batch, is_unit)
 
-    def text_inputs(
-        self, vectors: Tensor, weights: Tensor, context: Tensor, links: Links, batch: Batch
+        pooled, tallies = self.judged(contexts(rows, records.rows[0], batch), weights, links, batch)
+        tallies = torch.cat([gap_tallies(weights, links.cosine, cosine), tallies], 1)
+        left, right = self.layers.head(pooled, tallies).chunk(2)
+
+        own_rows = rows[:, :, CONTEXT_SIZE : 2 * CONTEXT_SIZE].relu()
+        gaps = ((1 - links.highest).clamp(0, 1) * is_unit)[:, :, None] * own_rows
+        fast = self.layers.fast_head(
+            gaps.max(1).values, gap_tallies(weights, links.highest, cosine)
+        )
+        return Answers(
+            *(left + right).T[:2],
+            left[:, 2],
+            right[:, 2],
+            *fast.unflatten(0, (2, -1)).sum(0).T,
+            cosine.chunk(2)[0],
+        )
+
+    def judged(
+        self, context: Tensor, weights: Tensor, links: Links, batch: Batch
     ) -> tuple[Tensor, Tensor]:
-        """What the head is told of each text, and the cosine of each pair."""
+        """The pooled verdicts on each text's words, and the tallies that `fast` lacks."""
         partner, place = links.partner, torch.arange(batch.units.shape[1])
         is_unit, is_last = weights > 0, place == batch.sizes[:, None] - 1
 
@@ -90,93 +135,87 @@ class Network(nn.Module):
         def of_partner(values: Tensor) -> Tensor:
             return swapped(values).gather(1, partner)
 
-        is_equal = links.evidence & EQUAL > 0
         follows = before(partner, -1) + 1 == partner
         leads = after(partner, swapped(batch.sizes)[:, None]) == partner + 1
-        is_settled = is_equal & before(is_equal, True) & after(is_equal, True) & follows & leads
-        is_judged, is_mutual = is_unit & ~is_settled, of_partner(partner) == place
+        is_mutual = of_partner(partner) == place
         is_firm = (is_mutual & (links.cosine >= FIRM_COSINE) & is_unit)[:, None, :]
         moves = partner[:, None, :] - partner[:, :, None]
         crossed_before = (is_firm & (place < place[:, None]) & (moves > 0)).sum(2)
         crossed_after = (is_firm & (place > place[:, None]) & (moves < 0)).sum(2)
+        is_crossed = crossed_before + crossed_after > 0
+        is_judged = is_unit & ~(links.is_equal & is_mutual & ~is_crossed)
 
-        unequal = weights * ~is_equal
-        whole, remainder = (
-            functional.normalize(
-                functional.embedding_bag(batch.units, vectors, per_sample_weights=w, mode="sum")
-            )
-            for w in (weights, unequal)
-        )
-        cosine = (whole * swapped(whole)).sum(1)
-        texts, places = is_judged.nonzero().T
-        width, count = is_unit.shape[1], len(is_unit)
-        own_rows = texts * width + places
-        to_remainder = rows_at(vectors, batch.units[texts, places]) * rows_at(
-            swapped(remainder), texts
-        )
         measures = [
-            links.cosine,
-            links.before,
-            links.after,
-            before(links.cosine, 1),
-            after(links.cosine, 1.0),
-            of_partner(links.cosine),
+            2 * links.cosine,
+            2 * links.before,
+            2 * links.after,
+            2 * before(links.cosine, 1),
+            2 * after(links.cosine, 1.0),
+            2 * of_partner(links.cosine),
+            2 * links.to_remainder,
+            2 * links.spelling,
             is_mutual,
             follows,
             leads,
             crossed_before.clamp(max=MOST_CROSSED) / 2,
             crossed_after.clamp(max=MOST_CROSSED) / 2,
-            torch.zeros_like(weights).index_put((texts, places), to_remainder.sum(1)),
-            links.spelling,
             batch.is_capital,
             of_partner(batch.is_capital),
             weights,
         ]
+        texts, places = is_judged.nonzero().T
+        count, width = is_unit.shape
+        own_rows = texts * width + places
         partners_rows = (texts + count // 2) % count * width + partner[texts, places]
         own, others = (
             context.flatten(0, 1).index_select(0, at) for at in (own_rows, partners_rows)
         )
-        verdicts = self.judge(
-            torch.cat(
-                [
-                    own,
-                    others,
-                    (own - others).abs(),
-                    torch.stack(measures, 2).flatten(0, 1).index_select(0, own_rows),
-                    links.evidence[texts, places, None] >> torch.arange(16) & 1,
-                ],
-                1,
-            )
-        )
-
-        mass = weights.sum(1)
-        shares = weights / mass[:, None]
-        verdicts = verdicts.new_zeros(count * width, VERDICT_SIZE).index_copy(0, own_rows, verdicts)
-        verdicts = verdicts.unflatten(0, (count, width))
-        summed, averaged = verdicts.chunk(2, 2)
-        missing = weights * (1 - links.cosine)
-        tallies = [
-            (shares * links.cosine).sum(1),
-            (shares * links.cosine.square()).sum(1),
-            1 - unequal.sum(1) / mass,
-            (shares * is_judged).sum(1),
-            (shares * (crossed_before + crossed_after > 0)).sum(1),
-            mass / (mass + swapped(mass)),
-            mass / (mass + 8),
-            missing.sum(1) / 4,
-            missing.max(1).values,
-            unequal.sum(1) / 4,
-            is_judged.sum(1) / 16,
-            cosine,
-            (remainder * swapped(remainder)).sum(1),
-        ]
+        measured = torch.stack(measures, 2).flatten(0, 1).index_select(0, own_rows)
         inputs = [
-            verdicts.max(1).values,
-            summed.sum(1) / 4,
-            (shares[:, :, None] * averaged).sum(1),
-            functional.pad(torch.stack(tallies, 1), (0, TALLY_COUNT - len(tallies))),
+            own,
+            others,
+            (own - others).abs(),
+            measured.clamp(0, MOST_ACTIVATION),
+            links.evidence[texts, places, None] >> torch.arange(16) & 1,
         ]
-        return torch.cat(inputs, 1).clamp(max=MOST_ACTIVATION), cosine
+        verdicts = self.layers.judge(torch.cat(inputs, 1))
+
+        shares = weights / weights.sum(1, keepdim=True)
+        summed, averaged = verdicts.chunk(2, 1)
+        parts = torch.cat([summed / 4, 2 * averaged * shares[texts, places, None]], 1)
+        spread = verdicts.new_zeros(count * width, VERDICT_SIZE).index_copy(0, own_rows, verdicts)
+        pooled = [
+            spread.unflatten(0, (count, width)).max(1).values,
+            verdicts.new_zeros(count, VERDICT_SIZE).index_add(0, texts, parts),
+        ]
+        unequal, size = weights * ~links.is_equal, batch.sizes
+        tallies = [
+            (shares * links.is_equal).sum(1),
+            (shares * is_judged).sum(1),
+            (shares * is_crossed).sum(1),
+            (shares * is_mutual * links.cosine).sum(1),
+            (is_unit & follows & links.is_equal).sum(1) / size,
+            (unequal.sum(1) / 8).clamp(max=1),
+            (is_judged.sum(1) / 32).clamp(max=1),
+            (unequal * links.to_remainder).sum(1) / (unequal.sum(1) + 0.25),
+        ]
+        return torch.cat(pooled, 1), torch.stack(tallies, 1)
+
+
+def gap_tallies(weights: Tensor, cosines: Tensor, text_cosine: Tensor) -> Tensor:
+    """From each word's cosine with its partner."""
+    mass, missing = weights.sum(1), weights * (1 - cosines)
+    tallies = [
+        (weights * cosines).sum(1) / mass,
+        (weights * cosines.square()).sum(1) / mass,
+        (weights * (2 * cosines).clamp(max=1)).sum(1) / mass,
+        mass / (mass + swapped(mass)),
+        mass / (mass + 8),
+        missing.sum(1) / (missing.sum(1) + 3),
+        (missing.max(1).values / 2).clamp(max=1),
+        text_cosine,
+    ]
+    return torch.stack(tallies, 1)
 
 
 def contexts(rows: Tensor, edge: Tensor, batch: Batch) -> Tensor:
@@ -190,38 +229,5 @@ def contexts(rows: Tensor, edge: Tensor, batch: Batch) -> Tensor:
     reach = (REACH ** (place[:, None] - place).abs()).tril()
     far = torch.cat([from_left[:, :, half:].mT, from_right[:, :, half:].mT], 2)
     far = (far @ torch.cat([reach.T, reach])).mT
-    return (own + torch.cat([(from_left + from_right)[:, :, :half], far], 2)).relu()
-
-
-def link(vectors: Tensor, batch: Batch, is_unit: Tensor) -> Links:
-    """As csrc/matcher/matching.inc."""
-    (left, right), (left_sizes, right_sizes) = vectors.chunk(2), batch.sizes.chunk(2)
-    cosines = left @ right.mT
-    (left_unknown, right_unknown), (is_left, is_right) = batch.is_unknown.chunk(2), is_unit.chunk(2)
-    is_typo = (left_unknown[:, :, None] | right_unknown[:, None]) & (
-        batch.spelling >= TYPO_SPELLING
-    )
-    cosines = torch.where(is_typo, cosines.maximum(TYPO_COSINE * batch.spelling), cosines)
-    framed = functional.pad(cosines * (is_left[:, :, None] & is_right[:, None]), (1, 1, 1, 1))
-    corners, pairs = torch.zeros_like(framed), torch.arange(len(framed))
-    corners[:, 0, 0] = corners[pairs, left_sizes + 1, right_sizes + 1] = 1
-    framed = framed + corners
-    framed = torch.cat([framed, framed.mT])
-
-    with torch.no_grad():
-        neighbours = framed[:, :-2, :-2] + framed[:, 2:, 2:]
-        likeness = framed[:, 1:-1, 1:-1] + NEIGHBOUR_SHARE * neighbours
-        partner = (likeness - 9 * ~swapped(is_unit)[:, None]).argmax(2)
-    width = framed.shape[1]
-    cell = torch.arange(width - 2) * width + partner
-    diagonal = torch.cat([cell + step * (width + 1) for step in range(3)], 1)
-    before, cosine, after = framed.flatten(1).gather(1, diagonal).chunk(3, 1)
-
-    def chosen(cells: Tensor) -> Tensor:
-        halves = zip((cells, cells.mT), partner[:, :, None].chunk(2), strict=True)
-        return torch.cat([side.gather(2, at)[:, :, 0] for side, at in halves])
-
-    forwards, backwards = chosen(batch.evidence).chunk(2)
-    turned = (backwards & BROADER) << 1 | (backwards & NARROWER) >> 1
-    evidence = torch.cat([forwards, backwards & ~(BROADER | NARROWER) | turned])
-    return Links(partner, cosine, before, after, chosen(batch.spelling), evidence)
+    summed = own + torch.cat([(from_left + from_right)[:, :, :half], far], 2)
+    return functional.hardtanh(summed, 0, MOST_ACTIVATION)

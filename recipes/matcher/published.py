@@ -21,8 +21,6 @@ INFERENCES = (
 )
 CLUSTERS = ("spider", "sgd-x", "advising", "thingpedia", "nl2bash", "tldr")
 PAIRS_A_CLUSTER = 4
-# These sets give no score. Their pairs have about these.
-SMALL_CHANGE, REWORDING = 2.7, 4.7
 
 
 @checkpointed
@@ -32,7 +30,7 @@ def published_pairs() -> dict[str, list[Pair]]:
         "changes": _changes(),
         "rewordings": _rewordings(),
         "paws": (
-            related(a, b, "=", REWORDING) if label == "1" else related(a, b, "x", 3.2)
+            related(a, b, "=" if label == "1" else "x")
             for label, a, b in rows("english/paws-train.tsv")
         ),
     }
@@ -54,19 +52,18 @@ def _changes() -> Iterator[Pair]:
     for name in ("comve-edits", "wikifactcheck-refuted", "breaking-nli", "condaqa-edits"):
         for label, a, b in rows(f"training/pairs/{name}.tsv.gz"):
             if label in ("0", "contradiction", "affirmative"):
-                # Some of comve's pairs share only a subject.
-                yield related(a, b, "x", UNKNOWN if name == "comve-edits" else SMALL_CHANGE)
+                yield related(a, b, "x")
             elif label in ("entailment", "paraphrase"):
-                yield related(a, b, "=", REWORDING)
+                yield related(a, b, "=")
 
 
 def _rewordings() -> Iterator[Pair]:
     rng = random.Random(0)
     for _, a, b in rows("training/pairs/spider-syn.tsv.gz"):
-        yield related(a, b, "=", REWORDING)
+        yield related(a, b, "=")
     for name in CLUSTERS:
         listed = rows(f"training/clusters/{name}.tsv.gz")
         for _, cluster in itertools.groupby(listed, lambda row: row[0]):
             pairs = list(itertools.combinations([text for _, text in cluster][:12], 2))
             for a, b in rng.sample(pairs, min(PAIRS_A_CLUSTER, len(pairs))):
-                yield related(a, b, "=", REWORDING - 0.2)
+                yield related(a, b, "=")

@@ -6,7 +6,7 @@ blind to small changes, so it is not asked about near pairs.
 
 import random
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 import torch
@@ -15,13 +15,13 @@ from sklearn.ensemble import HistGradientBoostingRegressor
 
 from recipes.dictionary import frequencies
 from recipes.matcher.cache import checkpointed
-from recipes.matcher.embeddings import embed
+from recipes.matcher.embeddings import embed, wordings
 from recipes.matcher.labels import UNKNOWN, Pair, labelled_pairs
 from recipes.matcher.published import published_pairs
-from recipes.matcher.vectors import sentences_by_source
+from recipes.matcher.vectors import sentences, sentences_by_source
 
 # A text meets its nearest among so many others, which spreads the pairs over the scale.
-GROUP_SIZES = (4, 100, 1500, 6000)
+GROUP_SIZES, WORDED_GROUP_SIZES = (4, 100, 1500, 6000), (1500, 6000)
 PAIRS_A_GROUP_SIZE = 4000
 HIGHEST_COSINE, PEOPLES_WEIGHT = 0.85, 6
 
@@ -38,22 +38,32 @@ def taught_pairs() -> list[Pair]:
     known = peoples + labelled
     teacher.fit(_measures(known), [pair.score for pair in known], weights)
 
+    embed(sentences())  # at once, as each call that finds new texts loads the encoder
     rng = random.Random(0)
-    pairs = [pair for texts in sentences_by_source().values() for pair in _neighbours(texts, rng)]
-    scores = teacher.predict(_measures(pairs)).clip(0, 5).tolist()
+    pairs = [
+        pair
+        for texts in sentences_by_source().values()
+        for sizes, vectors_of in ((GROUP_SIZES, embed), (WORDED_GROUP_SIZES, wordings))
+        for pair in _neighbours(texts, sizes, vectors_of, rng)
+    ]
+    measures = _measures(pairs)
+    scores = teacher.predict(measures).clip(0, 5).tolist()
     return [
         Pair(*pair[:2], score, *[0 if score < 2 else UNKNOWN] * 3)
-        for pair, score in zip(pairs, scores, strict=True)
+        for pair, score, cosine in zip(pairs, scores, measures[:, 0], strict=True)
+        if cosine <= HIGHEST_COSINE
     ]
 
 
-def _neighbours(texts: list[str], rng: random.Random) -> Iterator[Pair]:
-    for size in GROUP_SIZES:
+def _neighbours(
+    texts: list[str], sizes: Sequence[int], vectors_of: Callable, rng: random.Random
+) -> Iterator[Pair]:
+    for size in sizes:
         count = PAIRS_A_GROUP_SIZE // 3 if size < 100 else max(PAIRS_A_GROUP_SIZE, size)
         sample = rng.sample(texts, min(len(texts), count * (1 + (size > 2000))))
         for start in range(0, len(sample) - 1, size):
             group = sample[start : start + size]
-            vectors = torch.tensor(embed(group))
+            vectors = torch.tensor(vectors_of(group))
             cosines = vectors @ vectors.T
             nearest = cosines.masked_fill_(cosines > HIGHEST_COSINE, -1).argmax(1).tolist()
             found = {tuple(sorted(pair)) for pair in enumerate(nearest) if pair[0] != pair[1]}

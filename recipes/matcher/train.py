@@ -17,28 +17,32 @@ from recipes.matcher.labels import Pair, Sources
 from recipes.matcher.layout import NOISE_IDS, Reader
 from recipes.matcher.network import Answers, Network
 
-BATCHES_SORTED_TOGETHER, MOST_UNITS = 24, 44
+BATCHES_SORTED_TOGETHER, MOST_UNITS = 24, 64
 # No score passes the line through these cosines of the texts' vectors and scores.
 CEILING = ((0.0, 0.7), (0.35, 2.6), (0.5, 3.6), (0.62, 4.0), (0.75, 5.0))
 SAME_COSINE = 0.65
+LABEL_OF_LOGIT = [1, 2, 3, 1]
 
 
 @dataclass(frozen=True)
 class Settings:
     pairs: int = 900_000
     batch_pairs: int = 256
-    judge: tuple[int, ...] = (32,)
-    head: tuple[int, ...] = (64,)
     rate: float = 3e-3
     vector_rate: float = 4e-3
     row_rate: float = 1e-2
     offset_decay: float = 1.0
     #: A record that so many labelled texts hold learns at half the rate.
     half_trust: int = 1500
+    #: How far a pair with no score moves the vectors and weights, beside one that has a score.
+    unscored_pull: float = 1.0
     weight_decay: float = 0.03
     dropout: float = 0.2
     score_weight: float = 1.0
     cosine_weight: float = 0.3
+    fast_weight: float = 0.3
+    #: Of same, of each coverage, and of the same of `fast`.
+    logit_weights: tuple[float, ...] = (1.0, 0.4, 0.4, 0.2)
     steps_a_checkpoint: int = 1000
     #: How often each source is drawn from.
     shares: Mapping[str, float] = field(
@@ -56,23 +60,27 @@ def ceiling(cosine: Tensor) -> Tensor:
     return most
 
 
+def _misfit(raw: Tensor, score: Tensor) -> Tensor:
+    """A score past an end of the scale is no error where the label is at that end."""
+    raw = torch.where(score >= 5, raw.clamp(max=5), torch.where(score <= 0, raw.clamp(min=0), raw))
+    return functional.huber_loss(raw, score, reduction="none", delta=0.7)
+
+
 def loss_of(answers: Answers, labels: Tensor, settings: Settings) -> Tensor:
     """`labels` has the last four fields of Pair."""
     is_known, labels = ~labels.isnan(), labels.nan_to_num()
     score, same = labels[:, 0], labels[:, 1]
-    # A score past an end of the scale is no error where the label is at that end.
-    raw = answers.score
-    raw = torch.where(score >= 5, raw.clamp(max=5), torch.where(score <= 0, raw.clamp(min=0), raw))
-    of_score = functional.huber_loss(raw, score, reduction="none", delta=0.7)
+    of_score = settings.score_weight * _misfit(answers.score, score)
+    of_score = of_score + settings.fast_weight * _misfit(answers.fast_score, score)
     of_ceiling = (score - ceiling(answers.cosine)).relu().square()
-    of_cosine = functional.huber_loss(8 * answers.cosine - 2.4, score, reduction="none")
-    logits = torch.stack(answers[1:4], 1)
-    chances = functional.binary_cross_entropy_with_logits(logits, labels[:, 1:], reduction="none")
-    of_radius = same * (SAME_COSINE - answers.cosine).relu()
-    scored = (
-        settings.score_weight * of_score + 0.2 * of_ceiling + settings.cosine_weight * of_cosine
+    of_cosine = _misfit(8 * answers.cosine - 2.4, score)
+    logits = torch.stack([*answers[1:4], answers.fast_same_logit], 1)
+    chances = functional.binary_cross_entropy_with_logits(
+        logits, labels[:, LABEL_OF_LOGIT], reduction="none"
     )
-    judged = (chances * is_known[:, 1:]) @ torch.tensor([1.0, 0.4, 0.4])
+    of_radius = same * (SAME_COSINE - answers.cosine).relu()
+    scored = of_score + 0.2 * of_ceiling + settings.cosine_weight * of_cosine
+    judged = (chances * is_known[:, LABEL_OF_LOGIT]) @ torch.tensor(settings.logit_weights)
     return (scored * is_known[:, 0] + judged + of_radius).mean()
 
 
@@ -127,8 +135,9 @@ def fit(
     for step, pairs in islice(enumerate(batches(reader, sources, settings)), first_step, steps):
         torch.manual_seed(step)
         left, right, *labels = zip(*pairs, strict=True)
-        answers = network(make_batch(reader, left, right))
-        loss = loss_of(answers, torch.from_numpy(np.float32(labels).T), settings)
+        known = torch.from_numpy(np.float32(labels).T)
+        pull = torch.where(known[:, 0].isnan(), settings.unscored_pull, 1.0)
+        loss = loss_of(network(make_batch(reader, left, right), pull), known, settings)
         optimizer.zero_grad()
         loss.backward()
         torch.nn.utils.clip_grad_norm_(network.parameters(), 1.0)

@@ -48,7 +48,8 @@ def test_swapping_the_texts_swaps_only_the_coverages(matcher):
     assert np.isfinite(forwards).all(1).mean() > 0.8
 
 
-def test_every_simd_path_gives_the_same_bits(matcher):
+def test_every_simd_path_gives_the_same_bits():
+    matcher = Pipeline(["matcher", "matcher_fast"])
     left, right = random_pairs(random.Random(1), 300)
     left, right = [*left, " ".join(left[:30])], [*right, " ".join(right[:30])]
     best, rows = _core.simd_level(), []
@@ -77,8 +78,8 @@ def test_it_tells_which_text_says_more(matcher):
         {"records": lambda records: records * 0},
         {"relations/keys": lambda keys: keys | 1},
         {"judge/0/weights": lambda weights: weights[1:]},
-        {"head/0/bias": lambda bias: bias[1:]},
-        {"outputs/weights": lambda weights: weights * np.float32(1e30)},
+        {"head/hidden/bias": lambda bias: bias[1:]},
+        {"head/outputs/weights": lambda weights: weights * np.float32(1e30)},
     ],
 )
 def test_a_damaged_resource_is_refused(damage):

@@ -34,15 +34,20 @@ def torch():
 
 
 def core_answers(resource, left, right):
-    return Pipeline(["matcher"], resources={"matcher": resource}).features(left, right)
+    return Pipeline(["matcher", "matcher_fast"], resources={"matcher": resource}).features(
+        left, right
+    )
 
 
 def assert_equal_to_the_core(torch, network, resource):
     from recipes.matcher.batches import make_batch
     from recipes.matcher.layout import Reader
+    from recipes.matcher.network import held_score
 
     with torch.no_grad():
-        answers = torch.stack(network.eval()(make_batch(Reader(resource), *SIDES))[:4], 1)
+        raw = network.eval()(make_batch(Reader(resource), *SIDES))
+    scores = held_score(*raw[:2]), held_score(raw.fast_score, raw.fast_same_logit)
+    answers = torch.stack([scores[0], *raw[1:4], scores[1]], 1)
     errors = np.abs(answers.numpy() - core_answers(resource, *SIDES)).max(1)
     # Rounding may give a word another of two equally poor partners.
     assert np.median(errors) < 0.1 and np.quantile(errors, 0.9) < 0.3
