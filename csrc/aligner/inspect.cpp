@@ -54,8 +54,7 @@ Conflict name_of(Conflict detector, const Matches& own, const Matches& other, si
     return detector == kAntonym && marks_direction(word.marker) ? kDirection : detector;
 }
 
-}  // namespace
-
+// Adds a TracedWord for each word of two texts that `work` has just compared.
 void trace_words(const Weights& weights, const Comparison& work, const SourceMap* const sources[2],
                  std::vector<TracedWord>& out) {
     constexpr float kNever = -100;
@@ -88,6 +87,8 @@ void trace_words(const Weights& weights, const Comparison& work, const SourceMap
     }
 }
 
+}  // namespace
+
 std::vector<TracedWord> Inspector::trace(std::string_view left, std::string_view right) const {
     Plan::Scratch scratch = plan_.make_scratch();
     Document texts[2];
@@ -101,34 +102,6 @@ std::vector<TracedWord> Inspector::trace(std::string_view left, std::string_view
     std::vector<TracedWord> words;
     trace_words(reading_->weights, work, sources, words);
     return words;
-}
-
-std::vector<TracedUnit> Inspector::units(std::string_view raw) const {
-    Plan::Scratch scratch = plan_.make_scratch();
-    Document text;
-    if (!accept(plan_.analyse(raw, text, scratch), 0, Side::only)) return {};
-    const Reading& reading = text[reading_];
-    const MatrixView<int8_t> rows = reading_->weights.rows;
-    std::vector<TracedUnit> found(reading.size);
-    for (size_t i = 0; i < reading.size; ++i) {
-        const Unit& unit = reading.units[i];
-        TracedUnit& traced = found[i];
-        traced.identity = unit.identity, traced.signature = reading.words[i].signature;
-        traced.record = unit.record, traced.flags = unit.flags;
-        traced.kind = static_cast<uint32_t>(unit.kind), traced.lemma = reading.words[i].lemma;
-        traced.has_blend = unit.blend != kAbsent;
-        if (!traced.has_blend) continue;
-        const Blend& blend = reading.found->blend(unit);
-        traced.seed = blend.seed, traced.noise = blend.noise;
-        const Span<Part> parts = reading.found->parts(blend);
-        for (size_t k = 0; k < std::min(parts.size(), TracedUnit::kMostParts); ++k) {
-            const uintptr_t offset = reinterpret_cast<uintptr_t>(parts[k].vector) -
-                                     reinterpret_cast<uintptr_t>(rows.data);
-            traced.parts[k] = static_cast<uint32_t>(offset / rows.columns);
-            traced.shares[k] = parts[k].share;
-        }
-    }
-    return found;
 }
 
 }  // namespace fastsim::aligner

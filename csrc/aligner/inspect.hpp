@@ -1,4 +1,4 @@
-// What the default model computes on the way to a score, for explanations.
+// What the aligner of a saved model computes on the way to a score, for explanations.
 #pragma once
 
 #include <vector>
@@ -14,7 +14,7 @@ enum Conflict : size_t { kNegation, kNumber, kAntonym, kRole, kUnit, kDate, kCod
 constexpr const char* kConflicts[] = {"negation", "number", "antonym", "role",
                                       "unit",     "date",   "code",    "direction"};
 
-// Python reads these two through NumPy record types with the same fields.
+// Python reads these through a NumPy record type with the same fields.
 struct TracedWord {
     // SOURCES in fastsim/_explain/links.py.
     enum Source : uint32_t {
@@ -33,21 +33,6 @@ struct TracedWord {
     float conflicts[std::size(kConflicts)];  // logits
 };
 
-struct TracedUnit {
-    static constexpr size_t kMostParts = 4;
-
-    uint64_t identity, signature, seed;
-    uint32_t record, flags, kind, lemma;
-    uint32_t parts[kMostParts];  // records
-    float shares[kMostParts];    // 0 where there is no part
-    float noise;
-    uint32_t has_blend;
-};
-
-// Adds a TracedWord for each word of two texts that `work` has just compared.
-void trace_words(const Weights& weights, const Comparison& work, const SourceMap* const sources[2],
-                 std::vector<TracedWord>& out);
-
 class Inspector {
   public:
     // Precondition: the plan holds the "default" group, and outlives this.
@@ -55,9 +40,6 @@ class Inspector {
 
     // The words of both texts, or none if either is blank.
     std::vector<TracedWord> trace(std::string_view left, std::string_view right) const;
-
-    // How a text is read, for the twin in tests/reference/.
-    std::vector<TracedUnit> units(std::string_view text) const;
 
   private:
     const Plan& plan_;

@@ -201,9 +201,6 @@ class Predictor:
 # aligner.pxi
 CONFLICT_NAMES: tuple[str, ...]
 TRACED_WORD: np.dtype[np.void]
-TRACED_UNIT: np.dtype[np.void]
-TRAINING_WORD: np.dtype[np.void]
-TRAINING_TEXT: np.dtype[np.void]
 
 MATCHER_UNIT: np.dtype[np.void]
 MATCHER_CELL: np.dtype[np.void]
@@ -212,9 +209,6 @@ def matcher_units(
     plan: Plan, texts: TextBatch, as_pairs: bool
 ) -> tuple[NDArray[np.uint32], NDArray[np.void], NDArray[np.void]]: ...
 def value_trigger_words() -> list[str]: ...
-def aligner_matches(
-    plan: Plan, left: TextBatch, right: TextBatch
-) -> tuple[NDArray[np.void], NDArray[np.void]]: ...
 
 EXPLAINED_UNIT: np.dtype[np.void]
 MATCHER_RECORD: np.dtype[np.void]
@@ -227,7 +221,6 @@ class MatcherInspector:
 class AlignerInspector:
     def __init__(self, plan: Plan) -> None: ...
     def trace(self, left: str, right: str) -> NDArray[np.void]: ...
-    def units(self, text: str) -> NDArray[np.void]: ...
 
 # coverage.pxi
 COVERED_WORD: np.dtype[np.void]
