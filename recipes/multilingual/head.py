@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 import numpy as np
 import torch
-from numpy.typing import NDArray
 from torch import Tensor, nn
 from torch.nn import functional
 
@@ -20,10 +19,12 @@ from recipes.multilingual.stages import stage
 
 KIND = "glossary_head"
 SENTENCES, ENGLISH_PAIRS = {"head": 350, "check": 60}, 24_000
-TEXT_INPUTS, PAIR_INPUTS, WIDTH, OUTPUTS = 18, 6, 32, 3
+TEXT_INPUTS, PAIR_INPUTS, WIDTH, OUTPUTS = 18, 7, 32, 3
 EPOCHS, BATCH_SIZE, LEARNING_RATE, DECAY = 10, 512, 1e-2, 0.05
 # Two translations of one sentence differ a little, as a rewording does.
-MOST_SCORE, MOST_LOGIT, LOGIT_WEIGHT = 4.8, 5.0, 0.05
+LABEL_BOUNDS = np.float32([[0, -5, -5, -5], [4.8, 5, 5, 5]])
+ANSWER_SCALES = np.float32([0.4, 0.2, 0.2, 0.2])  # as inputs
+LOGIT_WEIGHT = 0.05
 
 
 class Examples(NamedTuple):
@@ -43,19 +44,21 @@ def blank_head() -> Resource:
 
 
 def _examples(pairs: Pairs, *, as_foreign: bool = False) -> Examples:
-    def features(left: list[str], right: list[str], *groups: str) -> NDArray[np.float32]:
-        return Pipeline(groups, resources={KIND: blank_head()}).features(left, right, workers=1)
+    pipeline = Pipeline(["translated"], resources={KIND: blank_head()})
 
-    columns = Pipeline(["translated"], resources={KIND: blank_head()}).columns
-    is_english = [k for k, name in enumerate(columns) if name.endswith("_is_english")]
-    rows = features(pairs.left, pairs.right, "matcher", "translated")
-    answers, inputs = rows[:, :4], rows[:, -len(columns) :]
-    labels = features(pairs.english_left, pairs.english_right, "matcher")[:, :4]
-    labels = np.c_[labels[:, 0].clip(0, MOST_SCORE), labels[:, 1:].clip(-MOST_LOGIT, MOST_LOGIT)]
+    def places(*names: str) -> list[int]:
+        return [pipeline.columns.index(f"translated_{name}") for name in names]
+
+    answers = places("score", "same_logit", "left_covered_logit", "right_covered_logit")
+    is_english = places("left_is_english", "right_is_english")
+    inputs = pipeline.features(pairs.left, pairs.right, workers=1)
+    english = pipeline.features(pairs.english_left, pairs.english_right, workers=1)
+    labels = (english[:, answers] / ANSWER_SCALES).clip(*LABEL_BOUNDS)
     if as_foreign:
         inputs[:, is_english] = 0
     kept = ~inputs[:, is_english].all(1)
-    return Examples(*(torch.tensor(part[kept]) for part in (inputs, answers, labels)))
+    parts = inputs, inputs[:, answers] / ANSWER_SCALES, labels
+    return Examples(*(torch.tensor(part[kept]) for part in parts))
 
 
 def examples_of(part: parallel.Part) -> Examples:

@@ -94,6 +94,7 @@ def make_pairs(part: parallel.Part, most: int, seed: int = 0) -> Pairs:
         own = parallel.translations(language, part)
         queries = rng.sample(own, min(most, len(own)))
         pool = own + parallel.translations(language, "glossary")
+        negated = pool[0]
         for query, near in zip(queries, _neighbours(queries, pool), strict=True):
             rows += [(query, other) for other in (*near[:2], rng.choice(near[2:]))]
             rows += [(query, _in_english(other[0])) for other in (query, *near[::2])]
@@ -106,6 +107,9 @@ def make_pairs(part: parallel.Part, most: int, seed: int = 0) -> Pairs:
                 rows += [(query, changed), (query, _in_english(changed[0]))]
             if affirmed := _affirmed(query, reader):
                 rows += [(query, affirmed), (affirmed, _in_english(query[0]))]
+                # One "not" of two is as easily missed.
+                rows.append((_joined(negated, query), _joined(negated, affirmed)))
+                negated = query
             third = (elsewhere.get(other[0]) for other in (query, near[1]))
             rows += [(query, other) for other in third if other and rng.random() < 0.5]
         elsewhere |= {sentence[0]: sentence for sentence in pool}

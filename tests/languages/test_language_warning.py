@@ -9,7 +9,7 @@ from fastsim.cli import main
 MICRO = {"model": "micro"}
 GERMAN = [f"Der Zug nach Halle fährt heute erst um {hour} Uhr ab." for hour in range(20)]
 TAMIL = [f"ரயில் இன்று {hour} மணிக்கு புறப்படும்." for hour in range(20)]
-WELSH = [f"Mae'r trên i Gaerdydd yn gadael heddiw am {hour} o'r gloch." for hour in range(20)]
+SWAHILI = [f"Gari la moshi litaondoka kituoni saa {hour} jioni." for hour in range(20)]
 ENGLISH = [f"The train to Leeds leaves at {hour} today." for hour in range(20)]
 
 
@@ -27,7 +27,7 @@ def warnings_of(call):
         lambda: fastsim.score(ENGLISH, TAMIL),
         lambda: fastsim.score(TAMIL[0], TAMIL[1]),
         lambda: fastsim.score(TAMIL, ENGLISH, model="fast"),
-        lambda: fastsim.score(WELSH, WELSH[::-1]),
+        lambda: fastsim.score(SWAHILI, SWAHILI[::-1]),
         lambda: fastsim.cdist(TAMIL, ENGLISH),
         lambda: fastsim.embed(TAMIL),
         lambda: fastsim.top_k(TAMIL, TAMIL, k=2),

@@ -5,7 +5,7 @@ import pytest
 
 import fastsim
 from fastsim._native import _core
-from tests.languages.samples import CARS, SENTENCES, SNOW, scrambled, with_noise
+from tests.languages.samples import CARS, SENTENCES, SNOW, scrambled
 
 pytestmark = pytest.mark.filterwarnings("error::fastsim.LanguageWarning")
 
@@ -195,9 +195,3 @@ def test_it_adapts_to_labels_and_saves(model, tmp_path):
     scores = own.score(left, right)
     assert own.score("Der Hund schläft.", "The dog sleeps.") > 2.5
     assert np.abs(scores - gold).mean() < np.abs(model.score(left, right) - gold).mean()
-
-
-@pytest.mark.parametrize("name", ["keys", "entries", "english/starts", "folding", "votes"])
-def test_any_bytes_in_its_tables_give_a_score(name):
-    scores = with_noise(name).score(scrambled(50, 1), scrambled(50, 2))
-    assert ((scores >= 0) & (scores <= 5)).all()

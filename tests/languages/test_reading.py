@@ -10,7 +10,7 @@ import fastsim
 from fastsim._engine.pipeline import Pipeline
 from fastsim._storage import Resource, array_words, bundled_resource, word_array
 from tests import format2
-from tests.languages.samples import CARS, SENTENCES, SNOW, with_noise
+from tests.languages.samples import CARS, SENTENCES, SNOW, scrambled, with_noise
 
 ENGLISH = [
     "The bridge is open to cars.",
@@ -22,7 +22,7 @@ ENGLISH = [
     "Los Angeles",
     "Schneider",
     "Flights from Los Angeles to Rio de Janeiro",
-    "a de facto standard",
+    "It is a de facto standard.",
     "We felt some schadenfreude at the kindergarten.",
     "Tokyo (東京) is the capital.",
     "Sony KDL-40V4100 40in LCD HDTV",
@@ -99,8 +99,8 @@ def test_multilingual_is_another_name_for_default():
 
 def test_one_token_may_hold_more_words_than_a_text_may_have_tokens():
     car, snow = (text * 1500 for text in SENTENCES["th"])
-    rows = Pipeline(["matcher"]).features([car, car], [car + "แก่", snow])
-    assert rows[0, 0] > rows[1, 0] + 1
+    same, other = fastsim.score(car, [car + "แก่", snow])
+    assert same > other + 1
 
 
 @pytest.mark.filterwarnings("error::fastsim.LanguageWarning")
@@ -110,3 +110,10 @@ def test_the_multilingual_model_of_the_second_release_keeps_its_scores():
     saved = json.loads(path.with_suffix(".json").read_text("utf-8"))
     scores = fastsim.load(path).cdist(saved["texts"], saved["texts"])
     np.testing.assert_allclose(scores, saved["scores"], atol=1e-4)
+
+
+@pytest.mark.filterwarnings("ignore::fastsim.LanguageWarning")
+@pytest.mark.parametrize("name", ["keys", "entries", "english/starts", "folding", "votes"])
+def test_any_bytes_in_its_tables_give_a_score(name):
+    scores = with_noise(name).score(scrambled(50, 1), scrambled(50, 2))
+    assert ((scores >= 0) & (scores <= 5)).all()

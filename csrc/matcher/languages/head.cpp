@@ -12,13 +12,12 @@ constexpr float kMostValue = 1e3f;
 
 float squashed(float count) { return count / (count + 1); }
 
-bool is_negated(const Translator& translator, const Units& units) {
+size_t count_negations(const Translator& translator, const Units& units) {
+    size_t count = 0;
     for (size_t i = 0; i < units.size(); ++i) {
-        for (const uint64_t negation : translator.negations) {
-            if (units[i].identity == negation) return true;
-        }
+        for (const uint64_t negation : translator.negations) count += units[i].identity == negation;
     }
-    return false;
+    return count;
 }
 
 // In the order of TranslatedInputs::kOfText.
@@ -95,7 +94,9 @@ void start_with_bias(const MatrixView<float>& layer, float (&sums)[kOutputs]) {
 TranslatedInputs::TranslatedInputs(const Translator& translator, Comparison& pair,
                                    const Answers& answers) {
     const Reading &a = *pair.sides[0].reading, &b = *pair.sides[1].reading;
-    const bool negated[] = {is_negated(translator, a.units), is_negated(translator, b.units)};
+    const size_t negations[] = {count_negations(translator, a.units),
+                                count_negations(translator, b.units)};
+    const bool negated[] = {negations[0] > 0, negations[1] > 0};
     for (size_t s = 0; s < 2; ++s) {
         describe_text(translator.lexicon, pair.sides[s], s ? a : b, negated[s],
                       answers.covered_logits[s], texts[s]);
@@ -109,6 +110,7 @@ TranslatedInputs::TranslatedInputs(const Translator& translator, Comparison& pai
                                      spelling_cosine(a, b),
                                      float(is_one),
                                      float(negated[0] != negated[1]),
+                                     float(negations[0] != negations[1]),
                                      answers.score * kScoreScale,
                                      answers.same_logit * kLogitScale};
     std::copy(std::begin(values), std::end(values), both);

@@ -20,7 +20,8 @@ struct TranslatedInputs {
         "lost_values",  "other_values",   "lost_names",   "opposites",  "siblings",
         "is_negated",   "is_english",     "covered_logit"};
     static constexpr const char* kOfPair[] = {"text_cosine", "spelling_cosine", "same_language",
-                                              "one_negated", "score",           "same_logit"};
+                                              "one_negated", "other_negations", "score",
+                                              "same_logit"};
     static constexpr size_t kTextSize = std::size(kOfText), kPairSize = std::size(kOfPair);
     static constexpr size_t kSize = 2 * kTextSize + kPairSize;
 

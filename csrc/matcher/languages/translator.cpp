@@ -11,26 +11,46 @@ using languages::Entry;
 using languages::Language;
 using languages::Piece;
 
+// In votes of the identifier: by this much, a word is commoner in English or in another language.
+constexpr int kLeastLead = 2;
+
 // The words of a text.
 struct Census {
     size_t words = 0, capitals = 0;
-    size_t listed = 0, names = 0;  // in the glossary
-    size_t own = 0;                // listed, and unknown in English
-    size_t unknown = 0;            // to both; without a capital
+    size_t listed = 0, names = 0;      // in the glossary
+    size_t own = 0, longest_own = 0;   // listed, and unknown in English; the length is in bytes
+    size_t unknown = 0;                // to both
+    size_t english = 0, borrowed = 0;  // known in English: at home there, or commoner elsewhere
 };
 
-Census take_census(const Text& text, Span<Piece> pieces, const languages::EnglishWords& english) {
+Census take_census(const Translator& translator, const Text& text, Language language,
+                   Span<Piece> pieces) {
+    constexpr size_t kShortestOwn = 3;  // a Greek letter is a symbol
+    const languages::Identifier& identifier = translator.identifier;
+    const bool has_capital_nouns = identifier.has_habit(language, identifier.kCapitalNouns);
     Census found;
+    size_t shared = 0;  // such as "a" and "is", which are Hungarian too
     for (const Piece& piece : pieces) {
         const Token& token = text.tokens()[piece.token];
         if (!token.is_word() || is_digit(text.lower()[piece.begin])) continue;
-        const bool is_english = english.has(token.hash);
+        // A name says nothing of the language around it.
+        const bool is_name = token.is_capitalized() && found.words > 0 && !has_capital_nouns;
         ++found.words, found.capitals += token.is_capitalized();
-        found.unknown += !piece.entry && !is_english && !token.is_capitalized();
-        if (!piece.entry) continue;
-        ++found.listed, found.own += !is_english;
-        found.names += (piece.entry->flags & Entry::kName) != 0;
+        found.listed += piece.entry != nullptr;
+        found.names += piece.entry && piece.entry->flags & Entry::kName;
+        if (is_name && found.capitals < found.words) continue;
+        if (translator.has(token.hash)) {
+            const int lead = identifier.lead_of_english(token.hash);
+            found.english += lead > 0 || (lead == 0 && !piece.entry && !token.is_capitalized());
+            const bool is_shared = token.size <= 2 && lead <= 0 && lead >= -kLeastLead;
+            shared += is_shared, found.borrowed += !is_shared && lead <= -kLeastLead;
+        } else if (!piece.entry) {
+            found.unknown += !token.is_capitalized();
+        } else if (const size_t size = piece.end - piece.begin; size >= kShortestOwn) {
+            ++found.own, found.longest_own = std::max(found.longest_own, size);
+        }
     }
+    if (found.borrowed == 0 && text.is_ascii()) found.english += shared;
     return found;
 }
 
@@ -64,7 +84,6 @@ uint16_t Translator::id_of(size_t english) const {
 }
 
 Translator::Leaning Translator::find_leaning(uint16_t id) const {
-    constexpr int kLeastLead = 2;
     const std::string_view word = lexicon.words.word(id);
     const int lead = identifier.lead_of_english(hash_word(word));
     const bool is_phrase = word.find(' ') != word.npos;
@@ -88,19 +107,26 @@ bool Translator::is_in_other_script(const Text& text) {
 }
 
 bool Translator::is_foreign(const Text& text, Language language, Span<Piece> pieces) const {
-    constexpr size_t kLongestName = 3, kShortestLoneWord = 7;
-    const Census found = take_census(text, pieces, *this);
+    // Among half a million words, many a short typo is one. These are in bytes.
+    constexpr size_t kShortestCommon = 4, kShortestRare = 7, kLongestName = 3;
+    const Census found = take_census(*this, text, language, pieces);
     if (!text.is_ascii() && is_in_other_script(text)) return found.listed > 0;
+    if (found.own + found.borrowed <= found.english) return false;
     const bool is_decided = language != languages::kUndecided;
-    if (found.capitals == found.words) {  // "Guten Morgen", but not "Rio De Janeiro"
-        if (!is_decided || found.own == 0) return false;
+    const bool is_exclaimed = found.words == 1 && is_one_of(text.lower().back(), ".!?");
+    if (found.capitals == found.words && !is_exclaimed) {  // "Guten Morgen", not "Rio De Janeiro"
+        if (!is_decided || found.longest_own < kShortestCommon) return false;
         if (found.words > kLongestName) return identifier.is_plainly_foreign(text);
         return found.listed == found.words && found.names == 0;
     }
-    if (is_decided) return found.own > 0 || identifier.is_plainly_foreign(text);
-    // Among half a million words, many a short typo is one.
-    return 2 * found.own > found.words &&
-           (found.own > 1 || !text.is_ascii() || text.lower().size() >= kShortestLoneWord);
+    if (is_decided) {
+        return found.own > 1 || found.longest_own >= kShortestCommon ||
+               (found.english == 0 && found.borrowed > 0 && found.own + found.unknown > 0) ||
+               (found.borrowed >= std::min(2 * found.english + 3, found.words) &&
+                identifier.is_plainly_foreign(text));
+    }
+    return found.own > found.english && 2 * found.own >= found.words &&
+           (found.own > 1 || !text.is_ascii() || found.longest_own >= kShortestRare);
 }
 
 bool Translator::translate(const Text& text, Units& units, Origin& origin) const {
@@ -118,16 +144,21 @@ bool Translator::translate(const Text& text, Units& units, Origin& origin) const
 }
 
 bool Translator::is_unreadable(const Text& text) const {
-    constexpr size_t kFewestWords = 4;
+    constexpr size_t kFewestWords = 3;
     const Language language = identifier.identify(text);
     if (language == languages::kEnglish) return false;
     const bool is_other_script = !text.is_ascii() && is_in_other_script(text);
-    if (!is_other_script && language == languages::kUndecided && text.is_ascii()) return false;
     std::vector<Piece>& pieces = pieces_of_thread();
     languages::Splitter(glossary, identifier, *this, text, language, pieces).split();
-    const Census found = take_census(text, pieces, *this);
-    if (is_other_script && found.listed == 0) return found.words > 0;
-    return found.words >= kFewestWords && 2 * found.unknown >= found.words;
+    // Any language has words that start as a listed one does, so in Latin letters stems don't
+    // count.
+    for (Piece& piece : pieces) {
+        const bool is_stem = !is_other_script && !glossary.find(text.tokens()[piece.token].hash);
+        if (is_stem && is_ascii(text.lower(text.tokens()[piece.token]))) piece.entry = nullptr;
+    }
+    const Census found = take_census(*this, text, language, pieces);
+    if (is_other_script && language == languages::kUndecided && found.listed == 0) return true;
+    return found.unknown >= kFewestWords && 2 * found.unknown > found.words;
 }
 
 }  // namespace fastsim::matcher
