@@ -76,3 +76,26 @@ def test_ten_times_the_length(benchmark, kind, measure):
         against_a_tenth=round(seconds[2] / seconds[1], 1),
         a_tenth_against_a_hundredth=round(seconds[1] / seconds[0], 1),
     )
+
+
+@pytest.mark.parametrize("words", [100, 1000, 10_000])
+@pytest.mark.parametrize("order", ["in order", "reversed", "unrelated"])
+def test_ten_times_the_words(benchmark, articles, order, words):
+    news = " ".join(levels[0] for levels in articles).split()
+    medical = " ".join(data_lines("text/medical.txt.gz")).split()
+
+    def other(start, size):
+        if order == "unrelated":
+            return " ".join(medical[start : start + size])
+        parts = edited(" ".join(news[start : start + size])).split(". ")
+        return ". ".join(parts[::-1] if order == "reversed" else parts)
+
+    def seconds_a_pair(size):
+        starts = range(0, 100_000, size)
+        left = [" ".join(news[start : start + size]) for start in starts]
+        right = [other(start, size) for start in starts]
+        return min(seconds_of(fastsim.score, left, right, workers=1) for _ in range(3)) / len(left)
+
+    benchmark.group = "time for ten times the words"
+    ratio = benchmark.pedantic(lambda: seconds_a_pair(10 * words) / seconds_a_pair(words), rounds=1)
+    benchmark.extra_info.update(name=f"{order}, from {words:,}", ratio=round(ratio, 1))

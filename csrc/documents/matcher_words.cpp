@@ -29,7 +29,7 @@ float rarity(uint64_t identity) {
 // there are no ties, and stays under 4: one subject doesn't make two texts say the same.
 float topic_score(float cosine, float matched) {
     constexpr float kMatchedShare = 0.6f;
-    constexpr float kCloseness[] = {0, 0.17f, 0.62f, 1}, kScores[] = {0, 0.3f, 3.2f, 3.7f};
+    constexpr float kCloseness[] = {0, 0.21f, 0.64f, 1}, kScores[] = {0, 0.3f, 3.2f, 3.7f};
     const float closeness = std::clamp(cosine + kMatchedShare * (matched - cosine), 0.0f, 1.0f);
     const size_t k = (closeness > kCloseness[1]) + (closeness > kCloseness[2]);
     return kScores[k] + (closeness - kCloseness[k]) * (kScores[k + 1] - kScores[k]) /
