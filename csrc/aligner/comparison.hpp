@@ -1,4 +1,4 @@
-// The default model's work on a pair: match each word, judge each match, and pool the verdicts.
+// The aligner's work on a pair: match each word, judge each match, and pool the verdicts.
 // Cost: O(n * m) for texts of n and m words. The result is the same with the texts swapped.
 #pragma once
 

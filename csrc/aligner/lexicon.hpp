@@ -1,5 +1,5 @@
 // What is known of words besides their records: rare words, prefixes, typos, and related pairs.
-// recipes/default/lexicon/ makes the tables. A file without the switch "lexicon" has empty ones.
+// A file without the switch "lexicon" has empty ones.
 #pragma once
 
 #include "aligner/letter_runs.hpp"

@@ -1,4 +1,4 @@
-// What the default model works out once a text.
+// What the aligner works out once a text.
 #pragma once
 
 #include <vector>
@@ -56,7 +56,7 @@ struct Reading {
     simd::Aligned<int8_t> summed;        // the words' vectors by topic_share, rounded
     float summed_scale = 0;
 
-    TextVector text_vector() const { return {summed.data(), summed_scale}; }
+    simd::TextVector text_vector() const { return {summed.data(), summed_scale}; }
     size_t tiled_size() const {
         return (size + simd::kCosineTile - 1) / simd::kCosineTile * simd::kCosineTile;
     }

@@ -61,10 +61,11 @@ FASTSIM_TARGET FASTSIM_INLINE uint32_t total_of(Ints lanes) {
     return total;
 }
 
-// round_vector() for the sums that add_squared_sums() leaves.
+// simd::round_vector() for the sums that add_squared_sums() leaves.
 FASTSIM_TARGET inline float round_sums(const int16_t* sums, float length, size_t dimensions,
                                        int8_t* out) {
-    const float doubled = std::min(length_before_rounding(dimensions) * 131072 / length, 32767.0f);
+    const float doubled =
+        std::min(simd::length_before_rounding(dimensions) * 131072 / length, 32767.0f);
     const Halves factor = Halves{} + static_cast<uint16_t>(doubled);
     const SignedHalves limit = SignedHalves{} + static_cast<int16_t>(simd::kShortValue);
     Ints squares{};
@@ -78,7 +79,7 @@ FASTSIM_TARGET inline float round_sums(const int16_t* sums, float length, size_t
         }
         store(out + d, (Halves(values[0]) & 0xFF) | Halves(values[1]) << 8);
     }
-    return finish_vector(out, static_cast<int32_t>(total_of(squares)));
+    return simd::finish_vector(out, static_cast<int32_t>(total_of(squares)));
 }
 
 // Sets the text's vector, and returns the length of what sum_vectors() gives. A text that is short
@@ -89,7 +90,7 @@ FASTSIM_TARGET inline float sum_text_vector(Reading& reading, size_t dimensions,
         float sum[kMostDimensions];
         sum_vectors(reading, dimensions, sum);
         const float length = length_of(sum, dimensions);
-        reading.summed_scale = round_vector(sum, length, dimensions, reading.summed.data());
+        reading.summed_scale = simd::round_vector(sum, length, dimensions, reading.summed.data());
         return length;
     }
     const float scale = 32000 / mass;
@@ -126,7 +127,8 @@ FASTSIM_TARGET inline void blend_vector(const Weights& weights, const Blend& ble
 #pragma GCC unroll 16
         for (size_t v = 0; v < kVectors; ++v) {
             const Bits half = Bits{} + static_cast<uint32_t>(signs >> v * kLanes / 32 * 32);
-            const Floats own = (half & lane_bit << v * kLanes % 32) == 0 ? Floats{} - noise : Floats{} + noise;
+            const Floats own =
+                (half & lane_bit << v * kLanes % 32) == 0 ? Floats{} - noise : Floats{} + noise;
             store(sum + block + v * kLanes, totals[v] + own);
         }
     }
@@ -157,7 +159,8 @@ template <class Value>
 FASTSIM_TARGET FASTSIM_INLINE baseline::Floats four_floats(const void* at) {
 #if FASTSIM_LANES > 4
     const __m128i values = _mm_loadl_epi64(static_cast<const __m128i*>(at));
-    return _mm_cvtepi32_ps(std::is_signed_v<Value> ? _mm_cvtepi16_epi32(values) : _mm_cvtepu16_epi32(values));
+    return _mm_cvtepi32_ps(std::is_signed_v<Value> ? _mm_cvtepi16_epi32(values)
+                                                   : _mm_cvtepu16_epi32(values));
 #else
     typedef Value Values FASTSIM_VECTOR(8);
     return FASTSIM_CONVERT(load<Values>(at), Floats);
@@ -223,7 +226,8 @@ FASTSIM_TARGET inline void read_profiles(const Weights& weights, Reading& readin
         const Four reach = 1 + kReach * four_floats<int16_t>(word.weight_lanes);
         const Four steps = four_floats<uint16_t>(profile + offsetof(Profile, topic_weight)) + 1;
         const float* boosts = weights.boosts[static_cast<size_t>(kind)][flags >> 1 & 1];
-        const Four both = steps * load<Four>(boosts) * reach * Four{reach[2], reach[3], reach[2], reach[3]};
+        const Four both =
+            steps * load<Four>(boosts) * reach * Four{reach[2], reach[3], reach[2], reach[3]};
         word.topic_share = both[0], word.weight = both[1];
     }
     *marker_before = Marker::edge;

@@ -51,20 +51,6 @@ uint64_t spelling_signature(std::string_view word) {
     return length < 3 ? 0 : bits;
 }
 
-Slip slip_between(std::string_view a, std::string_view b) {
-    if (a.size() < b.size()) std::swap(a, b);
-    if (a.size() > b.size() + 1) return Slip::none;
-    const size_t at = std::mismatch(b.begin(), b.end(), a.begin()).first - b.begin();
-    if (a.size() > b.size()) {
-        if (a.substr(at + 1) != b.substr(at)) return Slip::none;
-        return at > 0 && a[at] == a[at - 1] ? Slip::doubled : Slip::dropped_or_added;
-    }
-    if (at == a.size()) return Slip::none;
-    if (a.substr(at + 1) == b.substr(at + 1)) return Slip::replaced;
-    const bool swapped = a[at] == b[at + 1] && a[at + 1] == b[at];
-    return swapped && a.substr(at + 2) == b.substr(at + 2) ? Slip::swapped : Slip::none;
-}
-
 TypoIndex::TypoIndex(const Vocabulary& words, Span<uint16_t> targets) : words_(&words) {
     check(targets.size() <= words.size(), "it has too many targets of typos");
     size_t keys = 0, capacity = 1;

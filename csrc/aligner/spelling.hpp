@@ -4,18 +4,13 @@
 #include <string_view>
 
 #include "aligner/records.hpp"
+#include "text/slips.hpp"
 
 namespace fastsim::aligner {
 
 // One bit for each pair of neighbouring letters, or 0 where spelling says nothing: in very short
 // and very long words, and in codes, where one changed digit makes another thing.
 uint64_t spelling_signature(std::string_view word);
-
-// One edit, from the likeliest slip of the fingers to the least likely.
-enum class Slip : uint8_t { swapped, doubled, dropped_or_added, replaced, none };
-
-// The one edit that turns `a` into `b`; none if they are equal, or further apart.
-Slip slip_between(std::string_view a, std::string_view b);
 
 // Finds the words one edit away from a string, by symmetric deletion (Garbe's SymSpell): two
 // strings one edit apart are equal once at most one letter is taken from each.

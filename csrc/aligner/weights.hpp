@@ -1,5 +1,4 @@
-// Everything that the default model has learned, but its regressor.
-// The same model in PyTorch is recipes/default/network.py.
+// Everything that the aligner has learned, but its regressor.
 #pragma once
 
 #include "aligner/segmenter.hpp"

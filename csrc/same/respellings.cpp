@@ -1,9 +1,9 @@
 // One word, mistyped, shortened, or written without its umlauts.
 #include <algorithm>
 
-#include "aligner/spelling.hpp"
 #include "base/ascii.hpp"
 #include "same/pairing.hpp"
+#include "text/slips.hpp"
 
 namespace fastsim::same {
 namespace {
@@ -39,19 +39,18 @@ bool is_typo(const Passage& a, size_t i, const Passage& b, size_t j) {
         return false;
     const std::string typed = a.spelling(i), word = b.spelling(j);
     if (typed.size() < kShortestTypo || !is_ascii(typed)) return false;
-    const aligner::Slip slip = aligner::slip_between(typed, word);
+    const Slip slip = slip_between(typed, word);
     const bool is_short = typed.size() < kShortestCapitalTypo;
-    if (slip == aligner::Slip::none)  // "tommorow"
+    if (slip == Slip::none)  // "tommorow"
         return !is_short && without_doubles(typed) == without_doubles(word);
     // A short word with a capital may be a name, but none stands where "What" or "Please" does.
     const bool is_grammar = b[j].has(Entry::kFunction) || b[j].has(Entry::kStartsQuestion);
     if (is_short && a[i].is(Term::kCapital) &&
         (b[j].has(Entry::kGivenName) ||
-         (!is_grammar && (slip != aligner::Slip::swapped || b[j].is(Term::kMayBeName))))) {
+         (!is_grammar && (slip != Slip::swapped || b[j].is(Term::kMayBeName))))) {
         return false;
     }
-    return slip != aligner::Slip::replaced || !is_short || is_grammar ||
-           is_likely_replacement(typed, word);
+    return slip != Slip::replaced || !is_short || is_grammar || is_likely_replacement(typed, word);
 }
 
 // "Mueller" for "Müller".

@@ -9,6 +9,7 @@ import pytest
 
 import fastsim
 from fastsim._native import _core
+from fastsim._storage import array_words, bundled_resource
 from tests.long_texts import biology, negated, town
 
 TOWN, BIOLOGY = town(40), biology(40)
@@ -70,6 +71,30 @@ def test_no_score_jumps_where_the_method_changes(model, edit):
         [joined(left[:size]) for size in sizes], [joined(right[: size + extra]) for size in sizes]
     )
     assert np.abs(np.diff(scores)).max() < 0.15
+
+
+def test_paragraphs_rank_by_their_subject(model):
+    storm = """Heavy rain flooded the valley overnight, and the river burst its banks in three
+        places. Rescue crews took families from their roofs by boat, while the main road to the
+        coast stayed closed. Forecasters expect more downpours before the weekend, and have
+        warned farmers to move their cattle to higher ground."""
+    gale = """A hurricane struck the islands on Sunday with winds that tore down power lines and
+        trees. Thousands of residents sheltered in schools as waves swept through the harbour
+        district. The weather service said that the storm was weakening, but emergency workers
+        could not yet reach several villages in the north."""
+    bank = """The central bank raised its interest rate for the third time this year, saying that
+        prices were still climbing too fast. Shares fell after the announcement, and lenders were
+        quick to pass the increase on to people with mortgages. Economists doubt that wages will
+        keep up with inflation before next spring."""
+    related, unrelated = model.score(storm, [gale, bank])
+    assert 0 < unrelated < 1 and unrelated + 0.7 < related < 3.7
+    assert model.score(gale, storm) == related
+
+
+def test_the_lexicon_lists_common_words_first():
+    """Topics take a word's place for its rarity."""
+    words = array_words(bundled_resource("matcher").arrays["words"])
+    assert 298 <= words.index("the") < 320 < words.index("people") < 1298 < words.index("zebra")
 
 
 def test_every_way_of_asking_gives_the_same_bits(model, simd):

@@ -6,6 +6,7 @@ import pytest
 import fastsim
 from fastsim._scoring.catalog import bundled_path
 from fastsim._storage import Resource, atomic_write, read_container, write_container
+from tests.format2.make_model import MODEL as FORMAT_2_MODEL
 
 
 @pytest.fixture
@@ -40,15 +41,15 @@ def test_a_newer_format_says_so(tmp_path, original):
     ("change", "message"),
     [
         (lambda c: c.meta.update(tokenizer=9), "tokeniser version 9"),
-        (lambda c: c.meta.update(groups=[["default", 9]]), "'default' version 9"),
+        (lambda c: c.meta.update(groups=[["matcher", 9]]), "'matcher' version 9"),
         (lambda c: c.meta.update(calibration=[1]), "needs 'calibration', .* upgrade"),
         (lambda c: c.meta.update(groups=7), "manifest"),
-        (lambda c: c.meta.update(bundled={}), "'aligner' resource is missing"),
-        (lambda c: c.meta.update(written_by="0.0", bundled={"aligner": "0"}), "another 'aligner'"),
+        (lambda c: c.meta.update(bundled={}), "'matcher' resource is missing"),
+        (lambda c: c.meta.update(written_by="0.0", bundled={"matcher": "0"}), "another 'matcher'"),
         (lambda c: c.meta["regressor"].update(kind="other"), "unknown regressor 'other'"),
-        (lambda c: c.arrays.pop("regressor/bias"), "'bias' is missing"),
-        (lambda c: c.arrays.update({"regressor/bias": np.float32([np.inf])}), "not finite"),
-        (lambda c: c.arrays.update({"regressor/direct": np.zeros(3, "f4")}), "wrong size"),
+        (lambda c: c.arrays.pop("regressor/column"), "'column' is missing"),
+        (lambda c: c.arrays.update({"regressor/column": np.uint32([99])}), "'column'"),
+        (lambda c: c.arrays.update({"regressor/column": np.zeros(3, "u4")}), "wrong size"),
     ],
 )
 def test_content_is_checked_even_under_a_right_checksum(tmp_path, change, message):
@@ -59,10 +60,18 @@ def test_content_is_checked_even_under_a_right_checksum(tmp_path, change, messag
         fastsim.load(tmp_path / "model.fsm")
 
 
+def test_a_weight_that_is_not_finite_is_refused(tmp_path):
+    container = read_container(FORMAT_2_MODEL, "model")
+    container.arrays["regressor/bias"] = np.float32([np.inf])
+    write_container(tmp_path / "model.fsm", container)
+    with pytest.raises(fastsim.ModelFileError, match="not finite"):
+        fastsim.load(tmp_path / "model.fsm")
+
+
 def test_a_saved_model_carries_its_resources(tmp_path):
     fastsim.load("default").save(tmp_path / "pinned.fsm")
     manifest = read_container(tmp_path / "pinned.fsm", "model").meta
-    assert list(manifest["resources"]) == ["aligner"] and not manifest["bundled"]
+    assert list(manifest["resources"]) == ["matcher"] and not manifest["bundled"]
 
 
 def test_a_model_can_be_saved_over_its_own_file(tmp_path):

@@ -1,4 +1,5 @@
-// The fast model's columns: how far each word is from its best match, with no network to judge it.
+// The columns of `fast` in saved models: how far each word is from its best match, with no network
+// to judge it.
 #include <iterator>
 
 #include "aligner/comparison.hpp"

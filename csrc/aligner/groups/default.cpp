@@ -1,4 +1,4 @@
-// The default model's columns: how well each word finds a partner, as a small network judges it.
+// The aligner's columns: how well each word finds a partner, as a small network judges it.
 #include "aligner/comparison.hpp"
 
 namespace fastsim {
