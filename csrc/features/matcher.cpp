@@ -7,12 +7,14 @@ namespace {
 
 static_assert(TextLimits().tokens <= matcher::kMostUnits);
 
+struct MatcherScratch {
+    matcher::Comparison comparison;
+    documents::Paragraphs::Scratch of_paragraphs;
+};
+
 class MatcherGroup {
   public:
-    struct Scratch {
-        matcher::Comparison comparison;
-        documents::Paragraphs::Scratch of_paragraphs;
-    };
+    using Scratch = MatcherScratch;
 
     explicit MatcherGroup(Plan& plan)
         : reading_(plan.layer<matcher::ReadingLayer>()), paragraphs_(reading_->network.lexicon) {}
@@ -36,18 +38,22 @@ class MatcherGroup {
 
 class FastMatcherGroup {
   public:
-    using Scratch = matcher::Comparison;
+    using Scratch = MatcherScratch;
 
-    explicit FastMatcherGroup(Plan& plan) : reading_(plan.layer<matcher::ReadingLayer>()) {}
+    explicit FastMatcherGroup(Plan& plan)
+        : reading_(plan.layer<matcher::ReadingLayer>()), paragraphs_(reading_->network.lexicon) {}
 
     std::vector<std::string> columns() const { return {"matcher_fast_score"}; }
 
     void compute(const Document& a, const Document& b, Scratch& scratch, float* row) const {
-        row[0] = scratch.score_without_judge(reading_->network, a[reading_], b[reading_]);
+        const matcher::Reading &x = a[reading_], &y = b[reading_];
+        const float score = scratch.comparison.score_without_judge(reading_->network, x, y);
+        row[0] = paragraphs_.score(x, y, score, scratch.of_paragraphs);
     }
 
   private:
     Layer<matcher::ReadingLayer> reading_;
+    documents::Paragraphs paragraphs_;
 };
 
 FASTSIM_FEATURE_GROUP(MatcherGroup, "matcher");

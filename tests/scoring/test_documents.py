@@ -86,9 +86,9 @@ def test_paragraphs_rank_by_their_subject(model):
         prices were still climbing too fast. Shares fell after the announcement, and lenders were
         quick to pass the increase on to people with mortgages. Economists doubt that wages will
         keep up with inflation before next spring."""
-    related, unrelated = model.score(storm, [gale, bank])
+    related, unrelated = model.score(gale, [storm, bank])
     assert 0 < unrelated < 1 and unrelated + 0.7 < related < 3.7
-    assert model.score(gale, storm) == related
+    assert model.score(storm, gale) == related
 
 
 def test_the_lexicon_lists_common_words_first():

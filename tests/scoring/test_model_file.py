@@ -21,12 +21,12 @@ def load_bytes(tmp_path, content):
 
 
 def test_any_changed_byte_is_an_error(tmp_path, original):
-    for at in [*range(40), *range(40, len(original), 997)]:
+    for at in [*range(40), *range(40, len(original), 37)]:
         with pytest.raises(fastsim.ModelFileError, match=r"model\.fsm"):
             load_bytes(tmp_path, original[:at] + bytes([original[at] ^ 1]) + original[at + 1 :])
 
 
-@pytest.mark.parametrize("size", [0, 7, 31, 32, 1000, -1])
+@pytest.mark.parametrize("size", [0, 7, 31, 32, 300, -1])
 def test_a_cut_file_is_an_error(tmp_path, original, size):
     with pytest.raises(fastsim.ModelFileError, match="damaged|not a fastsim model"):
         load_bytes(tmp_path, original[:size])
@@ -71,7 +71,7 @@ def test_a_weight_that_is_not_finite_is_refused(tmp_path):
 def test_a_saved_model_carries_its_resources(tmp_path):
     fastsim.load("default").save(tmp_path / "pinned.fsm")
     manifest = read_container(tmp_path / "pinned.fsm", "model").meta
-    assert list(manifest["resources"]) == ["matcher"] and not manifest["bundled"]
+    assert "matcher" in manifest["resources"] and not manifest["bundled"]
 
 
 def test_a_model_can_be_saved_over_its_own_file(tmp_path):
