@@ -25,6 +25,8 @@ EPOCHS, BATCH_SIZE, LEARNING_RATE, DECAY = 10, 512, 1e-2, 0.05
 LABEL_BOUNDS = np.float32([[0, -5, -5, -5], [4.8, 5, 5, 5]])
 ANSWER_SCALES = np.float32([0.4, 0.2, 0.2, 0.2])  # as inputs
 LOGIT_WEIGHT = 0.05
+# A glossary misses some of what a rewording shares, so a plain denial must score well below one.
+DENIED_SHARE, DENIAL_SCORE = 0.9, 2.8
 
 
 class Examples(NamedTuple):
@@ -54,6 +56,9 @@ def _examples(pairs: Pairs, *, as_foreign: bool = False) -> Examples:
     inputs = pipeline.features(pairs.left, pairs.right, workers=1)
     english = pipeline.features(pairs.english_left, pairs.english_right, workers=1)
     labels = (english[:, answers] / ANSWER_SCALES).clip(*LABEL_BOUNDS)
+    is_denial = english[:, places("other_negations")].all(1)
+    is_denial &= english[:, places("left_equal_share", "right_equal_share")].max(1) > DENIED_SHARE
+    labels[is_denial, 0] = labels[is_denial, 0].clip(max=DENIAL_SCORE)
     if as_foreign:
         inputs[:, is_english] = 0
     kept = ~inputs[:, is_english].all(1)

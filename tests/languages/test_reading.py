@@ -1,6 +1,7 @@
 """Which texts are read as English, and how the tables of the other languages are kept."""
 
 import json
+import shutil
 from pathlib import Path
 
 import numpy as np
@@ -8,7 +9,7 @@ import pytest
 
 import fastsim
 from fastsim._engine.pipeline import Pipeline
-from fastsim._storage import Resource, array_words, bundled_resource, word_array
+from fastsim._storage import BUNDLED, Resource, array_words, bundled_resource, word_array
 from tests import format2
 from tests.languages.samples import CARS, SENTENCES, SNOW, scrambled, with_noise
 
@@ -83,6 +84,11 @@ def test_the_head_was_fitted_to_the_bundled_matcher():
     fitted_to = bundled_resource("glossary_head").meta["fitted_to"]
     bundled = {kind: bundled_resource(kind)._digest for kind in ("matcher", "glossary")}
     assert fitted_to == bundled, "run python -m recipes.multilingual head"
+
+
+def test_the_bundled_glossary_has_the_checksum_that_loading_it_passes_over(tmp_path):
+    copy = shutil.copy(Path(BUNDLED, "glossary.fsr"), tmp_path)
+    assert Resource.load(copy)._digest == bundled_resource("glossary")._digest
 
 
 def test_a_saved_default_model_carries_its_languages(tmp_path):
