@@ -23,8 +23,8 @@ def with_synonyms(pipeline: Pipeline, groups: Iterable[Iterable[str]]) -> Pipeli
     )
     places = {term: at for at, term in enumerate(leads)}
     numbers = np.array([places[lead] for lead in leads.values()], np.uint32)
-    arrays = zip(_ARRAYS, (np.ones(1, np.uint8), word_array(leads), numbers), strict=True)
-    return _with_arrays(pipeline, dict(arrays)) if leads else pipeline
+    arrays: list[NDArray[Any]] = [np.ones(1, np.uint8), word_array(leads), numbers]
+    return _with_arrays(pipeline, dict(zip(_ARRAYS, arrays, strict=True))) if leads else pipeline
 
 
 def with_synonyms_of(other: Pipeline, pipeline: Pipeline) -> Pipeline:
