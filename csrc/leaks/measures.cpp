@@ -14,7 +14,7 @@ constexpr float kLightestSoft = 0.15f;
 constexpr size_t kCountedReach = 3;
 constexpr float kLightestCounted = 0.4f;
 // The cosines at which two words begin to count for each other, and count in full.
-constexpr float kUnrelated = 0.2f, kSynonymous = 0.7f;
+constexpr float kUnrelated = 0.3f, kSynonymous = 0.78f;
 
 void sort_distinct(std::vector<uint64_t>& hashes) {
     std::sort(hashes.begin(), hashes.end());
@@ -144,8 +144,8 @@ void Measurer::measure(const Bag& item, const Bag& stretch, const Items& items,
     }
     Demands::measure(item.demands, stretch.demands, out);
     out.push_back(stretch.is_whole_lines);
-    out.push_back(aligner::cosine({item.values.data(), item.scale},
-                                  {stretch.values.data(), stretch.scale}, reader.dimensions()));
+    out.push_back(simd::cosine({item.values.data(), item.scale},
+                               {stretch.values.data(), stretch.scale}, reader.dimensions()));
 }
 
 void Measurer::measure_side(size_t side, const terms::Reader& reader,

@@ -79,12 +79,12 @@ class Corpus {
     Span<Weighted> words_of(size_t passage) const {
         return Span(contents_).slice(content_starts_[passage], content_starts_[passage + 1]);
     }
-    aligner::TextVector vector(size_t passage) const {
+    simd::TextVector vector(size_t passage) const {
         return {&values_[passage * reader_.dimensions()], scales_[passage]};
     }
     // The cosine, but less for a passage that says little: such a one is like many a query.
-    float nearness(aligner::TextVector query, size_t passage) const {
-        return fullness_[passage] * aligner::cosine(query, vector(passage), reader_.dimensions());
+    float nearness(simd::TextVector query, size_t passage) const {
+        return fullness_[passage] * simd::cosine(query, vector(passage), reader_.dimensions());
     }
 
   private:

@@ -9,7 +9,7 @@ namespace {
 
 // A soft match: one of the nearest few words, from this cosine up, for at most this share.
 constexpr size_t kNearest = 4;
-constexpr float kLeastCosine = 0.45f, kSoftShare = 0.5f;
+constexpr float kLeastCosine = 0.5f, kSoftShare = 0.8f;
 constexpr size_t kWordsInScan = 256, kTermsAtOnce = 128;
 
 // Appends the term's vector in the form of simd::VectorRows.

@@ -26,7 +26,7 @@ struct Query {
     simd::Aligned<int8_t> values;
     float scale = 0;
 
-    aligner::TextVector vector() const { return {values.data(), scale}; }
+    simd::TextVector vector() const { return {values.data(), scale}; }
 };
 
 class QueryReader {

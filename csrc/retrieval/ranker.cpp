@@ -9,7 +9,7 @@ namespace {
 constexpr size_t kSmallestPool = 64, kPooledOfOneText = 4;
 // With fewer passages than this that share a word, those with the nearest vectors join them.
 constexpr size_t kFewestByWords = 16;
-constexpr float kWordShare = 0.5f, kVectorShare = 0.5f, kCoverageShare = 1.2f;
+constexpr float kWordShare = 0.45f, kVectorShare = 0.55f, kCoverageShare = 1.4f;
 constexpr size_t kFeedbackPassages = 3;
 constexpr float kWordFeedback = 1.0f, kVectorFeedback = 0.4f;
 constexpr size_t kExcerptBytes = 320;
@@ -143,15 +143,15 @@ void Ranker::add_feedback(const Corpus& corpus) {
         for (const auto [word, weight] : corpus.words_of(passage.id))
             by_word_[word] += share * weight;
     }
-    alignas(64) int8_t values[aligner::kMostDimensions];
-    const aligner::TextVector mean{values, sum.round(values)};
+    alignas(64) int8_t values[matcher::kDimensions];
+    const simd::TextVector mean{values, sum.round(values)};
     for (Weighted& passage : pool_) {
         float shared = 0;
         for (const auto [word, weight] : corpus.words_of(passage.id))
             shared += weight * by_word_[word];
         passage.weight +=
             kWordFeedback * shared +
-            kVectorFeedback * aligner::cosine(mean, corpus.vector(passage.id), dimensions);
+            kVectorFeedback * simd::cosine(mean, corpus.vector(passage.id), dimensions);
     }
     for (const Weighted passage : best) {
         for (const Weighted word : corpus.words_of(passage.id)) by_word_[word.id] = 0;
@@ -177,10 +177,10 @@ Bytes Ranker::excerpt(const Corpus& corpus, const Query& query, size_t passage,
             if (id != SymbolIds::kAbsent) found += by_word_[id];
             if (own.term.vector) sum.add(own.term.vector, corpus.vector_weight(own.term, id, 1));
         }
-        alignas(64) int8_t values[aligner::kMostDimensions];
+        alignas(64) int8_t values[matcher::kDimensions];
         const float scale = sum.round(values);
-        scores.push_back(found + query.worth *
-                                     aligner::cosine(query.vector(), {values, scale}, dimensions));
+        scores.push_back(found +
+                         query.worth * simd::cosine(query.vector(), {values, scale}, dimensions));
     }
     for (const Weighted word : query.words) by_word_[word.id] = 0;
 

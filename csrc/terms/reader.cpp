@@ -9,7 +9,7 @@
 namespace fastsim::terms {
 namespace {
 
-constexpr float kWeightSteps = 8192;  // of a Profile's weights
+constexpr uint64_t kNumberSeed = 1;
 constexpr float kHeaviest = 2, kSymbolWeight = 0.3f;
 // A capital at the start of a sentence marks a name only in a word that tells this much.
 constexpr float kLightestName = 0.6f;
@@ -29,6 +29,13 @@ uint64_t stem_key(std::string_view word) {
     return hash_word(stem);
 }
 
+// The lexicon lists words from the commonest on. Its weights alone won't do: the matcher heeds "he"
+// and "not" as much as a noun, though they tell little of which text this is.
+float rarity_of(int32_t rank) {
+    const float root = std::sqrt(static_cast<float>(std::max(rank, 0) + 1));
+    return 1.4f * root / (root + 20);
+}
+
 // Short words are the common ones in any language.
 float unlisted_weight(std::string_view word) {
     const auto starts_letter = [](char c) { return (c & 0xC0) != 0x80; };
@@ -46,7 +53,7 @@ float number_weight(double value) {
 }
 
 Term number_term(double value, Break before) {
-    const uint64_t key = hash_mix(detail::load64(&value), aligner::kAnyNumber);
+    const uint64_t key = hash_mix(detail::load64(&value), kNumberSeed);
     return {key, key, nullptr, number_weight(value), Kind::number, before};
 }
 
@@ -90,24 +97,24 @@ void drop_names_if_common(Term* first, Term* last) {
 
 }  // namespace
 
-Reader::Reader(const Arrays& aligner)
-    : records_(aligner), dot_scale_(1 / (records_.vector_length * records_.vector_length)) {
-    words_.reserve(records_.size());
-    for (size_t record = 0; record < records_.size(); ++record) {
-        aligner::Profile profile;
-        std::memcpy(&profile, records_.profile(record), sizeof profile);
-        const uint32_t lemma = records_.lemma(record);
-        const bool is_listed = aligner::is_lemma(lemma) && lemma < records_.size();
-        words_.push_back({stem_key(records_.words.word(is_listed ? lemma : record)),
-                          std::min(kHeaviest, profile.match_weight / kWeightSteps),
-                          profile.topic_weight / kWeightSteps, false, false});
+Reader::Reader(const Arrays& arrays) : lexicon_(arrays) {
+    const Vocabulary& words = lexicon_.words;
+    const int32_t commonest = words.find("the");
+    words_.reserve(words.size());
+    for (size_t id = 0; id < words.size(); ++id) {
+        const matcher::Record& record = lexicon_[id];
+        check(record.stem < words.size(), "a record's stem is out of range");
+        const float rarity = rarity_of(record.identity - commonest);
+        words_.push_back({stem_key(words.word(record.stem ? record.stem : id)),
+                          std::min(kHeaviest, std::sqrt(record.weight) * rarity),
+                          record.weight * std::sqrt(rarity), false, false});
     }
     for (const values::NumberWord& numeral : values::number_words()) {
-        const int32_t record = records_.words.find(numeral.word);
+        const int32_t record = lexicon_.words.find(numeral.word);
         if (record != Vocabulary::kUnknown) words_[record].is_numeral = true;
     }
     for (const values::NumberWord& factor : kFactors) {
-        const int32_t record = records_.words.find(factor.word);
+        const int32_t record = lexicon_.words.find(factor.word);
         const Term number = number_term(factor.value, Break::none);
         if (record != Vocabulary::kUnknown)
             words_[record] = {number.key, number.weight, words_[record].topic_weight, false, true};
@@ -134,7 +141,7 @@ TextStatus Reader::read(std::string_view text, Text& line, std::vector<Term>& ou
 void Reader::read_line(const Text& line, Break before, std::vector<Term>& out) const {
     const Span<Token> tokens = line.tokens();
     const size_t first = out.size();
-    records_.words.prefetch_all(tokens);
+    lexicon_.words.prefetch_all(tokens);
     char mark = 0;
     for (size_t at = 0; at < tokens.size();) {
         const Token& token = tokens[at];
@@ -160,7 +167,7 @@ void Reader::read_line(const Text& line, Break before, std::vector<Term>& out) c
 size_t Reader::add_token(const Text& line, size_t at, Break before, std::vector<Term>& out) const {
     const Token& token = line.tokens()[at];
     const std::string_view word = line.lower(token);
-    const int32_t record = records_.words.find(token.hash);
+    const int32_t record = lexicon_.words.find(token.hash);
     if (token.is_number() || (record != Vocabulary::kUnknown && words_[record].is_numeral)) {
         if (const auto number = values::read_number(line, at)) {
             out.push_back(number_term(number->value, before));
@@ -189,13 +196,13 @@ size_t Reader::add_token(const Text& line, size_t at, Break before, std::vector<
 }
 
 Term Reader::word_term(std::string_view word, uint64_t hash, Break before) const {
-    const int32_t record = records_.words.find(hash);
+    const int32_t record = lexicon_.words.find(hash);
     if (record == Vocabulary::kUnknown)
         return {stem_key(word), hash, nullptr, unlisted_weight(word), Kind::word, before};
     const Word& listed = words_[record];
     return {listed.key,
             hash,
-            records_.vector(record),
+            lexicon_[record].vector,
             listed.weight,
             listed.is_factor ? Kind::number : Kind::word,
             before,
@@ -210,7 +217,7 @@ float VectorSum::length() const {
 
 float VectorSum::round(int8_t* values) const {
     if (const float own = length(); own > 0)
-        return aligner::round_vector(sum_, own, dimensions_, values);
+        return simd::round_vector(sum_, own, dimensions_, values);
     std::fill_n(values, dimensions_, 0);
     return 0;
 }

@@ -4,8 +4,9 @@
 
 #include <vector>
 
-#include "aligner/records.hpp"
-#include "aligner/text_vector.hpp"
+#include "matcher/lexicon.hpp"
+#include "simd/text_vector.hpp"
+#include "text/text.hpp"
 
 namespace fastsim::terms {
 
@@ -18,7 +19,7 @@ struct Term {
     uint64_t key;          // equal for the forms of one word, and the spellings of one number
     uint64_t spelling;     // equal for the same word in any case; and for 5 and "five"
     const int8_t* vector;  // null unless it is a listed word
-    float weight;          // how much it tells in English at large: "the" 0.06, "lemonade" 2
+    float weight;          // how much it tells in English at large: "the" 0.03, "lemonade" 1.8
     Kind kind;
     Break before;
     float topic_weight = 0;  // its vector's share in that of a text
@@ -32,16 +33,16 @@ class Reader {
     // Of one line.
     static constexpr TextLimits kLimits{100'000'000, SIZE_MAX};
 
-    // The arrays of an "aligner" resource, which must outlive this.
-    explicit Reader(const Arrays& aligner);
+    // The arrays of a "matcher" resource, which must outlive this.
+    explicit Reader(const Arrays& arrays);
 
     // Replaces `out`. `line` is scratch. A text of punctuation alone has no terms.
     TextStatus read(std::string_view text, Text& line, std::vector<Term>& out) const;
 
-    size_t dimensions() const { return records_.dimensions; }
-    float vector_scale() const { return 1 / records_.vector_length; }
+    size_t dimensions() const { return matcher::kDimensions; }
+    float vector_scale() const { return 1 / matcher::kVectorLength; }
     float cosine(const int8_t* a, const int8_t* b) const {
-        return static_cast<float>(simd::short_dot(a, b, dimensions())) * dot_scale_;
+        return static_cast<float>(simd::short_dot(a, b, dimensions())) * matcher::kCosineScale;
     }
 
   private:
@@ -57,9 +58,8 @@ class Reader {
     size_t add_token(const Text& line, size_t at, Break before, std::vector<Term>& out) const;
     Term word_term(std::string_view word, uint64_t hash, Break before) const;
 
-    aligner::Records records_;
+    matcher::Lexicon lexicon_;
     std::vector<Word> words_;  // of each record
-    float dot_scale_;
 };
 
 // A weighted sum of words' vectors.
@@ -71,12 +71,12 @@ class VectorSum {
         for (size_t d = 0; d < dimensions_; ++d) sum_[d] += weight * static_cast<float>(vector[d]);
     }
     float length() const;
-    // Writes the values of an aligner::TextVector, and returns its scale: 0 for an empty sum.
+    // Writes the values of a simd::TextVector, and returns its scale: 0 for an empty sum.
     float round(int8_t* values) const;
 
   private:
     size_t dimensions_;
-    float sum_[aligner::kMostDimensions] = {};
+    float sum_[matcher::kDimensions] = {};
 };
 
 }  // namespace fastsim::terms

@@ -8,4 +8,4 @@ from fastsim._storage import bundled_resource
 
 @functools.cache
 def term_reader() -> TermReader:
-    return TermReader(bundled_resource("aligner"))
+    return TermReader(bundled_resource("matcher"))

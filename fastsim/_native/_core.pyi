@@ -242,7 +242,7 @@ LEAK_CANDIDATE: np.dtype[np.void]
 LEAK_MEASURES: tuple[str, ...]
 
 class TermReader:
-    def __init__(self, aligner: Resource) -> None: ...
+    def __init__(self, matcher: Resource) -> None: ...
 
 class LeakIndex:
     def __init__(

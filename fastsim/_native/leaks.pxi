@@ -9,10 +9,10 @@ cdef class TermReader:
     cdef unique_ptr[CTermReader] reader
     cdef object owner
 
-    def __cinit__(self, aligner):
+    def __cinit__(self, matcher):
         cdef Arrays arrays
-        self.owner = aligner
-        fill_arrays(aligner, arrays)
+        self.owner = matcher
+        fill_arrays(matcher, arrays)
         self.reader.reset(new CTermReader(arrays))
 
 

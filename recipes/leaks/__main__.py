@@ -23,8 +23,8 @@ Arrays = dict[str, NDArray[np.float32]]
 NETWORKS, HIDDEN = 4, 32
 # Examples have far more leaks than real data do, so even odds are not enough.
 LEAST_ODDS_OF_OTHER = 1.2
-# Half of the 0.5% that is allowed, since new rows are flagged more often than those trained on.
-STORIES_FLAGGED = 0.0025
+# Less than the 0.5% that is allowed, since new rows are flagged more often than those trained on.
+STORIES_FLAGGED = 0.0035
 OTHER_STORIES_WEIGHT = 0.15
 # Most candidates are far from a leak, and a share of them stands for all.
 MOST_CLEAN_PAIRS = 8000
