@@ -1,47 +1,68 @@
 #include "api/coverage_trace.hpp"
 
+#include "coverage/checker.hpp"
+#include "matcher/evidence.hpp"
 #include "text/refusal.hpp"
 
 namespace fastsim {
 namespace {
 
-using coverage::CheckedClaim;
+using coverage::Partner, coverage::Prose, coverage::Verdict;
 
-SourceSpan place_of(const SourceMap& source, const coverage::Excerpt& excerpt, size_t word) {
-    if (word == aligner::kAbsent) return {};
-    const aligner::Unit& unit = excerpt.reading().units[word];
-    return source.span(unit.begin, unit.end);
-}
+constexpr float kLeastLikeness = 0.75f;
 
-CoveredClaim traced_claim(const CheckedClaim& found, uint32_t pair, const SourceMap& part,
-                          const SourceMap& whole) {
-    CoveredClaim claim{};
-    claim.pair = pair;
-    claim.is_verbatim = found.is_verbatim;
-    if (found.is_verbatim) return claim;
-    claim.contradicted = found.contradicted;
-    std::string_view(found.clash.kind).copy(claim.clash_kind, sizeof claim.clash_kind);
-    claim.clash_in_part = place_of(part, found.claim, found.clash.word);
-    claim.clash_in_whole = place_of(whole, found.evidence, found.clash.evidence_word);
-    std::copy_n(found.claim_measures, coverage::kClaimMeasures, claim.measures);
-    return claim;
-}
+struct Clash {
+    std::string_view kind;
+    std::optional<uint32_t> in_part, in_whole;
+};
 
-CoveredWord traced_word(const CheckedClaim& found, size_t x, const SourceMap& part,
-                        const SourceMap& whole) {
-    CoveredWord word{};
-    word.place = place_of(part, found.claim, x);
-    word.partner = place_of(whole, found.evidence,
-                            found.is_verbatim ? x : found.comparison.sides[0].partner_of(x));
-    word.weight = found.claim.reading().words[x].weight;
-    word.said = found.said[x];
-    if (found.is_verbatim) {
-        word.measures[coverage::kSimilarity] = word.measures[coverage::kIsSame] = 1;
-    } else {
-        std::copy_n(&found.word_measures[x * coverage::kWordMeasures], coverage::kWordMeasures,
-                    word.measures);
+Clash find_clash(const Verdict& verdict, const Prose& part, const Prose& whole) {
+    const auto own = part.find_negation(verdict.claim),
+               other = whole.find_negation(verdict.evidence);
+    if (own.has_value() != other.has_value()) return {"negation", own, other};
+
+    const std::vector<Partner>& partners = verdict.partners;
+    const auto is_alike = [&](size_t x) {
+        return x >= partners.size() || partners[x].likeness >= kLeastLikeness;
+    };
+    const auto clash = [&](std::string_view kind, size_t x, uint32_t unit) {
+        return Clash{kind, verdict.claim.first + static_cast<uint32_t>(x), unit};
+    };
+    for (size_t x = 0; x < partners.size(); ++x) {
+        if (partners[x].evidence & matcher::kOtherValue)
+            return clash("number", x, partners[x].unit);
+        if (partners[x].evidence & matcher::kAntonym) return clash("antonym", x, partners[x].unit);
     }
-    return word;
+    // One word between two that match, and another word in its place.
+    for (size_t x = 0; x < partners.size(); ++x) {
+        if (is_alike(x) || !is_alike(x - 1) || !is_alike(x + 1)) continue;
+        const uint32_t place = x ? partners[x - 1].unit + 1 : verdict.evidence.first;
+        const uint32_t next =
+            x + 1 < partners.size() ? partners[x + 1].unit : verdict.evidence.last;
+        if (place + 1 == next && partners.size() > 1) return clash("replacement", x, place);
+    }
+    for (size_t x = 0; x < partners.size(); ++x) {
+        if (partners[x].is_crossed && verdict.said >= kLeastLikeness)
+            return clash("role", x, partners[x].unit);
+    }
+    return {};
+}
+
+struct Places {
+    explicit Places(Prose prose) : prose(prose), source(prose.text) {}
+
+    SourceSpan of(std::optional<uint32_t> unit) const {
+        return unit ? source.span(prose[*unit].begin, prose[*unit].end) : SourceSpan{};
+    }
+
+    Prose prose;
+    SourceMap source;
+};
+
+CoveredWord::Match match_of(uint16_t evidence) {
+    if (evidence & matcher::kEqual) return CoveredWord::kSame;
+    return evidence & (matcher::kSameStem | matcher::kOneSlip) ? CoveredWord::kForm
+                                                               : CoveredWord::kMeaning;
 }
 
 }  // namespace
@@ -51,19 +72,26 @@ void trace_coverage(Plan& plan, Texts parts, Texts wholes, std::vector<CoveredCl
     const coverage::Checker checker(plan);
     Plan::Scratch scratch = plan.make_scratch();
     Document part, whole;
-    CheckedClaim work;
+    coverage::Checker::Scratch work;
     for (uint32_t i = 0; i < parts.size(); ++i) {
         plan.analyse(parts[i], wholes[i], part, whole, scratch, plan.limits());
         const bool has_part = accept(part.status(), i, Side::left, false, plan.limits());
         if (!accept(whole.status(), i, Side::right, false, plan.limits()) || !has_part) continue;
-        const SourceMap in_part(part), in_whole(whole);
-        checker.check(part, whole, work, [&](const CheckedClaim& found) {
-            for (size_t x = 0; x < found.said.size(); ++x) {
-                words.push_back(traced_word(found, x, in_part, in_whole));
-                words.back().claim = static_cast<uint32_t>(claims.size());
+        const Places in_part(checker.prose(part)), in_whole(checker.prose(whole));
+        checker.check(part, whole, work);
+        for (const Verdict& verdict : work.verdicts) {
+            uint32_t unit = verdict.claim.first;
+            for (const Partner& partner : verdict.partners) {
+                words.push_back({static_cast<uint32_t>(claims.size()), in_part.of(unit),
+                                 in_whole.of(partner.unit), in_part.prose[unit].record->weight,
+                                 partner.likeness, match_of(partner.evidence)});
+                ++unit;
             }
-            claims.push_back(traced_claim(found, i, in_part, in_whole));
-        });
+            const Clash clash = find_clash(verdict, in_part.prose, in_whole.prose);
+            claims.push_back({i, verdict.weight, verdict.said, verdict.covered, "",
+                              in_part.of(clash.in_part), in_whole.of(clash.in_whole)});
+            clash.kind.copy(claims.back().clash_kind, sizeof CoveredClaim::clash_kind);
+        }
     }
 }
 

@@ -1,28 +1,29 @@
-// What coverage finds for each claim and each word, for explanations and for its recipe.
+// What coverage finds for each claim and each word, for explanations.
 #pragma once
 
 #include <vector>
 
 #include "base/parallel.hpp"
-#include "coverage/checker.hpp"
+#include "engine/plan.hpp"
 
 namespace fastsim {
 
 // Python reads these two through NumPy record types with the same fields. Places are in code points
 // of the user's texts, and are empty where there is no such word.
 struct CoveredWord {
+    enum Match : uint32_t { kSame, kForm, kMeaning };
+
     uint32_t claim;
     SourceSpan place, partner;
-    float weight, said;
-    float measures[coverage::kWordMeasures];
+    float weight, likeness;
+    Match match;
 };
 
 struct CoveredClaim {
-    uint32_t pair, is_verbatim;
-    float contradicted;
-    char clash_kind[12];
+    uint32_t pair;
+    float weight, said, covered;
+    char clash_kind[12];  // the likeliest reason why less is covered than said, if any
     SourceSpan clash_in_part, clash_in_whole;
-    float measures[coverage::kClaimMeasures];
 };
 
 // A pair with a blank text has no claims. Precondition: the plan holds the "coverage" group.

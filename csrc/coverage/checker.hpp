@@ -1,25 +1,28 @@
-// How much of one text, the part, another says. Each passage of the part is a claim, and is checked
-// against its own evidence in the whole. Cost: linear in the two texts.
+// How much of one text, the part, another says. Each sentence of the part is a claim, and the
+// matcher checks it against its own evidence in the whole. Cost: linear in the two texts.
 #pragma once
 
-#include <functional>
-#include <memory>
-
-#include "coverage/measures.hpp"
+#include "coverage/evidence.hpp"
 #include "coverage/passage_index.hpp"
-#include "predict/regressor.hpp"
+#include "matcher/comparison.hpp"
 
 namespace fastsim::coverage {
 
-// recipes/coverage/ trains them. Both results are clipped to 0..1.
-struct Networks {
-    static constexpr const char* kName = "coverage";
+// Of a unit of a claim.
+struct Partner {
+    uint32_t unit;  // of the whole
+    float likeness;
+    uint16_t evidence;  // bits of matcher::Evidence
+    bool is_crossed;
+};
 
-    explicit Networks(const Arrays& arrays)
-        : said(make_regressor("net", arrays.under("said/"), kWordMeasures)),
-          contradicted(make_regressor("net", arrays.under("contradicted/"), kClaimMeasures)) {}
-
-    std::unique_ptr<Regressor> said, contradicted;
+// On a sentence of the part, or on a clause.
+struct Verdict {
+    Stretch claim, evidence;
+    float weight;
+    // Shares of that weight: of the words that the evidence has, and of what it says.
+    float said, covered;
+    std::vector<Partner> partners;
 };
 
 // Shares of the part's weight. Its coverage is the first less the second.
@@ -27,43 +30,40 @@ struct Shares {
     float said, contradicted;
 };
 
-// The result for one claim, with the memory that leads to it.
-struct CheckedClaim {
-    Excerpt claim, evidence;
-    // A verbatim claim is said in full: its evidence is its copy, and nothing is measured.
-    bool is_verbatim = false;
-    aligner::Comparison comparison;
-    std::vector<float> word_measures, said;
-    float claim_measures[kClaimMeasures] = {};
-    float contradicted = 0;
-    Clash clash;
-
-    EvidenceFinder finder;
-    PassageIndex::Scratch search;
-    std::vector<uint32_t> chosen;
-    std::vector<Stretch> passages;
-};
-
 class Checker {
   public:
-    using Observer = std::function<void(const CheckedClaim&)>;
+    struct Scratch {
+        std::vector<Verdict> verdicts;  // of the last check
 
-    explicit Checker(Plan& plan)
-        : networks_(plan.resource<Networks>()),
-          reading_(plan.layer<aligner::ReadingLayer>()),
-          passages_(plan.layer<documents::PassageLayer>()),
-          index_(plan.layer<PassageIndexLayer>()) {}
+        matcher::Reading claim, evidence;
+        matcher::Comparison comparison;
+        EvidenceFinder finder;
+        PassageIndex::Scratch search;
+        std::vector<Stretch> passages;
+    };
 
-    Shares check(const Document& part, const Document& whole, CheckedClaim& work,
-                 const Observer& observe = nullptr) const;
+    explicit Checker(Plan& plan);
+
+    Shares check(const Document& part, const Document& whole, Scratch& work) const;
+    Prose prose(const Document& text) const { return {text, text[reading_], roles_}; }
 
   private:
-    void check_claim(const Document& whole, bool by_vector, CheckedClaim& work) const;
+    struct Pair {
+        Prose part, whole;
+        const PassageIndex& index;
+        bool by_vector;
+    };
 
-    const Networks& networks_;
-    Layer<aligner::ReadingLayer> reading_;
-    Layer<documents::PassageLayer> passages_;
+    void check_sentence(const Pair& pair, Stretch sentence, Scratch& work) const;
+    Verdict check_claim(const Pair& pair, Stretch claim, Scratch& work) const;
+    // Precondition: `work` holds the claim, and its finder has seen it.
+    Verdict ask(const Pair& pair, Stretch claim, Stretch evidence, bool is_denied,
+                Scratch& work) const;
+
+    const Settings& settings_;
+    Layer<matcher::ReadingLayer> reading_;
     Layer<PassageIndexLayer> index_;
+    std::vector<Role> roles_;
 };
 
 }  // namespace fastsim::coverage

@@ -1,202 +1,162 @@
 #include "coverage/evidence.hpp"
 
+#include "matcher/evidence.hpp"
+
 namespace fastsim::coverage {
 namespace {
 
-using aligner::Marker;
-using aligner::Reading;
+// Cosines.
+constexpr float kUnrelated = 0.25f, kLeastAnchor = 0.5f, kSynonymous = 0.9f;
+constexpr float kNeighbourShare = 0.125f, kRivalShare = 0.8f;
+constexpr uint32_t kMostMargin = 4;          // units
+constexpr size_t kMostSearchedBytes = 2048;  // of a passage, or of a claim
 
-constexpr size_t kMostStretches = 3;
-constexpr float kLeastGain = 0.06f;  // of the claim's weight, for a further stretch
-constexpr float kNextDoorBonus = 1.3f;
-constexpr float kUnrelated = 0.25f, kLeastAnchor = 0.45f;  // similarities
-constexpr uint32_t kMostMargin = 4, kNearby = 64;          // units
-
-// As in "it is false that".
-bool denies_a_clause(const Reading& text, size_t unit) {
-    constexpr std::string_view kDenials[] = {"false", "untrue", "incorrect", "myth",
-                                             "deny",  "denies", "denied"};
-    return unit + 1 < text.size && text.units[unit + 1].spelling(text.lower) == "that" &&
-           std::count(std::begin(kDenials), std::end(kDenials),
-                      text.units[unit].spelling(text.lower));
+size_t whole_tiles(size_t count) {
+    return (count + simd::kCosineTile - 1) / simd::kCosineTile * simd::kCosineTile;
 }
 
-// The stretch, with a negation that reaches into it or that ends its clause.
-Stretch with_negation(const Reading& text, Stretch stretch, Stretch within) {
-    const uint32_t first = stretch.first, last = stretch.last;
-    for (uint32_t unit = first; unit > within.first && first - unit < kNegationReach; --unit) {
-        if (ends_clause(text, unit - 1)) break;
-        if (negates(text, unit - 1)) stretch.first = unit - 1;
+// A record starts with its vector.
+const int8_t* const* vectors_of(const matcher::Reading& reading, size_t first) {
+    return reinterpret_cast<const int8_t* const*>(reading.records.data() + first);
+}
+
+// Scripts whose letters take three bytes or more mostly put no space between words.
+bool is_inside_word(std::string_view text, size_t at) {
+    const auto is_letter = [](uint8_t c) {
+        return (c >= 'a' && c <= 'z') || (c >= '0' && c <= '9') || (c >= 0x80 && c < 0xE0);
+    };
+    return at > 0 && at < text.size() && is_letter(text[at - 1]) && is_letter(text[at]);
+}
+
+// The same letters may be cut into other units: "York" stands in the phrase "New York".
+template <class Visit>
+void for_spelt_copies(const matcher::Units& claim, const Prose& whole, Stretch passage,
+                      Visit visit) {
+    const size_t size = claim[claim.size() - 1].end - claim[0].begin;
+    if (size > kMostSearchedBytes) return;
+    const std::string_view spelling(claim.spelling(claim[0]).data(), size);
+    const size_t begin = whole[passage.first].begin;
+    const size_t end = passage.last < whole.size() ? whole[passage.last].begin : SIZE_MAX;
+    const std::string_view text =
+        whole.text.lower().substr(0, std::min(end, begin + kMostSearchedBytes) + size + 1);
+    for (size_t at = begin; (at = text.find(spelling, at)) < end; ++at) {
+        if (is_inside_word(whole.text.lower(), at) || is_inside_word(whole.text.lower(), at + size))
+            continue;
+        Stretch copy{passage.first, 0};
+        while (copy.first + 1 < passage.last && whole[copy.first].end <= at) ++copy.first;
+        copy.last = copy.first + 1;
+        while (copy.last < whole.size() && whole[copy.last].begin < at + size) ++copy.last;
+        const auto is_cut_value = [&](const matcher::Unit& unit) {
+            return unit.value != matcher::Unit::kNoValue &&
+                   ((unit.begin < at && at < unit.end) ||
+                    (unit.begin < at + size && at + size < unit.end));
+        };
+        // "5" is not in "5 million".
+        if (!is_cut_value(whole[copy.first]) && !is_cut_value(whole[copy.last - 1])) visit(copy);
     }
-    if (last < within.last && negates(text, last) &&
-        (last + 1 == text.size || is_stop(text, last + 1)))
-        ++stretch.last;
-    return stretch;
 }
 
 }  // namespace
 
-void Excerpt::assign(const aligner::Weights& weights, const Reading& text,
-                     Span<Stretch> stretches) {
-    units_.clear(), origins_.clear(), reading_.words.clear(), reading_.vectors.clear();
-    reading_.mass = 0;
-    for (const Stretch stretch : stretches) {
-        for (uint32_t unit = stretch.first; unit < stretch.last; ++unit) {
-            origins_.push_back(unit);
-            units_.push_back(text.units[unit]);
-            reading_.words.push_back(text.words[unit]);
-            reading_.vectors.push_back(text.vectors[unit]);
-            reading_.mass += text.words[unit].weight;
-        }
-    }
-    reading_.vectors.insert(reading_.vectors.end(), simd::kCosineTile - 1, simd::kZeroVector);
-    reading_.size = units_.size();
-    reading_.units = units_.data();
-    reading_.found = text.found;
-    reading_.lower = text.lower;
-    reading_.has_typo = text.has_typo;
-    reading_.summed.resize(weights.dimensions);
-    const auto sum = documents::weighted_sum(
-        reading_.vectors.data(), &reading_.words[0].topic_share, sizeof(aligner::Word),
-        reading_.size, weights.dimensions, reading_.summed.data());
-    reading_.summed_scale = sum.scale;
-    for (aligner::Word& word : reading_.words) {
-        word.share = word.weight / reading_.mass;
-        word.topic_share *= weights.vector_length / sum.length;
-    }
+bool is_repeated(const matcher::Units& own, size_t unit, const matcher::Units& other,
+                 size_t place) {
+    const matcher::Unit &a = own[unit], &b = other[place];
+    if (a.identity == b.identity) return true;
+    return a.value != a.kNoValue && b.value != b.kNoValue &&
+           matcher::evidence_of_values(own.values[a.value], other.values[b.value]) ==
+               matcher::kLessExactValue &&
+           other.spelling(b).find(own.spelling(a)) != std::string_view::npos;
 }
 
-bool is_stop(const Reading& text, size_t unit) {
-    const aligner::Unit& found = text.units[unit];
-    return found.end - found.begin == 1 &&
-           std::string_view(".,;:!?").find(text.lower[found.begin]) != std::string_view::npos;
+float likeness_of(float cosine) {
+    const float share = std::clamp((cosine - kUnrelated) / (kSynonymous - kUnrelated), 0.0f, 1.0f);
+    return share * share;
 }
 
-// A negation does reach through "that", as in "it is not true that".
-bool ends_clause(const Reading& text, size_t unit) {
-    const Marker marker = text.words[unit].marker;
-    if (marker == Marker::clause) return text.units[unit].spelling(text.lower) != "that";
-    return marker == Marker::conjunction || marker == Marker::comma || is_stop(text, unit);
-}
-
-bool negates(const Reading& text, size_t unit) {
-    if (text.words[unit].marker != Marker::negation) return denies_a_clause(text, unit);
-    return unit + 1 == text.size || text.units[unit + 1].spelling(text.lower) != "only";
-}
-
-std::optional<uint32_t> find_verbatim(const Reading& claim, const Reading& whole,
-                                      Span<Stretch> passages) {
-    const auto same = [](const aligner::Unit& a, const aligner::Unit& b) {
-        return a.identity == b.identity;
+std::optional<Stretch> find_copy(const matcher::Units& claim, const Prose& whole,
+                                 Span<Stretch> passages) {
+    const auto size = static_cast<uint32_t>(claim.size());
+    std::optional<Stretch> plain, negated;
+    const auto keep = [&](Stretch copy) {
+        std::optional<Stretch>& kept = whole.with_negation(copy) == copy ? plain : negated;
+        if (!kept) kept = copy;
     };
-    const auto size = static_cast<uint32_t>(claim.size);
     for (const Stretch passage : passages) {
-        for (uint32_t at = passage.first; at < passage.last && at + size <= whole.size; ++at) {
-            if (!std::equal(claim.units, claim.units + size, whole.units + at, same)) continue;
-            const Stretch copy{at, at + size};
-            if (with_negation(whole, copy, passage) == copy) return at;
+        for (uint32_t at = passage.first; at < passage.last && at + size <= whole.size(); ++at) {
+            uint32_t x = 0;
+            while (x < size && is_repeated(claim, x, whole.reading.units, at + x)) ++x;
+            if (x == size) keep({at, at + size});
         }
+        if (!plain) for_spelt_copies(claim, whole, passage, keep);
+        if (plain) return plain;
     }
-    return std::nullopt;
+    return negated;
 }
 
-// A word's value in a passage is its similarity there, and a little more if its neighbours match.
-void EvidenceFinder::match_words(const aligner::Matches& claim, Span<Stretch> passages) {
-    const size_t size = claim.size();
-    matches_.assign(passages.size() * size, Match{-9, 0, 0, 0});
-    const float* row = claim.similarity;
-    for (size_t p = 0; p < passages.size(); ++p) {
-        Match* best = &matches_[p * size];
-        for (uint32_t unit = passages[p].first; unit < passages[p].last;
-             ++unit, row += claim.stride) {
-            const float *above = row - claim.stride - 1, *below = row + claim.stride + 1;
-            for (size_t x = 0; x < size; ++x) {
-                const float neighbours = above[x] + below[x];
-                const float value = (row[x] - kUnrelated) * (1 + 0.125f * neighbours);
-                if (value > best[x].value) best[x] = {value, row[x], neighbours, unit};
-            }
-        }
-    }
-}
+// The stretch goes from the first to the last word that has a firm match, and then over what stands
+// in the place of the claim's unmatched ends. A light word is firm only beside another match.
+EvidenceFinder::Candidate EvidenceFinder::examine(const matcher::Reading& claim, const Prose& whole,
+                                                  Stretch sentence) {
+    const auto size = static_cast<uint32_t>(claim.size());
+    const size_t rows = whole_tiles(size), columns = whole_tiles(sentence.size());
+    cosines_.resize(std::max(cosines_.size(), rows * columns));
+    transposed_.resize(cosines_.size());
+    simd::short_cosines(
+        {vectors_of(claim, 0), rows, cosines_.data(), columns},
+        {vectors_of(whole.reading, sentence.first), columns, transposed_.data(), rows},
+        matcher::kDimensions, matcher::kCosineScale);
+    const auto cosine = [&](size_t x, size_t y) {
+        return x < size && y < sentence.size() ? cosines_[x * columns + y] : 0;
+    };
 
-void EvidenceFinder::match_nearby(const aligner::Matches& claim) {
-    best_nearby_.assign(claim.size(), 0);
-    for (size_t y = 0; y < pool_.reading().size; ++y) {
-        const uint32_t unit = pool_.origin(y);
-        if (unit + kNearby < main_stretch_.first || unit >= main_stretch_.last + kNearby) continue;
-        const float* row = claim.similarity + y * claim.stride;
-        for (size_t x = 0; x < claim.size(); ++x)
-            best_nearby_[x] = std::max(best_nearby_[x], row[x]);
-    }
-}
-
-float EvidenceFinder::gain(const Reading& claim, size_t passage) const {
-    float sum = 0;
-    for (size_t x = 0; x < claim.size; ++x)
-        sum += claim.words[x].share *
-               std::max(matches_[passage * claim.size + x].value - taken_[x], 0.0f);
-    return sum;
-}
-
-// From the first to the last word that the passage adds. A light word counts only beside another
-// match. The main stretch also gets what stands in the place of the claim's unmatched ends.
-Stretch EvidenceFinder::take(const Reading& claim, size_t passage, Stretch within, bool is_main) {
-    const Match* matches = &matches_[passage * claim.size];
-    const auto size = static_cast<uint32_t>(claim.size);
+    float gain = 0;
     Stretch stretch{UINT32_MAX, 0}, anchors{UINT32_MAX, 0};
     for (uint32_t x = 0; x < size; ++x) {
-        const Match& match = matches[x];
-        const bool is_firm = claim.words[x].share * size >= 0.5f || match.neighbours >= 0.8f;
-        if (is_firm && match.similarity >= kLeastAnchor &&
-            (is_main || match.value > taken_[x] + kUnrelated)) {
-            stretch = {std::min(stretch.first, match.unit), std::max(stretch.last, match.unit + 1)};
-            anchors = {std::min(anchors.first, x), x + 1};
+        float best = 0, best_neighbours = 0;
+        uint32_t place = 0;
+        for (uint32_t y = 0; y < sentence.size(); ++y) {
+            if (cosine(x, y) <= kUnrelated) continue;
+            const float neighbours = cosine(x - 1, y - 1) + cosine(x + 1, y + 1);
+            const float value = (cosine(x, y) - kUnrelated) * (1 + kNeighbourShare * neighbours);
+            if (value > best) best = value, best_neighbours = neighbours, place = y;
         }
-        taken_[x] = std::max(taken_[x], match.value);
+        const float weight = claim.records[x]->weight;
+        gain += weight * best;
+        // All values of one kind have like vectors.
+        if (claim.units[x].value == matcher::Unit::kNoValue ||
+            is_repeated(claim.units, x, whole.reading.units, sentence.first + place))
+            best_cosines_[x] = std::max(best_cosines_[x], cosine(x, place));
+        const bool is_heavy = 2 * weight * static_cast<float>(size) >= claim.sum.mass;
+        if (cosine(x, place) < kLeastAnchor || !(is_heavy || best_neighbours >= 0.8f)) continue;
+        place += sentence.first;
+        stretch = {std::min(stretch.first, place), std::max(stretch.last, place + 1)};
+        anchors = {std::min(anchors.first, x), x + 1};
     }
-    if (stretch.last == 0) return is_main ? within : Stretch{};
-    if (!is_main) return stretch;
-    stretch.first -= std::min({anchors.first, kMostMargin, stretch.first - within.first});
-    stretch.last += std::min({size - anchors.last, kMostMargin, within.last - stretch.last});
-    // A last value that was matched further back may have a rival in its place.
-    const bool ends_in_value = claim.units[size - 1].flags & aligner::Unit::kNumber;
-    if (ends_in_value && anchors.last == size && matches[size - 1].unit + 1 < stretch.last)
-        stretch.last = std::min(stretch.last + 1, within.last);
-    return stretch;
+    if (stretch.last == 0) return {gain, sentence};
+    stretch.first -= std::min({anchors.first, kMostMargin, stretch.first - sentence.first});
+    stretch.last += std::min({size - anchors.last, kMostMargin, sentence.last - stretch.last});
+    return {gain, whole.with_negation(stretch)};
 }
 
-void EvidenceFinder::find(const aligner::Weights& weights, const Reading& claim,
-                          const Reading& whole, Span<Stretch> passages, aligner::Comparison& work) {
-    pool_.assign(weights, whole, passages);
-    work.fill_similarities(weights, claim, pool_.reading());
-    match_words(work.sides[0], passages);
-    taken_.assign(claim.size, 0);
-    stretches_.clear();
-    for (size_t round = 0; round < kMostStretches; ++round) {
-        const bool is_main = round == 0;
-        float most = is_main ? -1 : kLeastGain;
-        size_t chosen = passages.size();
-        for (size_t p = 0; p < passages.size(); ++p) {
-            const bool is_next_door = !is_main && passages[p].first >= neighbourhood_.first &&
-                                      passages[p].last <= neighbourhood_.last;
-            const float value = gain(claim, p) * (is_next_door ? kNextDoorBonus : 1);
-            if (value > most) most = value, chosen = p;
-        }
-        if (chosen == passages.size()) break;
-        const Stretch within = passages[chosen], taken = take(claim, chosen, within, is_main);
-        if (taken.size() == 0) continue;
-        stretches_.push_back(with_negation(whole, taken, within));
-        if (!is_main) continue;
-        main_stretch_ = stretches_[0];
-        neighbourhood_ = within;
-        for (const Stretch other : passages) {
-            if (other.last == within.first) neighbourhood_.first = other.first;
-            if (other.first == within.last) neighbourhood_.last = other.last;
+Span<Stretch> EvidenceFinder::find(const matcher::Reading& claim, const Prose& whole,
+                                   Span<Stretch> passages) {
+    best_cosines_.assign(claim.size(), 0);
+    Candidate best{-1, {}}, second = best;
+    for (Stretch rest : passages) {
+        while (rest.size()) {
+            const Stretch sentence = whole.first_sentence(rest);
+            rest.first = sentence.last;
+            // A long sentence is cut into several passages, at places that say nothing.
+            Candidate found =
+                examine(claim, whole, whole.widened(sentence, static_cast<uint32_t>(claim.size())));
+            if (found.stretch == best.stretch) continue;
+            if (found.gain > best.gain) std::swap(found, best);
+            if (found.gain > second.gain) second = found;
         }
     }
-    match_nearby(work.sides[0]);
-    std::sort(stretches_.begin(), stretches_.end(),
-              [](Stretch a, Stretch b) { return a.first < b.first; });
+    found_.assign(1, best.stretch);
+    if (second.gain > kRivalShare * best.gain) found_.push_back(second.stretch);
+    return found_;
 }
 
 }  // namespace fastsim::coverage

@@ -5,7 +5,8 @@
 #include <vector>
 
 #include "base/symbol_ids.hpp"
-#include "documents/passage_layer.hpp"
+#include "documents/matcher_words.hpp"
+#include "documents/passages.hpp"
 
 namespace fastsim::coverage {
 
@@ -28,18 +29,20 @@ class PassageIndex {
         std::vector<Lookup> lookups;
         std::vector<float> scores;  // of each passage; zeros between calls
         std::vector<Scored> scored;
+        std::vector<uint32_t> chosen;
     };
 
-    void assign(const aligner::Reading& text, const documents::Passages& passages);
+    void assign(const Text& text, const matcher::Reading& reading, const documents::Words& words);
 
-    // Replaces `out` with passages' numbers, in order. Without a vector, only words count.
-    void choose(const aligner::Reading& claim, const aligner::TextVector* vector, Scratch& scratch,
-                std::vector<uint32_t>& out) const;
+    const documents::Passages& passages() const { return passages_; }
+    // Replaces `out` with passages, in order. Unless `by_vector`, only words count.
+    void choose(const matcher::Reading& claim, bool by_vector, Scratch& scratch,
+                std::vector<Stretch>& out) const;
 
   private:
-    void score_by_words(const aligner::Reading& claim, Scratch& scratch) const;
+    void score_by_words(const matcher::Reading& claim, Scratch& scratch) const;
 
-    const documents::Passages* passages_ = nullptr;
+    documents::Passages passages_;
     bool is_short_ = true;
     SymbolIds keys_;
     std::vector<uint32_t> offsets_, postings_;          // for each key, the passages that have it
@@ -50,18 +53,19 @@ class PassageIndex {
 class PassageIndexLayer {
   public:
     using Data = PassageIndex;
+    using Scratch = documents::Words;
 
     explicit PassageIndexLayer(Plan& plan)
-        : reading_(plan.layer<aligner::ReadingLayer>()),
-          passages_(plan.layer<documents::PassageLayer>()) {}
+        : reading_(plan.layer<matcher::ReadingLayer>()), words_(reading_->network.lexicon) {}
 
-    void analyse(const Document& text, PassageIndex& index) const {
-        index.assign(text[reading_], text[passages_]);
+    void analyse(const Document& text, Scratch& words, PassageIndex& index) const {
+        words_.list(text[reading_], words);
+        index.assign(text, text[reading_], words);
     }
 
   private:
-    Layer<aligner::ReadingLayer> reading_;
-    Layer<documents::PassageLayer> passages_;
+    Layer<matcher::ReadingLayer> reading_;
+    documents::MatcherWords words_;
 };
 
 }  // namespace fastsim::coverage

@@ -54,6 +54,12 @@ uint64_t cut_strength(const Text& text, const Words& words, size_t unit) {
 
 }  // namespace
 
+bool starts_sentence(const Text& text, size_t byte) {
+    // Only the last bytes count, or a run of quotes would be read again for each of them.
+    const size_t size = std::min<size_t>(byte, 24);
+    return ends_sentence(text.lower().substr(byte - size, size));
+}
+
 std::string_view text_of(const Text& text, const Words& words, Stretch stretch) {
     const std::string_view normal = text.normal();
     const auto boundary = [&](size_t unit) -> size_t {
@@ -107,9 +113,7 @@ void Passages::assign(const Text& text, const Words& words) {
     passages_.clear();
     uint32_t first = 0;
     for (uint32_t unit = 1; unit < count; ++unit) {
-        // Only the last bytes count, or a run of quotes would be read again for each of them.
-        const size_t end = words[unit].begin, size = std::min<size_t>(end, 24);
-        if (!ends_sentence(text.lower().substr(end - size, size))) continue;
+        if (!starts_sentence(text, words[unit].begin)) continue;
         add_sentence(text, words, {first, unit});
         first = unit;
     }

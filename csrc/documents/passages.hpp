@@ -23,6 +23,9 @@ struct Stretch {
     bool operator==(Stretch other) const { return first == other.first && last == other.last; }
 };
 
+// Of the unit that begins at this byte of text.normal().
+bool starts_sentence(const Text& text, size_t byte);
+
 // The stretch in text.normal(), with the quotes and brackets that touch it.
 std::string_view text_of(const Text& text, const Words& words, Stretch stretch);
 

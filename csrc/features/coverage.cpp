@@ -1,4 +1,4 @@
-// How much of the first text the second says, and how much of that it contradicts.
+// How much of the first text's words the second has, and how much of that it does not bear out.
 #include "coverage/checker.hpp"
 
 namespace fastsim {
@@ -6,7 +6,7 @@ namespace {
 
 class CoverageGroup {
   public:
-    using Scratch = coverage::CheckedClaim;
+    using Scratch = coverage::Checker::Scratch;
 
     explicit CoverageGroup(Plan& plan) : checker_(plan) {
         plan.raise_limits({1'000'000, SIZE_MAX});

@@ -13,6 +13,9 @@ namespace fastsim::matcher {
 // Meant to be reused. It points into the text.
 struct Reading {
     void assign(const Translator& translator, const Text& text);
+    // As if the units [first, last) of another reading were a text. It points into that one.
+    void assign(const Reading& whole, size_t first, size_t last);
+    void finish();  // works out the rest from the units
 
     size_t size() const { return units.size(); }
 

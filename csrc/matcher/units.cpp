@@ -115,6 +115,22 @@ void Units::assign(const Lexicon& lexicon, const Text& text) {
     finish(lexicon, text);
 }
 
+void Units::assign(const Units& whole, size_t first, size_t last) {
+    if (units_.size() < last - first) units_.resize(last - first), ids_.resize(last - first + 1);
+    lower_ = whole.lower_;
+    size_ = 0;
+    values.clear();
+    has_unknown = false;
+    for (size_t i = first; i < last; ++i) {
+        Unit& unit = units_[size_++] = whole[i];
+        has_unknown |= unit.is_unknown;
+        if (unit.value == Unit::kNoValue) continue;
+        values.push_back(whole.values[unit.value]);
+        unit.value = uint32_t(values.size() - 1);
+    }
+    units_[0].is_capital = false;
+}
+
 size_t Units::add_token(const Lexicon& lexicon, const Text& text, size_t at) {
     return add_next(lexicon, text, at);
 }

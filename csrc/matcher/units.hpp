@@ -30,6 +30,9 @@ class Units {
     // There is at least one unit. Precondition: the text has a token.
     void assign(const Lexicon& lexicon, const Text& text);
 
+    // The units [first, last) of others, which must outlive their use here.
+    void assign(const Units& whole, size_t first, size_t last);
+
     // The steps of assign(), for matcher/languages/, which adds at most `most` units of its own.
     void start(const Lexicon& lexicon, const Text& text, size_t most);
     size_t add_token(const Lexicon& lexicon, const Text& text, size_t at);  // returns the next

@@ -1,8 +1,6 @@
 # Coverage word by word, and the index of parts that find_contained scans texts with.
 
 cdef extern from "api/coverage_trace.hpp" namespace "fastsim" nogil:
-    const size_t kWordMeasures "fastsim::coverage::kWordMeasures"
-    const size_t kClaimMeasures "fastsim::coverage::kClaimMeasures"
     cdef cppclass CoveredWord:
         pass
     cdef cppclass CoveredClaim:
@@ -12,12 +10,12 @@ cdef extern from "api/coverage_trace.hpp" namespace "fastsim" nogil:
 
 
 COVERED_WORD = np.dtype([
-    ("claim", "u4"), ("place", "u4", 2), ("partner", "u4", 2), ("weight", "f4"), ("said", "f4"),
-    ("measures", "f4", kWordMeasures),
+    ("claim", "u4"), ("place", "u4", 2), ("partner", "u4", 2), ("weight", "f4"),
+    ("likeness", "f4"), ("match", "u4"),
 ])
 COVERED_CLAIM = np.dtype([
-    ("pair", "u4"), ("is_verbatim", "u4"), ("contradicted", "f4"), ("clash_kind", "S12"),
-    ("clash_in_part", "u4", 2), ("clash_in_whole", "u4", 2), ("measures", "f4", kClaimMeasures),
+    ("pair", "u4"), ("weight", "f4"), ("said", "f4"), ("covered", "f4"), ("clash_kind", "S12"),
+    ("clash_in_part", "u4", 2), ("clash_in_whole", "u4", 2),
 ])
 
 

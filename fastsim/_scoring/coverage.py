@@ -10,12 +10,11 @@ from fastsim._engine.pipeline import OnError, Pipeline
 from fastsim._engine.texts import Texts
 from fastsim._scoring.catalog import ModelLike, resolve_model
 from fastsim._scoring.model import Model
+from fastsim._scoring.synonyms import with_synonyms_of
 from fastsim._storage import Resource
 
 #: What a model from `coverage_model` scores for a part that is said in full.
 FULL_SCORE = 5.0
-#: The first of WordMeasure in csrc/coverage/measures.hpp.
-SIMILARITY, IS_SAME, IS_FORM, IS_COPIED, BEST_NEARBY = range(5)
 
 _models: weakref.WeakKeyDictionary[Model, Model] = weakref.WeakKeyDictionary()
 
@@ -60,13 +59,17 @@ def coverage_model(model: ModelLike) -> Model:
     """The model whose score is `FULL_SCORE` times coverage, and that reads text as `model` does."""
     base = resolve_model(model)
     if base not in _models:
-        own = base._pipeline
-        # The papers' models have no aligner, and that of release 0.1 knows no negation word.
-        is_usable = own.has_aligner and own.plan.tokenizer > 1
-        parts = (own.options, own.resources) if is_usable else ()
         meta = {"name": f"coverage of {base.name}"}
-        _models[base] = Model(Pipeline(["coverage"], *parts), _said_less_contradicted(), meta)
+        _models[base] = Model(_pipeline_like(base._pipeline), _said_less_contradicted(), meta)
     return _models[base]
+
+
+def _pipeline_like(own: Pipeline) -> Pipeline:
+    if own.has_matcher:
+        return Pipeline(["coverage"], resources=own.resources)
+    # The papers' models and those of earlier releases get the bundled one, with their own synonyms.
+    bundled = Pipeline(["coverage"])
+    return with_synonyms_of(own, bundled) if own.has_aligner else bundled
 
 
 def _said_less_contradicted() -> Resource:

@@ -1,1 +1,1 @@
-"""Trains the two networks of `fastsim.coverage`."""
+"""The few numbers and words that coverage adds to the matcher."""

@@ -29,13 +29,14 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
     std::vector<CoveredWord> words;
     trace_coverage(model.plan, texts, swapped, claims, words);
     for (const CoveredWord& word : words) {
-        expect(word.said >= 0 && word.said <= 1 && word.claim < claims.size(), "word");
+        expect(word.likeness >= 0 && word.likeness <= 1 && word.claim < claims.size(), "word");
         expect(word.place.end <= utf8::length(texts[claims[word.claim].pair]), "place");
     }
 
     const std::vector<PartInText> found =
         PartIndex(model.plan, texts, {}).find(texts, SIZE_MAX, {});
     for (const CoveredClaim& claim : claims) {
+        expect(claim.covered >= 0 && claim.covered <= 1, "claim");
         const auto is_own_copy = [&](PartInText p) {
             return p.part == claim.pair && p.text == claim.pair && p.is_copy;
         };
