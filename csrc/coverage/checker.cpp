@@ -8,7 +8,7 @@ namespace {
 // If both texts have more passages than this, comparing all their vectors would cost the most.
 constexpr size_t kMostByVector = 1024;
 constexpr uint32_t kShortestClause = 3;  // units
-constexpr float kSynonymLikeness = 0.8f;
+constexpr float kSynonymLikeness = 0.8f, kLeastScore = 3;
 
 // A damaged file's NaN becomes 0.
 float clipped(float share) { return share > 0 ? std::min(share, 1.0f) : 0; }
@@ -59,7 +59,7 @@ Verdict Checker::ask(const Pair& pair, Stretch claim, Stretch evidence, bool is_
                      Scratch& work) const {
     const matcher::Network& network = reading_->network;
     const matcher::Units &own = work.claim.units, &other = work.evidence.units;
-    work.evidence.assign(network.lexicon, pair.whole.reading, evidence.first, evidence.last);
+    work.evidence.assign(pair.whole.reading, evidence.first, evidence.last);
     const matcher::Answers answers = work.comparison.compare(network, work.claim, work.evidence);
 
     Verdict verdict{claim, evidence, work.claim.sum.mass, 0, 0, {}};
@@ -94,9 +94,10 @@ Verdict Checker::ask(const Pair& pair, Stretch claim, Stretch evidence, bool is_
     const Weights& w = settings_.weights;
     const float odds = w.bias + w.logit * answers.covered_logits[0] + w.said * said +
                        w.none_missing * none_missing + w.crossed * crossings +
-                       w.one_negates * one_negates;
-    // Texts that share few words are only on one subject: they neither agree nor conflict.
-    const float nearness = clipped(2 * said - 0.5f);
+                       w.one_negates * one_negates * none_missing;
+    // Texts with few like words and a low score are only on one subject: they neither agree nor
+    // conflict.
+    const float nearness = clipped(std::max(2 * said - 0.75f, answers.score - kLeastScore));
     const float in_full = is_denied ? 0 : nearness * chance_of(odds);
     // Words from another sentence earn nothing for a near copy, which may be spliced from the two.
     float earned = w.for_said * said + w.for_elsewhere * (1 - nearness) * elsewhere;
@@ -111,7 +112,7 @@ Verdict Checker::ask(const Pair& pair, Stretch claim, Stretch evidence, bool is_
 }
 
 Verdict Checker::check_claim(const Pair& pair, Stretch claim, Scratch& work) const {
-    work.claim.assign(reading_->network.lexicon, pair.part.reading, claim.first, claim.last);
+    work.claim.assign(pair.part.reading, claim.first, claim.last);
     pair.index.choose(work.claim, pair.by_vector, work.search, work.passages);
     const std::optional<Stretch> copy = find_copy(work.claim.units, pair.whole, work.passages);
     if (copy && pair.whole.with_negation(*copy) == *copy)

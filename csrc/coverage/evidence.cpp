@@ -132,7 +132,8 @@ EvidenceFinder::Candidate EvidenceFinder::examine(const matcher::Reading& claim,
         stretch = {std::min(stretch.first, place), std::max(stretch.last, place + 1)};
         anchors = {std::min(anchors.first, x), x + 1};
     }
-    if (stretch.last == 0) return {gain, sentence};
+    // A free rewording has few firm matches, so a sentence of about the claim's size stays whole.
+    if (stretch.last == 0 || 4 * sentence.size() <= 5 * size + 4) return {gain, sentence};
     stretch.first -= std::min({anchors.first, kMostMargin, stretch.first - sentence.first});
     stretch.last += std::min({size - anchors.last, kMostMargin, sentence.last - stretch.last});
     return {gain, whole.with_negation(stretch)};

@@ -32,8 +32,8 @@ uint64_t stem_key(std::string_view word) {
 // The lexicon lists words from the commonest on. Its weights alone won't do: the matcher heeds "he"
 // and "not" as much as a noun, though they tell little of which text this is.
 float rarity_of(int32_t rank) {
-    const float root = std::sqrt(static_cast<float>(std::max(rank, 0) + 1));
-    return 1.4f * root / (root + 20);
+    const auto place = static_cast<float>(std::max(rank, 0) + 8), root = std::sqrt(place);
+    return 1.4f * root / (root + 18) * place / (place + 80);
 }
 
 // Short words are the common ones in any language.

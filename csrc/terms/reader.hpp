@@ -19,7 +19,7 @@ struct Term {
     uint64_t key;          // equal for the forms of one word, and the spellings of one number
     uint64_t spelling;     // equal for the same word in any case; and for 5 and "five"
     const int8_t* vector;  // null unless it is a listed word
-    float weight;          // how much it tells in English at large: "the" 0.03, "lemonade" 1.8
+    float weight;          // how much it tells in English at large: "the" near 0, "lemonade" near 2
     Kind kind;
     Break before;
     float topic_weight = 0;  // its vector's share in that of a text

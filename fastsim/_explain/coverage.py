@@ -14,6 +14,8 @@ from fastsim._scoring.coverage import coverage, coverage_model
 
 # Coverage is graded. These decide what is shown as said, and as a conflict.
 _LEAST_LIKENESS, _LEAST_COVERED, _LEAST_CONTRADICTED = 0.5, 0.8, 0.25
+# A claim with fewer of its words in the evidence is just missing.
+_LEAST_SAID = 0.3
 # In the order of CoveredWord::Match in csrc/api/coverage_trace.hpp.
 _SOURCES = ("same word", "spelling", "word vectors")
 
@@ -45,7 +47,7 @@ def explain_coverage(part: str, whole: str, model: ModelLike) -> Explanation:
             _word_at(whole, claim["clash_in_whole"]) if claim["clash_in_whole"][1] else None,
         )
         for claim, share in zip(claims, lost, strict=True)
-        if claim["clash_kind"] and share >= _LEAST_CONTRADICTED and claim["said"] >= _LEAST_LIKENESS
+        if claim["clash_kind"] and share >= _LEAST_CONTRADICTED and claim["said"] >= _LEAST_SAID
     ]
     return Explanation(
         part,

@@ -24,13 +24,13 @@ ROLES = (
 )
 # In the order of Weights there: the start, the least and the most.
 WEIGHTS = {
-    "bias": (-1, -20, 20),
-    "logit": (0.8, 0, 10),
-    "said": (0.5, 0, 10),
+    "bias": (-0.2, -20, 20),
+    "logit": (1, 0, 10),
+    "said": (0.2, 0, 10),
     "none_missing": (2, -10, 10),
-    "crossed": (-2.5, -10, 10),
+    "crossed": (-3.5, -10, 10),
     "one_negates": (-3, -10, 10),
-    "reverse_bias": (-0.5, -10, 10),
+    "reverse_bias": (0.3, -10, 10),
     "for_said": (0.42, 0, 1),
     "for_elsewhere": (0.35, 0, 1),
     "negation_loss": (0.95, 0, 1),
@@ -39,7 +39,7 @@ WEIGHTS = {
     "for_clauses": (0.85, 0.8, 1),
 }
 # Large misses count by their size, not its square, or every doubtful claim would get about a half.
-SEARCH = {"loss": "soft_l1", "f_scale": 0.1, "x_scale": "jac", "diff_step": 0.01, "max_nfev": 8}
+SEARCH = {"loss": "soft_l1", "f_scale": 0.1, "x_scale": "jac", "diff_step": 0.01, "max_nfev": 5}
 
 
 def settings(weights: NDArray[np.float64]) -> Resource:

@@ -1,5 +1,6 @@
 import math
 import random
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -30,6 +31,10 @@ def filler(sentences, seed=0):
         ("Its roof had leaked for years. The mayor did not attend the opening.", STORY),
         (STORY, STORY),
         ("?", "Why?"),
+        ("York", "She moved to New York."),
+        ("July 1969", "They landed on 20 July 1969."),
+        ("Paris", "It is not only Paris."),
+        ("Paris", "Some said it was not Paris. It was Paris."),
     ],
 )
 def test_what_is_said_word_for_word_is_covered_in_full(part, whole):
@@ -55,6 +60,8 @@ def test_a_rewording_is_covered_however_much_else_is_said(part):
         ("Paris", "The capital is London."),
         ("Paris", "The capital is not Paris."),
         ("1985", "It opened in 1986."),
+        ("$5", "It cost $5 million."),
+        ("art", "There was a party."),
         ("The mayor attended the opening.", STORY),
         ("Children cannot borrow six books at a time.", STORY),
         ("Children can borrow nine books at a time.", STORY),
@@ -66,6 +73,26 @@ def test_a_rewording_is_covered_however_much_else_is_said(part):
 )
 def test_what_is_contradicted_or_unsaid_is_not(part, whole):
     assert coverage(part, whole) < 0.5
+
+
+def test_roles_and_rewordings_count_for_more_than_words():
+    assert coverage("Acme bought Zenith.", "Zenith bought Acme.") < 0.3
+    assert coverage("The meeting was cancelled.", "They called off the meeting.") > 0.8
+
+
+@pytest.mark.parametrize(
+    "part", ["The mayor paid for the new windows.", "The town library can borrow six books."]
+)
+def test_a_sentence_spliced_from_two_is_not_said(part):
+    assert coverage(part, STORY) < 0.5
+
+
+@pytest.mark.parametrize("model", ["default", Path(__file__).parents[1] / "format2/model.fsm"])
+def test_a_model_of_any_release_brings_its_synonyms(model):
+    pair = "We ship the blorp today.", "Yes, we ship the gift card today."
+    plain = fastsim.load(model)
+    assert coverage(*pair, model=plain) < 0.7
+    assert coverage(*pair, model=plain.with_synonyms([["blorp", "gift card"]])) == 1
 
 
 def test_another_name_of_the_answer_passes_and_a_rival_does_not():
@@ -131,6 +158,19 @@ def test_explain_shows_what_is_missing_and_what_is_contradicted():
     )
     assert "missing: " in found.to_text() and "coverage" in found.to_html()
     assert math.isnan(fastsim.explain("", STORY, coverage=True).score)
+
+
+@pytest.mark.parametrize(
+    ("part", "whole", "clash"),
+    [
+        ("The bus left with 12 people.", "The bus left with 40 people.", ("number", "12", "40")),
+        ("Acme bought Zenith.", "Zenith bought Acme.", ("role", "Acme", "Acme")),
+        ("Ana sold the piano today.", "Ana sold the boat today.", ("replacement", "piano", "boat")),
+    ],
+)
+def test_explain_names_the_clash(part, whole, clash):
+    conflicts = fastsim.explain(part, whole, coverage=True).conflicts
+    assert [(c.kind, c.left.text, c.right.text) for c in conflicts] == [clash]
 
 
 @pytest.mark.parametrize(
