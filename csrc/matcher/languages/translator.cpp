@@ -122,8 +122,7 @@ bool Translator::is_foreign(const Text& text, Language language, Span<Piece> pie
     if (is_decided) {
         return found.own > 1 || found.longest_own >= kShortestCommon ||
                (found.english == 0 && found.borrowed > 0 && found.own + found.unknown > 0) ||
-               (found.borrowed >= std::min(2 * found.english + 3, found.words) &&
-                identifier.is_plainly_foreign(text));
+               (found.borrowed >= 2 * found.english + 2 && identifier.is_plainly_foreign(text));
     }
     return found.own > found.english && 2 * found.own >= found.words &&
            (found.own > 1 || !text.is_ascii() || found.longest_own >= kShortestRare);
