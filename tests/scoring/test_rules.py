@@ -9,6 +9,7 @@ import fastsim
 from fastsim._native import _core
 from fastsim._scoring.rules import ScoreRules
 from fastsim._storage import Container, write_container
+from recipes.matcher import layout
 
 CEILING = ((0.1, 1.0), (0.8, 3.0), (0.95, 5.0))
 
@@ -37,9 +38,16 @@ def test_vectors_follow_the_exact_cosine_on_every_path(texts, simd):
     model = fastsim.load()
     values, scales, _ = model._text_vectors(texts)
     assert np.abs(values).max() <= 63 and (1 / scales).max() <= 181
-    pipeline = model._pipeline
-    exact = pipeline.features(texts[0], texts)[:, pipeline.columns.index("topic_cosine")]
-    np.testing.assert_allclose(cosines(texts)[0], exact, atol=0.02)
+    matcher = model._pipeline.resources["matcher"]
+    records, (sizes, units, _) = layout.records_of(matcher.arrays), layout.Reader(matcher)(texts)
+    parts = units["parts"]
+    words = (records["vector"][parts] * (records["weight"][parts] * (parts > 0))[..., None]).sum(1)
+    sums = np.add.reduceat(words, np.cumsum(sizes) - sizes)
+    sums /= np.linalg.norm(sums, axis=1, keepdims=True)
+    exact = sums @ sums[0]
+    np.testing.assert_allclose(
+        cosines(texts)[0], exact, atol=0.04
+    )  # an unknown word is rounded twice
     _core.select_simd("portable")
     np.testing.assert_array_equal(model._text_vectors(texts)[0], values)
 
