@@ -1,67 +1,83 @@
-"""Builds fastsim/data/dense.fsr from WordLlama's subword vectors.
+"""Builds fastsim/data/dense.fsr: the commonest words, and the endings that make up other words.
 
-A word's vector is the sum of its pieces. The table holds every lower-case Latin piece; the core
-splits other words by longest match, so the commonest words that WordLlama's own tokeniser splits
-differently get a row as well.
+Each fitted vector, which is good in a sum, is joined to paraphrase-MiniLM-L6-v2's vector of the
+word alone, which is better at aligning words. The settings were chosen on STS 2012-2014.
 """
 
 import re
-from collections.abc import Container, Iterator
-from itertools import islice
-from pathlib import Path
+import unicodedata
 
 import numpy as np
-import wordllama
-from wordfreq import iter_wordlist
+import torch
+from numpy.typing import NDArray
+from sklearn.preprocessing import normalize
+from transformers import AutoModel, AutoTokenizer
+from wordfreq import top_n_list, word_frequency
 
 from fastsim._engine.word_tables import dense_resource
 from fastsim._storage import Resource
-from recipes.paths import BUNDLED
+from recipes.matcher.vocabulary import vocabulary
+from recipes.paths import BUNDLED, cache_dir, made_once
+from recipes.word_vectors import fitted_vectors, word_vectors
 
-ROWS = 24_000
-START = "▁"  # marks a piece that begins a word
-PIECE = re.compile(r"[a-z0-9\u00df-\u00f6\u00f8-\u017f]+|[!-@\[-~]")
-CLITICS = {"n't": "not", "'re": "are", "'ve": "have", "'ll": "will", "'m": "am", "'d": "would"}
-
-
-def build(rows: int = ROWS) -> Resource:
-    folder = Path(wordllama.__file__).parent
-    model = wordllama.WordLlama.load(cache_dir=folder, disable_download=True)
-    vocabulary = dict(sorted(model.tokenizer.get_vocab().items(), key=lambda item: item[1]))
-
-    endings = {piece: [i] for piece, i in vocabulary.items() if PIECE.fullmatch(piece)}
-    starts = {piece[1:]: [i] for piece, i in vocabulary.items() if piece.startswith(START)}
-    words = {word: ids for word, ids in starts.items() if PIECE.fullmatch(word)}
-    # A name that is one piece when capitalised means more than its lower-case pieces.
-    for word, ids in starts.items():
-        if word.istitle() and PIECE.fullmatch(word.lower()):
-            words.setdefault(word.lower(), ids)
-    words |= {clitic: words[word] for clitic, word in CLITICS.items()}
-
-    def missplit_words() -> Iterator[tuple[str, list[int]]]:
-        for word in iter_wordlist("en"):
-            if word not in words and word.isalpha() and PIECE.fullmatch(word):
-                encoded = model.tokenizer.encode(word, add_special_tokens=False)
-                if list(longest_match(word, words, endings)) != [
-                    piece.removeprefix(START) for piece in encoded.tokens
-                ]:
-                    yield word, encoded.ids
-
-    # Each new row is a new longest match for the words after it.
-    for word, ids in islice(missplit_words(), max(rows - len(words) - len(endings), 0)):
-        words[word] = ids
-    embedding = model.embedding.astype(np.float32)
-    vectors = np.array([embedding[ids].sum(axis=0) for ids in (*words.values(), *endings.values())])
-    meta = {"source": "WordLlama l2_supercat"}
-    return dense_resource(list(words), vectors, meta, endings=list(endings))
+WORDS, DIMENSIONS = 40_000, 128
+ENDING = "##"
+ENCODER, ENCODER_WEIGHT = "sentence-transformers/paraphrase-MiniLM-L6-v2", 0.7
+# Each axis is divided by this power of its variance.
+WHITENING = 0.25
 
 
-def longest_match(word: str, starts: Container[str], endings: Container[str]) -> Iterator[str]:
-    pieces = starts
-    while word:
-        size = next((size for size in range(len(word), 0, -1) if word[:size] in pieces), 1)
-        yield word[:size]
-        word, pieces = word[size:], endings
+@torch.inference_mode()
+def encoded_alone(words: list[str]) -> NDArray[np.float32]:
+    model = AutoModel.from_pretrained(ENCODER)
+    pieces = AutoTokenizer.from_pretrained(ENCODER)(words)["input_ids"]
+    lengths = np.array([len(ids) for ids in pieces])
+    vectors = np.empty((len(words), model.config.hidden_size), np.float32)
+    for length in np.unique(lengths):
+        for rows in torch.tensor(np.flatnonzero(lengths == length)).split(128):
+            hidden = model(torch.tensor([pieces[row] for row in rows])).last_hidden_state
+            vectors[rows.numpy()] = hidden.mean(1).numpy()
+    return vectors
+
+
+def joined_vectors(names: list[str]) -> NDArray[np.float32]:
+    """A row keeps the length of its fitted vector, which is the word's weight."""
+    spellings = [vocabulary().usual.get(name, name).removeprefix(ENDING) for name in names]
+    path = cache_dir("dense") / f"alone-{len(names)}.pickle"
+    alone = made_once(path, lambda: encoded_alone(spellings))
+    fitted, weights = normalize([fitted_vectors()[name] for name in names], return_norm=True)
+    joined = np.hstack([fitted - fitted.mean(0), ENCODER_WEIGHT * normalize(alone - alone.mean(0))])
+
+    # The axes are those of the words that weigh most in running text.
+    shares = np.array([(ENDING not in name) * word_frequency(name, "en") for name in names])
+    weighed = joined * (shares**0.25 * weights)[:, None]
+    variances, axes = np.linalg.eigh(weighed.T @ weighed)
+    projection = axes[:, -DIMENSIONS:] * variances[-DIMENSIONS:] ** -WHITENING
+    return np.float32(normalize(joined @ projection) * weights[:, None])
+
+
+def _accented(plain: dict[str, NDArray[np.float32]]) -> dict[str, NDArray[np.float32]]:
+    """Common words with accents mean what they do without: café, naïve."""
+    bare = {
+        word: re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", word))
+        for word in top_n_list("en", 100_000)
+        if not word.isascii() and len(word) > 3
+    }
+    return {word: plain[form] for word, form in bare.items() if form in plain}
+
+
+def build(most_words: int | None = WORDS) -> Resource:
+    names = list(word_vectors())[:most_words]
+    endings = [name for name in fitted_vectors() if name.startswith(ENDING)]
+    of_words, of_endings = np.split(joined_vectors(names + endings), [len(names)])
+    words = dict(zip(names, of_words, strict=True))
+    words |= _accented(words)
+    return dense_resource(
+        list(words),
+        np.array([*words.values(), *of_endings]),
+        {"source": "all-MiniLM-L6-v2 and paraphrase-MiniLM-L6-v2"},
+        endings=[name.removeprefix(ENDING) for name in endings],
+    )
 
 
 if __name__ == "__main__":

@@ -1,26 +1,26 @@
 """Builds the `norms` resource: a regressor from word vectors, fitted on the Glasgow Norms.
 
-Kernel ridge regression extends them to the commonest words, from each word's vector, that of its
-WordNet definitions, its WordNet categories and its frequency. The scale is MRC's, 100 to 700.
-Other words get the mean of 2,000 rare ones.
+Kernel ridge regression extends them to the commonest words, from each word's vectors (MiniLM's and
+ours), that of its WordNet definitions, its WordNet categories and its frequency. The scale is
+MRC's, 100 to 700. Other words get the mean of 2,000 rare ones.
 """
 
 import csv
 from collections import defaultdict
-from pathlib import Path
 
 import numpy as np
-import wordllama
-from nltk.corpus import wordnet
 from numpy.typing import NDArray
 from sklearn.compose import TransformedTargetRegressor
 from sklearn.kernel_ridge import KernelRidge
 from sklearn.model_selection import KFold, cross_val_predict
-from sklearn.preprocessing import StandardScaler
+from sklearn.preprocessing import StandardScaler, normalize
 
 from fastsim.resources._norms import from_ratings
+from recipes.dictionary import wordnet
+from recipes.matcher.embeddings import embed
 from recipes.paths import BUNDLED, data_file
 from recipes.probabilities import CORPUS_SIZE, WORDS, unigram_counts
+from recipes.word_vectors import summed_vectors
 
 NORMS = ("familiarity", "concreteness", "imageability")
 SENSES = 4
@@ -44,19 +44,16 @@ def glasgow_norms() -> dict[str, NDArray[np.float64]]:
 
 def word_vectors(words: list[str], counts: dict[str, float]) -> NDArray[np.float32]:
     """The vectors of a word and of its definitions, its WordNet categories, and its frequency."""
-    encoder = wordllama.WordLlama.load(
-        cache_dir=Path(wordllama.__file__).parent, disable_download=True
-    )
     definitions, category_of = [], {}
     categories = np.zeros((len(words), LEXICOGRAPHER_FILES))
     for row, word in enumerate(words):
-        senses = wordnet.synsets(word)[:SENSES]
+        senses = wordnet().synsets(word)[:SENSES]
         definitions.append(" ".join(sense.definition() for sense in senses) or word)
         for rank, sense in enumerate(senses, 1):
             categories[row, category_of.setdefault(sense.lexname(), len(category_of))] += 1 / rank
     categories /= categories.sum(axis=1, keepdims=True).clip(1)
     zipf = np.log10([[counts.get(word, 1) * 1e9 / CORPUS_SIZE] for word in words])
-    vectors = [encoder.embed(texts, norm=True) for texts in (words, definitions)]
+    vectors = [embed(words), *(normalize(summed_vectors(texts)) for texts in (words, definitions))]
     return np.hstack([*vectors, 0.7 * categories, 0.3 * zipf], dtype=np.float32)
 
 

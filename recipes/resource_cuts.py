@@ -53,8 +53,7 @@ def uncut_topics(subset: Subset, topic_count: int = 800) -> NDArray[np.float32]:
 
 def main() -> None:
     report_column("bundled", "dense_sum_cosine", bundled("dense"))
-    report_column("pieces alone", "dense_sum_cosine", dense.build(0))
-    report_column("100,000 rows", "dense_sum_cosine", dense.build(100_000))
+    report_column("every word", "dense_sum_cosine", dense.build(None))
     report_column("bundled", "count_sum_cosine", bundled("count"))
     report_column("256 contexts", "count_sum_cosine", count.build(top_contexts=256))
     report_column("60,000 stems", "count_sum_cosine", count.build(terms=60_000))

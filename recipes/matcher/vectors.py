@@ -88,9 +88,12 @@ class Sums(nn.Module):
 
 @checkpointed
 def first_vectors() -> NDArray[np.float32]:
+    return fit_vectors(sentences())
+
+
+def fit_vectors(texts: list[str]) -> NDArray[np.float32]:
     """A row's length is its weight, which is about 1 for a noun."""
     torch.manual_seed(0)
-    texts = sentences()
     teacher = torch.tensor(embed(texts))
     teacher -= teacher.mean(0)
     axes = torch.linalg.eigh(teacher.T @ teacher).eigenvectors[:, -DIMENSIONS:]

@@ -5,31 +5,30 @@ year, so the feature is no better on a regressor's training pairs than on new on
 model learnt from SICK, which is not for commercial use.
 """
 
-import hashlib
 import random
 import re
 import zlib
 from collections import Counter
 from collections.abc import Iterator
-from itertools import chain, islice
-from pathlib import Path
+from itertools import chain
 
 import numpy as np
 import torch
-import wordfreq
-import wordllama
 from torch import Tensor
 from torch.nn import functional
 
 from fastsim._engine.syntax import annotate
 from fastsim.kernels import tokenize
-from recipes.minilm import embed
-from recipes.paths import BUNDLED, cache_dir
-from recipes.sts_data import YEARS, LeakFilter
-from recipes.syntax.texts import sentences
+from recipes.matcher.embeddings import embed
+from recipes.paths import BUNDLED
 from recipes.syntax.tree_lstm import TUNED_WORDS, Tree, TreeLstm, make_tree
+from recipes.word_vectors import sentences, word_vectors
 
 VOCABULARY_SIZE = 32_000
+GENRES = (
+    *("examples", "tatoeba", "multinli-part", "wikipedia", "ntrex", "snli", "argkp"),
+    *("comve-reasons", "entailment-edit-premise", "questions", "mqr", "medical"),
+)
 SENTENCES, MOST_WORDS = 48_000, 24
 STEPS = 3_500
 # A step compares all the sentences of its families, each a sentence and some of its neighbours.
@@ -46,20 +45,16 @@ def lower_tokens(texts: list[str]) -> list[list[str]]:
 
 
 def vocabulary(texts: list[str]) -> list[str]:
-    """The commonest tokens of the training text, then the commonest words of English."""
+    """Of the words with a vector, the commonest in the training text, then in English."""
     counts = Counter(chain.from_iterable(lower_tokens(texts)))
-    seen = [word for word, _ in counts.most_common(3 * TUNED_WORDS)]
-    english = (word for word in wordfreq.iter_wordlist("en") if word.isalpha())
-    return list(dict.fromkeys([*seen, *islice(english, VOCABULARY_SIZE)]))[:VOCABULARY_SIZE]
+    seen = [word for word, _ in counts.most_common(3 * TUNED_WORDS) if word in word_vectors()]
+    return list(dict.fromkeys([*seen, *word_vectors()]))[:VOCABULARY_SIZE]
 
 
 def pretrained_vectors(words: list[str]) -> Tensor:
-    """The sum of WordLlama's vectors for the pieces of each word."""
-    folder = Path(wordllama.__file__).parent
-    model = wordllama.WordLlama.load(cache_dir=folder, disable_download=True)
-    table = torch.tensor(model.embedding, dtype=torch.float32)
-    pieces = (model.tokenizer.encode(word, add_special_tokens=False).ids for word in words)
-    return torch.stack([table[ids].sum(dim=0) for ids in pieces])
+    """The largest axes come first, since the Tree-LSTM starts from the first few."""
+    vectors = torch.tensor(np.array([word_vectors()[word] for word in words]))
+    return vectors @ torch.linalg.svd(vectors[:TUNED_WORDS], full_matrices=False).Vh.T
 
 
 def parse(texts: list[str], ids: dict[str, int]) -> list[Tree]:
@@ -73,17 +68,9 @@ def parse(texts: list[str], ids: dict[str, int]) -> list[Tree]:
 
 def model_labelled() -> tuple[list[str], Tensor]:
     """Sentences of many genres, and the encoder's vector for each."""
-    leaks = LeakFilter(YEARS)
-    usable = (text for text in sentences() if len(text.split()) <= MOST_WORDS)
-    texts = list(islice(filter(leaks.allows, usable), SENTENCES))
-    vectors = []
-    for start in range(0, len(texts), 4_000):
-        part = texts[start : start + 4_000]
-        path = cache_dir("reval") / f"{hashlib.sha256(repr(part).encode()).hexdigest()[:16]}.npy"
-        if not path.exists():
-            np.save(path, embed(part, quantized=True))
-        vectors.append(torch.from_numpy(np.load(path)))
-    return texts, torch.cat(vectors)
+    usable = [text for text in sentences(GENRES) if len(text.split()) <= MOST_WORDS]
+    texts = random.Random(0).sample(usable, SENTENCES)
+    return texts, torch.from_numpy(embed(texts))
 
 
 def family_batches(trees: list[Tree], vectors: Tensor) -> Iterator[Batch]:
