@@ -87,7 +87,7 @@ def scorer(name):
 
 def pairs_a_round(name, words=None, *, in_bulk=False):
     """Enough to time, and little enough to wait for. `in_bulk`, the quick ones get a million."""
-    count = {"MiniLM": 120, "accurate": 120}.get(name, 8000)
+    count = {"MiniLM": 120, "accurate": 40}.get(name, 8000)
     if in_bulk and name in ("default", "fast", "multilingual", "RapidFuzz"):
         count = 1_000_000
     return max(count // (words[1] // 12 if words else 1), 2)

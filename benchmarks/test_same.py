@@ -4,6 +4,7 @@ import pytest
 
 import fastsim
 from benchmarks.rates import seconds_of
+from benchmarks.scorers import pairs_a_round
 from benchmarks.workload import REAL_PAIRS, fresh_pairs
 from recipes.paths import data_lines
 
@@ -14,6 +15,14 @@ def test_sentences(benchmark, measure):
     benchmark.extra_info["pairs"] = REAL_PAIRS
     pairs = fresh_pairs(REAL_PAIRS)
     benchmark.pedantic(measure, pairs, {"workers": 1}, rounds=5, warmup_rounds=1)
+
+
+@pytest.mark.parametrize("measure", [fastsim.score, fastsim.same], ids=["score", "same"])
+def test_the_cascade(benchmark, measure):
+    benchmark.group = "accurate"
+    benchmark.extra_info["pairs"] = count = pairs_a_round("accurate")
+    options = {"model": fastsim.load("accurate"), "workers": 1}
+    benchmark.pedantic(measure, fresh_pairs(count), options, rounds=3)
 
 
 def test_time_is_linear_in_length():

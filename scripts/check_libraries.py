@@ -42,11 +42,11 @@ RUNS = {
         [],
         ["tests/integrations/test_spark.py", "tests/serving/test_routes.py"],
     ),
-    # These two have no wheel for a new Python until months after it.
+    # These have no wheel for a new Python until months after it.
     "newest": Run(
         NEWEST_PYTHON,
         ["test"],
-        ["gensim", "onnxruntime"],
+        ["gensim", "onnx", "onnxruntime"],
         ["-k", "not accurate and not with_an_encoder"],
     ),
 }

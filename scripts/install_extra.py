@@ -7,7 +7,7 @@ from importlib.metadata import requires
 
 PROJECT = "fastsim-sts"
 # These have no wheel for a new Python until months after it. Their tests skip without them.
-LATE = ("gensim", "onnxruntime")
+LATE = ("gensim", "onnx", "onnxruntime")
 
 
 def libraries(extra: str) -> list[str]:

@@ -226,7 +226,8 @@ SameVerdict Sameness::explain(std::string_view left, std::string_view right) con
                                        : SourceSpan{};
     };
     SameVerdict verdict{pair_chance, static_cast<uint8_t>(found.difference.reason),
-                        source(0, found.difference.left), source(1, found.difference.right)};
+                        source(0, found.difference.left), source(1, found.difference.right),
+                        opinion->is_foreign};
     if (scratch.is_swapped) std::swap(verdict.left, verdict.right);
     return verdict;
 }

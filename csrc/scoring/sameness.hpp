@@ -18,6 +18,7 @@ struct SameVerdict {
     float chance;
     uint8_t reason;          // a same::Reason
     SourceSpan left, right;  // empty if that text has nothing to show
+    bool is_foreign;         // either text
 };
 
 // Safe to share between threads. What it is made from must outlive it.

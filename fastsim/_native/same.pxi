@@ -8,6 +8,10 @@ cdef extern from "scoring/sameness.hpp" namespace "fastsim" nogil:
         float chance
         uint8_t reason
         SameSpan left, right
+        cbool is_foreign
+
+    enum class SameReason "fastsim::same::Reason"(uint8_t):
+        none, meaning
 
     cdef cppclass SameModel "fastsim::Sameness::Model":
         const CEngine* engine
@@ -69,12 +73,23 @@ cdef class Sameness:
             self.sameness.get().wording_keys(texts.texts(), out, run_options(workers))
         return keys
 
-    def explain(self, str left not None, str right not None):
-        """The chance, the number of the reason, and the span of each text that shows it."""
+    cdef SameVerdict verdict(self, str left, str right) except *:
         cdef list owners = []
         cdef string_view a = utf8_view(left, owners), b = utf8_view(right, owners)
         cdef SameVerdict found
         with nogil:
             found = self.sameness.get().explain(a, b)
+        return found
+
+    def explain(self, str left not None, str right not None):
+        """The chance, the number of the reason, and the span of each text that shows it."""
+        cdef SameVerdict found = self.verdict(left, right)
         return (found.chance, found.reason, (found.left.begin, found.left.end),
                 (found.right.begin, found.right.end))
+
+    def guards(self, str left not None, str right not None):
+        """Whether a guard stops the pair, whether it has one wording, and whether it is foreign."""
+        cdef SameVerdict found = self.verdict(left, right)
+        cdef cbool is_one_wording = found.reason == <uint8_t>SameReason.none
+        is_stopped = not is_one_wording and found.reason != <uint8_t>SameReason.meaning
+        return is_stopped, is_one_wording, found.is_foreign

@@ -18,7 +18,7 @@ ModelLike: TypeAlias = Any
 MODELS = {
     "default": "a small network that matches words and judges each match",
     "fast": "default's word matches without the network that judges them",
-    "accurate": "default plus an ONNX sentence encoder (needs the 'accurate' extra)",
+    "accurate": "default, with a cross-encoder for unsure pairs (needs the 'accurate' extra)",
     "multilingual": "another name for default, which reads English and 30 other languages",
     "macro": "NaCTeM 2016: 36 sentence-level features, random forest",
     "micro": "NaCTeM 2016: 49 word-alignment features, random forest",
@@ -35,7 +35,7 @@ def load(
     """Open a bundled model by its name, or a saved one by its path.
 
     `word_measure` is the function that the model was trained with, if any. `encoder` is a folder
-    with the sentence encoder of `accurate`, in place of `FASTSIM_ENCODER` or the model hub. A file
+    with the transformers of `accurate`, in place of `FASTSIM_ENCODER` or the model hub. A file
     that is damaged, or is from a newer release, raises `ModelFileError`.
     """
     if not isinstance(model, str | os.PathLike):
@@ -66,9 +66,11 @@ def model_from_container(
 ) -> Model:
     pipeline, regressor, meta, rules = unpack_model(container, functions)
     if "encoder" in container.meta:
-        from fastsim._scoring.accurate.model import AccurateModel
+        from fastsim._scoring.accurate.model import CascadeModel
+        from fastsim._scoring.accurate.released import BlendedModel
 
-        return AccurateModel(pipeline, regressor, meta, container.meta["encoder"], encoder, rules)
+        kind = CascadeModel if pipeline.has_matcher else BlendedModel
+        return kind(pipeline, regressor, meta, container.meta["encoder"], encoder, rules)
     if encoder is not None:
         raise ValueError("an encoder was passed, but only the 'accurate' model uses one")
     return Model(pipeline, regressor, meta, rules)

@@ -40,6 +40,6 @@ def run(options: Options) -> None:
 
 
 def _describe(name: str, about: str) -> dict[str, Any]:
-    libraries = ("onnxruntime", "tokenizers") if name == "accurate" else ()
+    libraries = ("onnx", "onnxruntime", "tokenizers") if name == "accurate" else ()
     installed = os.path.exists(catalog.bundled_path(name)) and all(map(find_spec, libraries))
     return {"name": name, "description": about, "installed": installed}

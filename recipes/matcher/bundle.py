@@ -6,6 +6,7 @@ from fastsim._engine.pipeline import DEFAULT_GROUP, FAST_GROUP, Pipeline
 from fastsim._scoring.model_file import write_model
 from fastsim._scoring.rules import ScoreRules
 from fastsim._storage import Resource
+from recipes.accurate.bundle import bundle as bundle_accurate
 from recipes.matcher.train import CEILING
 from recipes.paths import BUNDLED
 
@@ -19,6 +20,7 @@ def main() -> None:
     for name, group in groups.items():
         path = BUNDLED / f"{name}.fsm"
         write_model(path, Pipeline([group]), first_column, {"name": name}, RULES, as_bundled=True)
+    bundle_accurate()
 
 
 if __name__ == "__main__":

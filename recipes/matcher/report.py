@@ -10,6 +10,7 @@ from sklearn.metrics import average_precision_score, roc_auc_score
 
 import fastsim
 from fastsim._scoring.same import SAME_FROM
+from recipes.accurate.opinions import accurate_for_reports
 from recipes.matcher.checks import TEST_YEAR
 from recipes.matcher.texts import rows
 from recipes.sts_data import Subset, load_year
@@ -89,10 +90,11 @@ def same_checks() -> dict[str, list[tuple[bool, str, str]]]:
     return found
 
 
-def print_same_report() -> None:
+def print_same_report(model: fastsim.Model) -> None:
+    print(f"same, by {model.name}")
     for name, pairs in same_checks().items():
         labels, left, right = zip(*pairs, strict=True)
-        is_same, chances = np.array(labels), fastsim.same(left, right)
+        is_same, chances = np.array(labels), model.same(left, right)
         merged = chances >= SAME_FROM
         print(
             f"{name:16} AUC {roc_auc_score(is_same, chances):.3f}; merged:",
@@ -103,8 +105,12 @@ def print_same_report() -> None:
 
 def main() -> None:
     warnings.simplefilter("ignore", fastsim.LanguageWarning)
-    print_report([fastsim.load(name) for name in sys.argv[1:] or MODELS])
-    print_same_report()
+    names = sys.argv[1:] or MODELS
+    models = [accurate_for_reports() if n == "accurate" else fastsim.load(n) for n in names]
+    print_report(models)
+    for model in models:
+        if model.name != "fast":
+            print_same_report(model)
 
 
 if __name__ == "__main__":

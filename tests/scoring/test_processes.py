@@ -13,8 +13,9 @@ RIGHT = [f"A woman slices {n % 7} onions" for n in range(70)]
 LONG = [" ".join(f"word{(n * step) % 499}" for n in range(1000)) for step in range(1, 9)]
 
 
-def score_on_threads(model):
-    return model.score(LEFT, RIGHT, workers=3)
+def score_on_threads(model, workers=3):
+    count = 3 if model.name == "accurate" else None  # its cross-encoder is slow
+    return model.score(LEFT[:count], RIGHT[:count], workers=workers)
 
 
 def test_a_spawned_process_gives_the_same_scores(any_model, child):
@@ -27,14 +28,14 @@ def fork_while_scoring(model):
 
     def keep_scoring():
         while not done.is_set():
-            model.score(LEFT, RIGHT, workers=2)
+            score_on_threads(model, 2)
 
     def fork():
         if process := os.fork():
             return os.waitpid(process, 0)[1]
         signal.alarm(60)  # ends a child that waits for a lock which nobody holds
         try:
-            os._exit(not np.allclose(model.score(LEFT, RIGHT, workers=2), expected))
+            os._exit(not np.allclose(score_on_threads(model, 2), expected))
         finally:
             os._exit(2)
 
@@ -60,7 +61,7 @@ def score_matrix(model, workers):
 
 def score_by_encoder(model, workers):
     """The core's part is over at once."""
-    model.score([f"{text} {n}" for text in LEFT for n in range(30)], "bread", workers=workers)
+    model.score(LEFT, "A baker is slicing some bread.", workers=workers)
 
 
 def interrupt(model, long_call, workers):

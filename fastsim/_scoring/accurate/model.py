@@ -1,217 +1,159 @@
-"""A compiled model with a sentence encoder beside it."""
+"""A compiled model that passes the pairs that it is unsure of on to two transformers."""
 
-import math
-from collections.abc import Callable, Mapping
+import functools
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
-from fastsim._engine.pipeline import SCORED, Pipeline
-from fastsim._engine.texts import as_batch
+from fastsim._engine.pipeline import Pipeline
 from fastsim._errors import ModelFileError
-from fastsim._native._core import Predictor, TextBatch
-from fastsim._scoring.accurate.blend import KNOTS, Blend
-from fastsim._scoring.accurate.encoder import READING, Encoder
-from fastsim._scoring.accurate.files import SHA256
-from fastsim._scoring.model import Model
-from fastsim._scoring.rules import NO_RULES, ScoreRules
-from fastsim._storage import Container, Resource
+from fastsim._native._core import TextBatch
+from fastsim._scoring.accurate.cascade import Mask, SameStep, ScoreStep, read_steps
+from fastsim._scoring.accurate.files import CROSS_ENCODER, ENCODER
+from fastsim._scoring.accurate.findings import COLUMNS, Finder
+from fastsim._scoring.accurate.memory import Memory
+from fastsim._scoring.accurate.revising import Floats, Ids, RevisingEngine, RevisingModel, strings
+from fastsim._scoring.accurate.transformers import OPINION, open_transformers
+from fastsim._scoring.rules import ScoreRules
+from fastsim._scoring.same import SAME_FROM, SAME_RADIUS
+from fastsim._storage import Resource
 
-Ids = NDArray[np.int64]
-Floats = NDArray[np.float32]
+_SHA256 = {source.repository: source.sha256 for source in (ENCODER, CROSS_ENCODER)}
+# A pair that may not merge keeps this share of its chance, so that such pairs still rank.
+_BARRED_SHARE = 0.49
+_LEAST_COVERAGE = 0.8
 
-ENCODER_COLUMNS = ["encoder_cosine", "encoder_coverage"]
-_PAIRS_AT_ONCE = 4096
 
-
-def encoder_entry(blend: Blend) -> dict[str, Any]:
+def cascade_entry(score: ScoreStep, same: SameStep) -> dict[str, Any]:
     """What a model file's manifest holds under "encoder"."""
-    stated = {name: value for name, value in blend._asdict().items() if value is not None}
-    return {"sha256": SHA256, "blend": stated}
+    return {"sha256": _SHA256, "score": score._asdict(), "same": same._asdict()}
 
 
-def conflict_columns(pipeline: Pipeline) -> list[int]:
-    return [at for at, name in enumerate(pipeline.columns) if "_conflict" in name]
-
-
-def aligner_findings(rows: Floats, pipeline: Pipeline) -> tuple[Floats, Floats]:
-    """The largest conflict and the share of equal words. Documents may have rows of NaN."""
-    conflicts = np.fmax.reduce(rows[:, conflict_columns(pipeline)], axis=1, initial=-np.inf)
-    if "inexact_share_high" not in pipeline.columns:  # The first release's aligner lacks it.
-        return conflicts, np.zeros_like(conflicts)
-    return conflicts, np.nan_to_num(1 - rows[:, pipeline.columns.index("inexact_share_high")])
-
-
-class AccurateModel(Model):
+class CascadeModel(RevisingModel):
     def __init__(
         self,
         pipeline: Pipeline,
         regressor: Resource,
         meta: Mapping[str, Any],
         entry: Any,
-        folder: str | None = None,
-        rules: ScoreRules = NO_RULES,
+        folder: str | None,
+        rules: ScoreRules,
     ) -> None:
-        if rules != rules.without_ceiling():
-            raise ModelFileError("damaged: it has an encoder and a ceiling")
-        self._blend = _checked_blend(entry)
-        if not conflict_columns(pipeline):
-            raise ModelFileError("damaged: it has an encoder and no aligner")
-        self._predictor = Predictor(regressor, len(pipeline.columns))
-        self._encoder = Encoder(folder)
-        self._memory: _Memory | None = None
-        super().__init__(pipeline, regressor, meta, rules)
+        self._score_step, self._same_step = read_steps(entry)
+        if entry.get("sha256") != _SHA256:
+            raise ModelFileError("it needs an encoder that this release lacks; upgrade fastsim")
+        if pipeline.columns != COLUMNS:
+            raise ModelFileError("damaged: it has a cascade and no matcher")
+        self._transformers = open_transformers(folder)
+        super().__init__(pipeline, regressor, meta, entry, folder, rules)
+
+    @functools.cached_property
+    def _finder(self) -> Finder:
+        return Finder(self)
 
     def _make_engine(self) -> Any:
-        return _Engine(self)
+        return _ScoreEngine(self)
 
-    def _signed_parts(self) -> list[Any]:
-        return [*super()._signed_parts(), encoder_entry(self._blend)]
+    @functools.cached_property
+    def _same_engine(self) -> Any:
+        return _SameEngine(self)
 
-    def _container(self) -> Container:
-        kind, manifest, arrays = super()._container()
-        return Container(kind, manifest | {"encoder": encoder_entry(self._blend)}, arrays)
+    def _same_radius(self) -> float:
+        return min(self._same_step.radius, SAME_RADIUS)
 
-    def _with_pipeline(self, pipeline: Pipeline) -> Model:
-        entry, folder = encoder_entry(self._blend), self._encoder.folder
-        return AccurateModel(pipeline, self._regressor, self._meta, entry, folder, self._rules)
+    def _radii(self, thresholds: ArrayLike) -> NDArray[np.float32]:
+        return super()._radii(self._score_step.least_start(np.asarray(thresholds, np.float32)))
 
-    def _with_cache(self, texts: int | None = None) -> Model:
-        twin = object.__new__(AccurateModel)
-        vars(twin).update(vars(self), _memory=self._memory or _Memory(texts))
-        twin._engine = twin._make_engine()
-        return twin
+    def _readable(self, left: TextBatch, right: TextBatch, k: Ids) -> Ids:
+        """Those of the pairs k that are short enough for the transformers."""
+        texts = strings(left.take(k)), strings(right.take(k))
+        return k[np.fromiter(map(self._transformers.can_read, *texts), bool, len(k))]
 
-    def _features(
-        self, left: TextBatch, right: TextBatch
-    ) -> tuple[list[str], Floats, NDArray[np.uint8]]:
-        """Precondition: no text is missing."""
-        columns, rows, states = super()._features(left, right)
-        rows = np.column_stack([rows, *self._encoder_columns(left, right, 1, _Memory(0))])
-        return columns + ENCODER_COLUMNS, rows, states
-
-    def _encoder_columns(
-        self, left: TextBatch, right: TextBatch, workers: int, memory: "_Memory"
-    ) -> tuple[Floats, Floats]:
-        texts = [str(side[at]) for side in (left, right) for at in range(len(side))]
-        a, b = np.split(memory.read(self._encoder, texts, workers), 2)
-        cosines = np.einsum("ij,ij->i", a["vector"], b["vector"])
-        return cosines, np.minimum(a["coverage"], b["coverage"])
-
-    def _blend_inputs(self, rows: Floats) -> tuple[Floats, ...]:
-        scores = self._predictor.predict(np.ascontiguousarray(rows[:, :-2]), 1).clip(
-            0, self._rules.top
-        )
-        return scores, *aligner_findings(rows, self._pipeline), rows[:, -2], rows[:, -1]
-
-    def _predict(self, rows: Floats) -> NDArray[np.floating]:
-        return self._blend.apply(*self._blend_inputs(rows))
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        if self._reloader:
-            return self._reloader
-        parts = self._pipeline, self._regressor, self._meta
-        return AccurateModel, (
-            *parts,
-            encoder_entry(self._blend),
-            self._encoder.folder,
-            self._rules,
-        )
+    def _opinions(
+        self, left: TextBatch, right: TextBatch, workers: int, memory: Memory
+    ) -> dict[str, Floats]:
+        rows = self._transformers.opinions(strings(left), strings(right), workers, memory)
+        return dict(zip(OPINION, rows.T, strict=True))
 
 
-class _Memory:
-    """The readings of texts met before, all forgotten once there are more than `capacity`."""
+class _ScoreEngine(RevisingEngine):
+    def __init__(self, model: CascadeModel) -> None:
+        super().__init__(model._finder.engine, model._memory)
+        self._model, self._step = model, model._score_step
 
-    def __init__(self, capacity: int | None) -> None:
-        self._capacity = capacity
-        self._known: dict[str, bytes] = {}
+    def _first_cutoff(self, cutoff: float) -> float:
+        return float(self._step.least_start(np.float32([cutoff]))[0])
 
-    def read(self, encoder: Encoder, texts: list[str], workers: int) -> NDArray[np.void]:
-        known = self._known  # another thread may replace it, but only ever adds to it
-        new = [text for text in dict.fromkeys(texts) if text not in known]
-        known.update(zip(new, map(np.void.tobytes, encoder.read(new, workers)), strict=True))
-        if self._capacity is not None and len(known) > self._capacity:
-            self._known = {}
-        return np.frombuffer(b"".join(known[text] for text in texts), READING)
+    def _may_change(self, first: Floats) -> Mask:
+        return self._step.is_unsure(first)
 
-
-class _Engine:
-    """The compiled engine's methods.
-
-    That engine first runs with a cutoff that no pair reaches. It then computes no feature, but
-    finds the missing texts, and refuses a bad one before the slow encoder starts.
-    """
-
-    def __init__(self, model: AccurateModel) -> None:
-        self._model, self._compiled = model, model._compile(model._regressor)
-
-    def paired(
-        self, left: TextBatch, right: TextBatch, workers: int, lenient: bool, cutoff: float = 0
-    ) -> Floats:
-        scores = self._compiled.paired(left, right, workers, lenient, math.inf)
-        return self._fill(scores, lambda k: (left.take(k), right.take(k)), workers, cutoff, 0)
-
-    def crossed(
-        self, left: TextBatch, right: TextBatch, workers: int, lenient: bool, cutoff: float = 0
-    ) -> Floats:
-        def sides(k: Ids) -> tuple[TextBatch, TextBatch]:
-            return left.take(k // len(right)), right.take(k % len(right))
-
-        scores = self._compiled.crossed(left, right, workers, lenient, math.inf)
-        is_one_against_many = min(len(left), len(right)) == 1
-        return self._fill(scores, sides, workers, cutoff, 0 if is_one_against_many else None)
-
-    def indexed(
-        self, texts: TextBatch, i: Ids, j: Ids, workers: int, lenient: bool, cutoff: float = 0
-    ) -> Floats:
-        scores = self._compiled.indexed(texts, i, j, workers, lenient, math.inf)
-        return self._fill(scores, lambda k: (texts.take(i[k]), texts.take(j[k])), workers, cutoff)
-
-    def single(self, left: str, right: str, lenient: bool, cutoff: float = 0) -> float:
-        return float(self.paired(as_batch(left), as_batch(right), 1, lenient, cutoff)[0])
-
-    def _fill(
+    def _revised(
         self,
-        scores: Floats,
-        sides: Callable[[Ids], tuple[TextBatch, TextBatch]],
+        left: TextBatch,
+        right: TextBatch,
+        first: Floats,
         workers: int,
         cutoff: float,
-        texts_to_cache: int | None = None,
+        memory: Memory,
     ) -> Floats:
-        """Scores the pairs that are not NaN. `sides(k)` gives the texts of the pairs k."""
-        memory = self._model._memory or _Memory(texts_to_cache)
-        for start in range(0, len(scores), _PAIRS_AT_ONCE):
-            k = start + np.flatnonzero(~np.isnan(scores[start : start + _PAIRS_AT_ONCE]))
-            scores[k] = self._score(*sides(k), workers, cutoff, memory)
-        return scores
+        model = self._model
+        k = model._readable(left, right, np.arange(len(first)))
+        left, right = left.take(k), right.take(k)
+        found = model._finder.answers(left, right, workers) | model._finder.wording(left, right)
+        is_open = np.isfinite(found["same"]) & ~found["settled"]
+        is_open &= self._step.highest(found) >= np.float32(cutoff)
+        at = np.flatnonzero(is_open & (found["shared"] < self._step.small_edit))
+        found = _rows(found, at) | model._opinions(left.take(at), right.take(at), workers, memory)
+        first[k[at]] = self._step.apply(found).clip(0, model._rules.top)
+        return first
 
-    def _score(
-        self, left: TextBatch, right: TextBatch, workers: int, cutoff: float, memory: _Memory
+
+class _SameEngine(RevisingEngine):
+    def __init__(self, model: CascadeModel) -> None:
+        super().__init__(model._finder.sameness, model._memory)
+        self._model, self._step = model, model._same_step
+        self.wording_keys = self._compiled.wording_keys
+
+    def explain(self, left: str, right: str) -> tuple[Any, ...]:
+        return self.single(left, right, False), *self._compiled.explain(left, right)[1:]
+
+    def _first_cutoff(self, cutoff: float) -> float:
+        return 0
+
+    def _may_change(self, first: Floats) -> Mask:
+        return first < min(self._step.high, 1)
+
+    def _revised(
+        self,
+        left: TextBatch,
+        right: TextBatch,
+        first: Floats,
+        workers: int,
+        cutoff: float,
+        memory: Memory,
     ) -> Floats:
-        model, blend = self._model, self._model._blend
-        scores, rows, states = self._compiled.paired(left, right, workers, False, with_rows=True)
-        k = np.flatnonzero((states == SCORED) & blend.may_reach(scores, cutoff))
-        if len(k):
-            found = aligner_findings(rows[k], model._pipeline)
-            encoded = model._encoder_columns(left.take(k), right.take(k), workers, memory)
-            scores[k] = blend.apply(scores[k], *found, *encoded).clip(0, model._rules.top)
-        scores[scores < np.float32(cutoff)] = 0
-        return scores
+        model = self._model
+        found = model._finder.answers(left, right, workers)
+        is_far = model._finder.cosines(left, right) < model._same_radius()
+        is_far |= found["same"] < self._step.merging_from
+        only_merges = cutoff >= SAME_FROM
+        # If the core merges a far pair, it has one wording in two spellings.
+        is_unsure = (found["same"] > self._step.low) & ~(is_far & (first >= SAME_FROM))
+        k = model._readable(left, right, np.flatnonzero(is_unsure & ~(is_far & only_merges)))
+        left, right = left.take(k), right.take(k)
+        found = _rows(found, k) | model._finder.wording(left, right)
+        is_barred = is_far[k] | (found["stopped"] > 0)
+        is_open = ~found["settled"] & ~(is_barred & only_merges)
+        at = np.flatnonzero(is_open)
+        found = _rows(found, at) | model._opinions(left.take(at), right.take(at), workers, memory)
+        chances = self._step.apply(found) * np.where(is_barred[at], _BARRED_SHARE, 1)
+        # Text that the encoder can't read is no evidence for a merge.
+        most = np.where(found["coverage"] < _LEAST_COVERAGE, first[k[at]], 1)
+        first[k[at]] = np.minimum(chances, most)
+        return first
 
 
-def _checked_blend(entry: Any) -> Blend:
-    try:
-        sha256, values = entry["sha256"], entry["blend"]
-        levels = tuple(map(float, values["levels"]))
-        small_edit = float(values["small_edit"]) if "small_edit" in values else None
-        blend = Blend(levels, float(values["weight"]), float(values["veto"]), small_edit)
-    except (ValueError, TypeError, KeyError, OverflowError) as error:
-        raise ModelFileError(f"damaged: its encoder's entry is not valid ({error!r})") from None
-    if sha256 != SHA256:
-        raise ModelFileError("it needs an encoder that this release lacks; upgrade fastsim")
-    if len(levels) != len(KNOTS) or not all(
-        abs(v) < 100 for v in (*levels, *filter(None, blend[1:]))
-    ):
-        raise ModelFileError("damaged: its blend is not valid")
-    return blend
+def _rows(found: Mapping[str, NDArray[Any]], at: Ids) -> dict[str, NDArray[Any]]:
+    return {name: values[at] for name, values in found.items()}

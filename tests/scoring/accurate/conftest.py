@@ -1,8 +1,6 @@
-import shutil
-
 import pytest
 
-from fastsim._scoring.accurate.files import SHA256, encoder_file
+from fastsim._scoring.accurate.cross_encoder import CrossEncoder
 from tests.needs import accurate_model
 
 
@@ -12,9 +10,8 @@ def model():
 
 
 @pytest.fixture
-def folder(model, tmp_path):
-    """A user's own copy of the encoder."""
-    (tmp_path / "encoder" / "onnx").mkdir(parents=True)
-    for name in SHA256:
-        shutil.copyfile(encoder_file(name, None), tmp_path / "encoder" / name)
-    return tmp_path / "encoder"
+def passed_on(monkeypatch):
+    """The pairs that the cross-encoder is asked about, each in sorted order."""
+    pairs, logits = [], CrossEncoder.logits
+    monkeypatch.setattr(CrossEncoder, "logits", lambda *a: pairs.extend(a[1]) or logits(*a))
+    return pairs

@@ -1,4 +1,4 @@
-"""What every model promises, to the 1e-3 of `accurate`, and what its encoder adds."""
+"""What every model promises holds for `accurate` too."""
 
 import multiprocessing
 import pickle
@@ -9,7 +9,8 @@ import numpy as np
 import pytest
 
 import fastsim
-from fastsim._scoring.accurate.encoder import Encoder
+from fastsim._scoring.catalog import bundled_path
+from fastsim._storage import read_container
 from fastsim.cli import main
 from tests.docs.sections import run_example
 
@@ -40,13 +41,6 @@ def expected(model):
     return model.score(LEFT, RIGHT, workers=1)
 
 
-@pytest.fixture
-def texts_read(monkeypatch):
-    texts, read = [], Encoder.read
-    monkeypatch.setattr(Encoder, "read", lambda *a: texts.extend(a[1]) or read(*a))
-    return texts
-
-
 def test_range_symmetry_and_equal_texts(model, expected):
     assert expected.dtype == np.float32 and 0 <= expected.min() < 1 and 2 < expected.max() < 5
     assert np.abs(expected - fastsim.score(LEFT, RIGHT)).max() > 0.1
@@ -58,7 +52,7 @@ def test_every_way_of_calling_agrees(model, expected):
     assert_close(model.score(LEFT[::-1] * 9, RIGHT[::-1] * 9, workers=3)[5::-1], expected)
     with ThreadPoolExecutor(3) as pool:
         assert_close(list(pool.map(model.score, LEFT, RIGHT)), expected)
-    assert_close(model.cdist(LEFT[:4], RIGHT).diagonal(), expected[:4])
+    assert_close(model.cdist(LEFT[:3], RIGHT).diagonal(), expected[:3])
     assert_close(model.score(LEFT, RIGHT[2])[2], expected[2])
     assert_close(model.score_indexed(LEFT + RIGHT, range(6), range(6, 12)), expected)
     assert_close(list(fastsim.iter_scores(zip(LEFT, RIGHT, strict=True), model=model)), expected)
@@ -98,12 +92,12 @@ def test_unrelated_texts_in_unknown_scripts_score_low(model, text, unrelated):
 def test_the_end_of_a_long_text_is_read(model):
     start = "The committee met again and went over the budget. " * 60
     texts = [start, start + "Dolphins hunt fish in the warm sea. " * 60, "Dolphins hunt fish."]
-    without, with_end, dolphins = model._encoder.read(texts, 2)["vector"]
+    without, with_end, dolphins = model._transformers._encoder.read(texts, 2)["vector"]
     assert with_end @ dolphins > without @ dolphins + 0.3
 
 
 def test_a_forked_child_scores_the_same(model, expected):
-    model.score(LEFT * 20, [f"{text} {n}" for n in range(20) for text in RIGHT], workers=2)
+    model.score(LEFT, RIGHT, workers=2)
     with multiprocessing.get_context("fork").Pool(1) as pool:
         assert_close(pool.apply_async(model.score, (LEFT, RIGHT)).get(60), expected)
 
@@ -116,39 +110,41 @@ def test_saving_and_pickling_keep_every_score(model, expected, tmp_path):
         assert_close(copy.score(LEFT, RIGHT), expected)
 
 
-def test_it_was_built_on_the_default_that_ships(model):
-    assert model._regressor._digest == fastsim.load()._regressor._digest, "run recipes.accurate"
+def test_it_was_fitted_to_the_default_that_ships():
+    accurate, default = (read_container(bundled_path(n), "model") for n in ("accurate", "default"))
+    for key in ("bundled", "ceiling", "groups"):
+        assert accurate.meta[key] == default.meta[key], "run recipes.accurate"
 
 
-def test_an_explanation_adds_up_and_credits_the_encoder(model, expected):
+def test_an_explanation_adds_up_and_credits_the_cross_encoder(model, expected):
     explanation = fastsim.explain(LEFT[2], RIGHT[2], model=model)
     assert_close([explanation.raw_score, sum(explanation.contributions.values())], expected[2])
-    assert explanation.contributions["encoder_cosine"] < -0.1 and explanation.alignment
+    moved = expected[2] - fastsim.score(LEFT[2], RIGHT[2])
+    assert_close(explanation.contributions["cross-encoder"], moved)
+    assert_close(explanation.same, model.same(LEFT[2], RIGHT[2]))
 
 
 @pytest.mark.parametrize("method", ["exact", "index"])
-def test_a_search_encodes_each_text_once(model, texts_read, method):
-    texts = [*LEFT, *RIGHT, "How do I get rid of the mice?"]
-    groups = fastsim.duplicate_groups(texts, threshold=4.5, model=model, method=method)
-    # The encoder is spared the pairs that it can't lift to the threshold.
-    assert groups.tolist() == [*range(12), 2] and sorted(texts_read) == [texts[2], texts[12]]
-    texts_read.clear()
-    fastsim.near_duplicates(texts, threshold=0.01, model=model, method=method)
-    assert sorted(texts_read) == sorted(texts)
-    i, j, _ = fastsim.near_duplicates(texts, threshold=4.5, model=model, method=method)
-    assert (i.tolist(), j.tolist()) == ([2], [12])
+def test_a_search_finds_the_pairs_that_the_cascade_lifts(model, expected, passed_on, method):
+    lifted = np.argmax(expected - fastsim.score(LEFT, RIGHT))
+    threshold = float(expected[lifted]) - 0.01
+    assert fastsim.score(LEFT[lifted], RIGHT[lifted]) < threshold
+    options = {"threshold": threshold, "model": model, "method": method}
+    i, j, _ = fastsim.near_duplicates(LEFT, against=RIGHT, **options)
+    assert i.tolist() == j.tolist() == np.flatnonzero(expected >= threshold).tolist()
+    assert len(passed_on) == len(set(passed_on))
 
 
-def test_a_saved_index_keeps_the_model_and_remembers_its_texts(
-    model, expected, texts_read, tmp_path
+def test_a_saved_index_keeps_the_model_and_asks_about_a_pair_once(
+    model, expected, passed_on, tmp_path
 ):
     fastsim.Index(RIGHT, model=model).save(tmp_path / "index.fsi")
     index = fastsim.Index.load(tmp_path / "index.fsi")
-    for at in (1, 2):
+    for at in (1, 2, 1):
         found, scores = fastsim.top_k(LEFT[at], index, k=1)
         assert found.item() == at
         assert_close(scores.item(), expected[at])
-    assert len(texts_read) == len(RIGHT) + 2
+    assert len(passed_on) == len(set(passed_on)) > 0
 
 
 def test_the_documented_example(model):

@@ -1,0 +1,1 @@
+"""Fits the cascade of `accurate`."""
