@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "lexical/cosine.hpp"
 #include "lexical/stop_words.hpp"
@@ -28,6 +29,7 @@ class CountLayer {
     void prefetch(const Text& text) const { vectors_.terms().prefetch(text); }
     void analyse(const Document& text, Scratch& terms, Data& words) const {
         vectors_.terms().find_all(text.tokens(), terms);
+        for (const uint32_t term : terms) prefetch_line(&vectors_.vector(term));
         const std::vector<uint32_t>& positions = text[words_].positions;
         words.resize(positions.size());
         for (size_t i = 0; i < words.size(); ++i) {
@@ -50,40 +52,59 @@ class ContextIndex {
   public:
     // Empties the index, and makes room for `entries`.
     void reset(size_t entries) {
-        for (size_t at = 1; at <= size_; ++at) buckets_[links_[at].context & mask_] = 0;
-        size_ = 0;
+        for (size_t at = 1; at <= size_; ++at) buckets_[bucket_of(links_[at].entry)] = 0;
+        size_ = repeat_count_ = 0;
         mask_ = 4095;
         while (mask_ < 16 * entries && mask_ < CountVectors::kMaxContexts) mask_ = 2 * mask_ + 1;
         if (buckets_.size() <= mask_) buckets_.resize(mask_ + 1);
-        if (links_.size() <= entries) links_.resize(entries + 1);
+        if (links_.size() <= entries) {
+            links_.resize(entries + 1);
+            repeats_.resize(entries + 1);
+        }
     }
 
-    // Adds a word, and calls on_shared(earlier word, product of weights) for each shared context.
-    template <class OnShared>
-    void add(uint16_t word, const CountVectors::Vector& vector, OnShared on_shared) {
-        Link* links = links_.data();
-        for (uint32_t entry : Span<uint32_t>(vector.entries, vector.size)) {
-            const uint32_t context = CountVectors::context(entry);
-            const uint16_t weight = CountVectors::weight(entry);
-            uint32_t& newest = buckets_[context & mask_];
-            for (uint32_t at = newest; at != 0; at = links[at].previous) {
-                on_shared(links[at].word,
-                          (links[at].context == context) * weight * links[at].weight);
-            }
-            links[++size_] = {newest, context, word, weight};
-            newest = static_cast<uint32_t>(size_);
+    // No branch depends on a context: which of them were met before is a coin toss.
+    void add(uint32_t word, const CountVectors::Vector& vector) {
+        size_t size = size_, repeat_count = repeat_count_;
+        for (const uint32_t entry : Span<uint32_t>(vector.entries, vector.size)) {
+            const uint32_t previous = std::exchange(buckets_[bucket_of(entry)], ++size);
+            links_[size] = {previous, entry, word};
+            repeats_[repeat_count] = size;
+            repeat_count += previous != 0;
+        }
+        size_ = size, repeat_count_ = repeat_count;
+    }
+
+    // Calls visit(word, earlier word, product of weights) for each shared context, with the words
+    // in the order of their adding. It may also call it with a product of 0.
+    template <class Visit>
+    void for_each_shared(Visit visit) const {
+        for (const uint32_t repeat : Span<uint32_t>(repeats_.data(), repeat_count_)) {
+            const Link own = links_[repeat];
+            uint32_t at = own.previous;
+            do {
+                const Link other = links_[at];
+                const bool is_same =
+                    CountVectors::context(own.entry) == CountVectors::context(other.entry);
+                visit(
+                    own.word, other.word,
+                    is_same * CountVectors::weight(own.entry) * CountVectors::weight(other.entry));
+                at = other.previous;
+            } while (at != 0);
         }
     }
 
   private:
     struct Link {
-        uint32_t previous, context;
-        uint16_t word, weight;
+        uint32_t previous, entry, word;
     };
+
+    size_t bucket_of(uint32_t entry) const { return CountVectors::context(entry) & mask_; }
 
     std::vector<uint32_t> buckets_;  // the newest link of each; 0 is none
     std::vector<Link> links_;
-    size_t size_ = 0, mask_ = 0;
+    std::vector<uint32_t> repeats_;  // the links that have a previous one
+    size_t size_ = 0, repeat_count_ = 0, mask_ = 0;
 };
 
 // Both measures follow from the dot products of the pair's distinct words.
@@ -93,7 +114,7 @@ class CountGroup {
         const CountVectors::Vector* vector;
         uint32_t counts[2];  // in each text
         float inverse_norm;
-        uint32_t dot;  // with the word being added
+        uint32_t dot;  // with the current word
         float best;    // cosine with a word of the second text
     };
     struct Scratch {
@@ -111,18 +132,20 @@ class CountGroup {
         const Span<Word> distinct = merge(a[layer_], b[layer_], scratch);
         Word* words = scratch.words.data();
         int64_t aa = 0, ab = 0, bb = 0;
-        for (uint16_t i = 0; i < distinct.size(); ++i) {
-            Word& word = words[i];
+        for (uint32_t i = 0; i < distinct.size(); ++i) {
+            scratch.index.add(i, *words[i].vector);
+            const int64_t in_a = words[i].counts[0], in_b = words[i].counts[1];
+            const int64_t square = words[i].vector->square;
+            aa += in_a * in_a * square, ab += in_a * in_b * square, bb += in_b * in_b * square;
+        }
+
+        uint16_t* touched = scratch.touched.data();
+        size_t touches = 0, current = 0;
+        const auto finish_word = [&] {
+            Word& word = words[current];
             // The products with the summed vectors of each text's earlier words.
             int64_t with_a = 0, with_b = 0;
-            uint16_t* touched = scratch.touched.data();
-            size_t touches = 0;
-            scratch.index.add(i, *word.vector, [&](uint16_t earlier, uint32_t product) {
-                touched[touches] = earlier;
-                touches += (words[earlier].dot == 0) & (product != 0);
-                words[earlier].dot += product;
-            });
-            for (uint16_t earlier : Span<uint16_t>(touched, touches)) {
+            for (uint16_t earlier : Span<uint16_t>(touched, std::exchange(touches, 0))) {
                 Word& other = words[earlier];
                 with_a += int64_t{other.dot} * other.counts[0];
                 with_b += int64_t{other.dot} * other.counts[1];
@@ -131,11 +154,17 @@ class CountGroup {
                 other.best = std::max(other.best, cosine * (word.counts[1] != 0));
                 other.dot = 0;
             }
-            const int64_t in_a = word.counts[0], in_b = word.counts[1], own = word.vector->square;
-            aa += in_a * (2 * with_a + in_a * own);
-            bb += in_b * (2 * with_b + in_b * own);
-            ab += in_a * with_b + in_b * with_a + in_a * in_b * own;
-        }
+            const int64_t in_a = word.counts[0], in_b = word.counts[1];
+            aa += 2 * in_a * with_a, ab += in_a * with_b + in_b * with_a, bb += 2 * in_b * with_b;
+        };
+        scratch.index.for_each_shared([&](uint32_t word, uint32_t earlier, uint32_t product) {
+            if (word != current) finish_word();
+            current = word;
+            touched[touches] = earlier;
+            touches += (words[earlier].dot == 0) & (product != 0);
+            words[earlier].dot += product;
+        });
+        finish_word();
         row[0] = cosine_of(ab, aa, bb);
 
         float maxima = 0;

@@ -127,13 +127,15 @@ DenseVectors::DenseVectors(const Arrays& arrays)
 bool DenseVectors::split(std::string_view word, std::vector<DenseVector>& pieces) const {
     pieces.clear();
     if (endings_.size() == 0 || word.size() > kMaxSplitBytes) return false;
+    size_t ids[kMaxSplitBytes], count = 0;
     const int32_t start = take_longest(words_, word);
-    if (start != Vocabulary::kUnknown) pieces.push_back(row(start));
+    if (start != Vocabulary::kUnknown) prefetch_row(ids[count++] = start);
     while (!word.empty()) {
         const int32_t ending = take_longest(endings_, word);
         if (ending == Vocabulary::kUnknown) return false;
-        pieces.push_back(row(words_.size() + ending));
+        prefetch_row(ids[count++] = words_.size() + ending);
     }
+    for (size_t i = 0; i < count; ++i) pieces.push_back(row(ids[i]));
     return true;
 }
 
@@ -161,21 +163,25 @@ void DenseLayer::analyse(const Document& text, Scratch& scratch, Data& data) con
         data.scales[i] = vector.scale;
     };
 
+    std::vector<int32_t>& ids = scratch.ids;
+    ids.resize(tokens.size());
     size_t missing = 0;
     for (size_t i = 0; i < tokens.size(); ++i) {
-        const int32_t id = vectors_.words().find(tokens[i].hash);
-        if (id == Vocabulary::kUnknown) {
-            data.words.vectors[i] = nullptr;
+        ids[i] = vectors_.words().find(tokens[i].hash);
+        if (ids[i] == Vocabulary::kUnknown) {
             ++missing;
         } else {
-            store(i, vectors_.row(id));
+            vectors_.prefetch_row(ids[i]);
         }
     }
 
     if (data.composed.size() < missing * dim()) data.composed.resize(missing * dim());
     for (size_t i = 0; missing > 0; ++i) {
-        if (data.words.vectors[i]) continue;
+        if (ids[i] != Vocabulary::kUnknown) continue;
         store(i, vectors_.compose(text, tokens[i], scratch, &data.composed[--missing * dim()]));
+    }
+    for (size_t i = 0; i < tokens.size(); ++i) {
+        if (ids[i] != Vocabulary::kUnknown) store(i, vectors_.row(ids[i]));
     }
 }
 

@@ -31,6 +31,7 @@ class DenseVectors {
     struct Scratch {
         std::vector<DenseVector> pieces;
         std::vector<float> sum;
+        std::vector<int32_t> ids;  // of a text's tokens
     };
 
     explicit DenseVectors(const Arrays& arrays);
@@ -38,9 +39,11 @@ class DenseVectors {
     size_t dim() const { return table_.columns; }
     const Vocabulary& words() const { return words_; }
 
-    // Also starts to load the values, which are read soon after.
-    DenseVector row(size_t id) const {
+    void prefetch_row(size_t id) const {
+        prefetch_line(&factors_[id]);
         for (size_t k = 0; k < dim(); k += 64) prefetch_line(table_.row(id) + k);
+    }
+    DenseVector row(size_t id) const {
         return {table_.row(id), factors_[id].scale, factors_[id].inverse_norm};
     }
 

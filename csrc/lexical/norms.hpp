@@ -19,6 +19,8 @@ class Norms {
         : words_(arrays.get<uint8_t>("words")),
           ratings_(arrays.get<uint16_t>("ratings", (words_.size() + 1) * kCount)) {}
 
+    void prefetch(uint64_t hash) const { words_.prefetch(hash); }
+
     Ratings ratings(uint64_t hash) const {
         const int32_t row = words_.find(hash);
         const uint16_t* at =

@@ -41,6 +41,7 @@ class Probabilities {
 
     void prefetch(uint32_t first, uint32_t second) const {
         prefetch_line(&bigrams_[slot_of(key_of(first, second))]);
+        prefetch_line(&unigram_costs_[second]);
     }
 
   private:

@@ -14,22 +14,44 @@ uint32_t character_count(std::string_view utf8) {
 
 }  // namespace
 
-ProfileLayer::ProfileLayer(Plan& plan)
-    : tags_(plan.layer<TagLayer>()),
-      words_(plan.layer<WordsLayer>()),
+WordIdsLayer::WordIdsLayer(Plan& plan)
+    : words_(plan.layer<WordsLayer>()),
       probabilities_(plan.resource<Probabilities>()),
       norms_(plan.resource<Norms>()) {
-    for (uint8_t tag = 0; tag < kPennTagCount; ++tag) {
-        inflections_[tag] = inflection_of(penn_name(tag));
-    }
     const Vocabulary& words = probabilities_.words();
     for (size_t id = 0; id < words.size(); ++id) {
         ratings_.push_back(norms_.ratings(hash_word(words.word(id))));
     }
 }
 
-// Each pass asks for the cache lines that a later one reads.
-void ProfileLayer::analyse(const Document& text, Scratch& ids, Data& words) const {
+void WordIdsLayer::analyse(const Document& text, Data& ids) const {
+    const std::vector<uint32_t>& positions = text[words_].positions;
+    ids.resize(positions.size() + 1);
+    ids[0] = probabilities_.start();
+    for (size_t i = 0; i < positions.size(); ++i) {
+        const uint64_t hash = text.tokens()[positions[i]].hash;
+        const uint32_t id = ids[i + 1] = probabilities_.id(hash);
+        probabilities_.prefetch(ids[i], id);
+        if (id < ratings_.size()) {
+            prefetch_line(&ratings_[id]);
+        } else {
+            norms_.prefetch(hash);
+        }
+    }
+}
+
+ProfileLayer::ProfileLayer(Plan& plan)
+    : ids_(plan.layer<WordIdsLayer>()),
+      tags_(plan.layer<TagLayer>()),
+      words_(plan.layer<WordsLayer>()),
+      probabilities_(plan.resource<Probabilities>()) {
+    for (uint8_t tag = 0; tag < kPennTagCount; ++tag) {
+        inflections_[tag] = inflection_of(penn_name(tag));
+    }
+}
+
+void ProfileLayer::analyse(const Document& text, Data& words) const {
+    const std::vector<uint32_t>& ids = text[ids_];
     const std::vector<uint32_t>& positions = text[words_].positions;
     words.resize(positions.size());
     for (size_t i = 0; i < words.size(); ++i) {
@@ -41,19 +63,9 @@ void ProfileLayer::analyse(const Document& text, Scratch& ids, Data& words) cons
         word.length = text.is_ascii() ? token.size : character_count(text.lower(token));
         word.word_class = word_class(tag) == kNoWordClass ? kForeign : word_class(tag);
         word.inflection = inflections_[tag];
-    }
-
-    ids.resize(words.size() + 1);
-    ids[0] = probabilities_.start();
-    for (size_t i = 0; i < words.size(); ++i) {
-        ids[i + 1] = probabilities_.id(words[i].hash);
-        probabilities_.prefetch(ids[i], ids[i + 1]);
-    }
-    for (size_t i = 0; i < words.size(); ++i) {
-        const uint32_t id = ids[i + 1];
-        words[i].ratings = id < ratings_.size() ? ratings_[id] : norms_.ratings(words[i].hash);
-        words[i].unigram_cost = probabilities_.cost(id);
-        words[i].bigram_cost = probabilities_.cost(ids[i], id);
+        word.ratings = ids_->ratings(ids[i + 1], token.hash);
+        word.unigram_cost = probabilities_.cost(ids[i + 1]);
+        word.bigram_cost = probabilities_.cost(ids[i], ids[i + 1]);
     }
 }
 

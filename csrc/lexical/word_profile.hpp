@@ -25,25 +25,43 @@ struct WordProfile {
     Inflection inflection;
 };
 
+// The id in Probabilities of the start of the text, and then of each word that WordsLayer keeps.
+// It is a layer of its own so that what it prefetches arrives while the text is tagged.
+class WordIdsLayer {
+  public:
+    using Data = std::vector<uint32_t>;
+
+    explicit WordIdsLayer(Plan& plan);
+    void prefetch(const Text& text) const { probabilities_.words().prefetch_all(text.tokens()); }
+    void analyse(const Document& text, Data& ids) const;
+
+    Norms::Ratings ratings(uint32_t id, uint64_t hash) const {
+        return id < ratings_.size() ? ratings_[id] : norms_.ratings(hash);
+    }
+
+  private:
+    Layer<WordsLayer> words_;
+    const Probabilities& probabilities_;
+    const Norms& norms_;
+    // The norms again, by the ids of Probabilities: one look-up serves both, and the frequent
+    // words lie together.
+    std::vector<Norms::Ratings> ratings_;
+};
+
 // One profile for each word that WordsLayer keeps, so there is always at least one.
 class ProfileLayer {
   public:
     using Data = std::vector<WordProfile>;
-    using Scratch = std::vector<uint32_t>;
 
     explicit ProfileLayer(Plan& plan);
-    void prefetch(const Text& text) const { probabilities_.words().prefetch_all(text.tokens()); }
-    void analyse(const Document& text, Scratch& ids, Data& words) const;
+    void analyse(const Document& text, Data& words) const;
 
   private:
+    Layer<WordIdsLayer> ids_;
     Layer<TagLayer> tags_;
     Layer<WordsLayer> words_;
     const Probabilities& probabilities_;
-    const Norms& norms_;
     Inflection inflections_[kPennTagCount];
-    // The norms again, by the ids of Probabilities: one look-up serves both, and the frequent
-    // words lie together.
-    std::vector<Norms::Ratings> ratings_;
 };
 
 }  // namespace fastsim

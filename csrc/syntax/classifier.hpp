@@ -46,14 +46,17 @@ class Classifier {
     // The same, but faster, for a task that labels words and always allows every action.
     template <typename Task>
     void label(Task task) const {
-        const Features none(weights_.size());
-        Features ahead[kWordsAhead + 1] = {none, none, none, none};
-        for (size_t i = 0; i < kWordsAhead; ++i) fetch_ahead(task, ahead[i]);
-        for (size_t i = 0; !task.done(); ++i) {
-            fetch_ahead(task, ahead[(i + kWordsAhead) % std::size(ahead)]);
-            Features& features = ahead[i % std::size(ahead)];
-            task.describe_decisions(features);
-            task.apply(best_in_vectors<vectors_for(Task::kActions)>(features, Task::kActions));
+        for (Labelling<Task> labelling(*this, task); !labelling.done();) labelling.step();
+    }
+
+    // Two such tasks take turns, so that they wait for their weights together.
+    template <typename Task>
+    void label(Task first, Task second) const {
+        Labelling<Task> both[] = {{*this, first}, {*this, second}};
+        while (!both[0].done() || !both[1].done()) {
+            for (Labelling<Task>& labelling : both) {
+                if (!labelling.done()) labelling.step();
+            }
         }
     }
 
@@ -65,6 +68,34 @@ class Classifier {
 
     static constexpr size_t vectors_for(size_t actions) { return (actions + kLanes - 1) / kLanes; }
 
+    // A task, and the features of its next few words.
+    template <typename Task>
+    class Labelling {
+      public:
+        Labelling(const Classifier& classifier, Task task) : classifier_(classifier), task_(task) {
+            for (size_t i = 0; i < kWordsAhead; ++i) classifier.fetch_ahead(task_, ahead_[i]);
+        }
+
+        bool done() const { return task_.done(); }
+
+        FASTSIM_INLINE void step() {
+            classifier_.fetch_ahead(task_, ahead_[(steps_ + kWordsAhead) % std::size(ahead_)]);
+            Features& features = ahead_[steps_++ % std::size(ahead_)];
+            task_.describe_decisions(features);
+            constexpr size_t kVectors = vectors_for(Task::kActions);
+            task_.apply(classifier_.template best_in_vectors<kVectors>(features, Task::kActions));
+        }
+
+      private:
+        Features no_features() const { return Features(classifier_.weights_.size()); }
+
+        const Classifier& classifier_;
+        Task task_;
+        Features ahead_[kWordsAhead + 1] = {no_features(), no_features(), no_features(),
+                                            no_features()};
+        size_t steps_ = 0;
+    };
+
     // Other feature groups push the weights out of the cache between one text and the next.
     template <typename Task>
     FASTSIM_INLINE void fetch_ahead(Task& task, Features& features) const {
@@ -72,11 +103,14 @@ class Classifier {
         if (!word) return;
         features.clear();
         Task::describe_word(word, features);
-#pragma GCC unroll 16
+        const size_t certain = features.size();
+        Task::guess_decisions(word, features);
+#pragma GCC unroll 24
         for (const uint32_t offset : features) {
             prefetch_line(weights_.data() + offset);
             prefetch_line(weights_.data() + offset + vectors_for(Task::kActions) * kLanes - 1);
         }
+        features.keep_first(certain);
     }
 
     // The best of the first `actions`, which reach into the last vector. For 2 or 3 vectors.

@@ -13,6 +13,7 @@
 //   foresee()                      each word that needs a decision in turn, then null
 //   describe_word(word, features)  the first of its features, which no decision changes
 //   describe_decisions(features)   the rest of them
+//   guess_decisions(word, features)  the first of those, as they will most likely be
 #pragma once
 
 #include <algorithm>
@@ -49,7 +50,9 @@ class Features {
         offsets_[size_++] = static_cast<uint32_t>((hash >> 32) * offset_count_ >> 32);
     }
 
+    size_t size() const { return size_; }
     void clear() { size_ = 0; }
+    void keep_first(size_t count) { size_ = count; }
 
     const uint32_t* begin() const { return offsets_.data(); }
     const uint32_t* end() const { return offsets_.data() + size_; }

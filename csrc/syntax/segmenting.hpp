@@ -46,6 +46,8 @@ class Segmenting {
     ActionSet allowed() const { return first_actions(kActions); }
 
     const Word* foresee() { return foreseen_ < size_ ? first_ + foreseen_++ : nullptr; }
+    // Their weights are few, and stay in the cache.
+    static void guess_decisions(const Word*, Features&) {}
 
     ActionSet correct(const int32_t* labels) const {
         return only(well_formed(static_cast<uint8_t>(labels[next_])));

@@ -1,6 +1,7 @@
 #include "syntax/tagger.hpp"
 
 #include <cstring>
+#include <unordered_map>
 
 #include "base/ascii.hpp"
 #include "base/compiler.hpp"
@@ -58,15 +59,33 @@ uint16_t first_two_bytes(std::string_view word) {
     return word.size() > 1 ? bytes : bytes & 0xFF;
 }
 
+void copy_tags(TagLayer::Data& data) {
+    data.tags.resize(data.words.size());
+    for (size_t i = 0; i < data.tags.size(); ++i) data.tags[i] = data.words.data()[i].tag;
+}
+
 }  // namespace
 
 Tagger::Tagger(const Arrays& arrays)
-    : vocabulary_(arrays.get<uint8_t>("words")),
-      lexicon_(arrays.matrix<uint8_t>("lexicon", vocabulary_.size(), kLexiconColumns)),
-      classifier_(arrays) {
-    for (size_t id = 0; id < lexicon_.rows; ++id) {
-        check(lexicon_.row(id)[0] < kPennTagCount, "the lexicon holds an unknown tag");
+    : entries_{{kUnknownTags, Word::kNoTag}},
+      vocabulary_(read_lexicon(arrays)),
+      classifier_(arrays) {}
+
+// The file has a row a word: its three commonest tags, then 1 if the first is sure.
+WordNumbers Tagger::read_lexicon(const Arrays& arrays) {
+    const Vocabulary words(arrays.get<uint8_t>("words"));
+    const auto lexicon = arrays.matrix<uint8_t>("lexicon", words.size(), kLexiconColumns);
+    std::unordered_map<uint32_t, uint32_t> places;
+    std::vector<uint32_t> numbers;
+    for (size_t id = 0; id < lexicon.rows; ++id) {
+        const uint8_t* row = lexicon.row(id);
+        check(row[0] < kPennTagCount, "the lexicon holds an unknown tag");
+        const uint32_t tags = row[0] | row[1] << 8 | row[2] << 16;
+        const auto [place, is_new] = places.try_emplace(2 * tags + (row[3] != 0), entries_.size());
+        if (is_new) entries_.push_back({tags, row[3] ? row[0] : Word::kNoTag});
+        numbers.push_back(place->second);
     }
+    return {words, 0, [&](size_t id) { return numbers[id]; }};
 }
 
 void Tagger::look_up(const Text& text, syntax::Words& words) const {
@@ -79,26 +98,31 @@ void Tagger::look_up(const Text& text, syntax::Words& words) const {
         word.ending = last_four_bytes(text.lower(token));
         word.beginning = first_two_bytes(text.lower(token));
         word.shape = shape_of(text, token, cased, i == 0);
-        const int32_t id = vocabulary_.find(token.hash);
-        if (id == Vocabulary::kUnknown) {
-            word.form = kUnknownForm;
-            word.usual_tags = kUnknownTags;
-            continue;
-        }
-        const uint8_t* entry = lexicon_.row(id);
-        word.form = static_cast<uint32_t>(token.hash);
-        word.usual_tags = entry[0] | entry[1] << 8 | entry[2] << 16;
-        word.tag = entry[3] ? entry[0] : Word::kNoTag;
+        const uint32_t entry = vocabulary_.find(token.hash);
+        word.form = entry ? static_cast<uint32_t>(token.hash) : kUnknownForm;
+        word.usual_tags = entries_[entry].usual_tags;
+        word.tag = entries_[entry].tag;
     }
 }
 
 void Tagger::tag(syntax::Words& words) const { classifier_.label(syntax::Tagging(words)); }
 
+void Tagger::tag(syntax::Words& first, syntax::Words& second) const {
+    classifier_.label(syntax::Tagging(first), syntax::Tagging(second));
+}
+
 void TagLayer::analyse(const Document& document, Data& data) const {
     tagger_.look_up(document, data.words);
     tagger_.tag(data.words);
-    data.tags.resize(data.words.size());
-    for (size_t i = 0; i < data.tags.size(); ++i) data.tags[i] = data.words.data()[i].tag;
+    copy_tags(data);
+}
+
+void TagLayer::analyse_both(const Document& a, Data& of_a, const Document& b, Data& of_b) const {
+    tagger_.look_up(a, of_a.words);
+    tagger_.look_up(b, of_b.words);
+    tagger_.tag(of_a.words, of_b.words);
+    copy_tags(of_a);
+    copy_tags(of_b);
 }
 
 }  // namespace fastsim

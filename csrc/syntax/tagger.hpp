@@ -8,7 +8,7 @@
 #include "syntax/classifier.hpp"
 #include "syntax/tags.hpp"
 #include "syntax/words.hpp"
-#include "text/vocabulary.hpp"
+#include "text/word_numbers.hpp"
 
 namespace fastsim {
 
@@ -23,11 +23,19 @@ class Tagger {
     void look_up(const Text& text, syntax::Words& words) const;
     // Tags the rest, from their context.
     void tag(syntax::Words& words) const;
+    void tag(syntax::Words& first, syntax::Words& second) const;
 
   private:
-    Vocabulary vocabulary_;
-    // A row a word: its three commonest tags (kPennTagCount for none), then 1 if the first is sure.
-    MatrixView<uint8_t> lexicon_;
+    // A word's three commonest tags (kPennTagCount for none), a byte each; its tag if that is sure.
+    struct Entry {
+        uint32_t usual_tags;
+        uint8_t tag;
+    };
+
+    WordNumbers read_lexicon(const Arrays& arrays);
+
+    std::vector<Entry> entries_;  // that of unknown words, then the few distinct ones
+    WordNumbers vocabulary_;
     syntax::Classifier classifier_;
 };
 
@@ -42,6 +50,7 @@ class TagLayer {
 
     void prefetch(const Text& text) const { tagger_.prefetch(text); }
     void analyse(const Document& document, Data& data) const;
+    void analyse_both(const Document& a, Data& of_a, const Document& b, Data& of_b) const;
 
   private:
     const Tagger& tagger_;

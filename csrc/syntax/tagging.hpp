@@ -48,11 +48,16 @@ class Tagging {
 
     FASTSIM_INLINE void describe_decisions(Features& features) const {
         const Word* word = first_ + next_;
-        features.add(word[-1].tag, word->form);
-        features.add(word[-1].tag, word->usual_tags);
+        describe_after(word[-1].tag, word, features);
         features.add(word[-1].tag, word[-2].tag);
         features.add(word[-1].tag, word[1].usual_tags & 255);
         features.add(last_verb_, open_quote_, word->usual_tags);
+    }
+
+    FASTSIM_INLINE static void guess_decisions(const Word* word, Features& features) {
+        const Word& before = word[-1];
+        const bool is_open = (before.tag == Word::kNoTag) & (before.shape != Shape::outside);
+        describe_after(is_open ? before.usual_tags & 255 : before.tag, word, features);
     }
 
     void apply(size_t tag) {
@@ -62,6 +67,11 @@ class Tagging {
 
   private:
     static constexpr uint8_t kOpenQuote = penn_tag("``"), kCloseQuote = penn_tag("''");
+
+    FASTSIM_INLINE static void describe_after(uint8_t tag, const Word* word, Features& features) {
+        features.add(tag, word->form);
+        features.add(tag, word->usual_tags);
+    }
 
     void skip_tagged() {
         for (; next_ < size_ && first_[next_].tag != Word::kNoTag; ++next_) {

@@ -20,7 +20,13 @@ class SentenceLayer {
     const Lexicon& lexicon() const { return lexicon_; }
 
     // METEOR splits a text in its own way, but mostly into the same words.
-    void prefetch(const Text& text) const { lexicon_.words().prefetch_all(text.tokens()); }
+    void prefetch(const Text& text) const {
+        const Span<Token> tokens = text.tokens();
+        lexicon_.words().prefetch_all(tokens);
+        for (size_t i = 1; i < std::min<size_t>(tokens.size(), kBlockWords); ++i) {
+            lexicon_.prefetch_phrase(Lexicon::longer_key(tokens[i - 1].hash, tokens[i].hash));
+        }
+    }
     void analyse(const Document& document, Scratch& scratch, Sentence& sentence) const {
         scratch.analyser.analyse(scratch.normalizer.normalize(document.normal()), lexicon_,
                                  sentence);

@@ -161,6 +161,9 @@ std::vector<uint32_t> Lexicon::read_paraphrases(const Arrays& arrays) {
 void Lexicon::read_phrases(const Arrays& arrays, const std::vector<uint32_t>& numbers) {
     edges_.resize(2 * numbers.size());
     Phrase* prefixes[kMaxPhraseWords] = {};  // of the last phrase, by length - 1
+    uint64_t keys[kMaxPhraseWords] = {};     // likewise
+    std::vector<uint64_t> hashes(words_.size());
+    for (size_t word = 0; word < hashes.size(); ++word) hashes[word] = hash_word(words_.word(word));
     size_t last_length = 0;
     NumberReader codes(arrays.get<uint8_t>("phrases"));
     for (size_t phrase = 1; phrase < numbers.size(); ++phrase) {
@@ -169,12 +172,14 @@ void Lexicon::read_phrases(const Arrays& arrays, const std::vector<uint32_t>& nu
         const auto word = static_cast<int32_t>(code / kMaxPhraseWords);
         check(words_before <= last_length, "a phrase comes before its own beginning");
         last_length = words_before + 1;
+        const uint64_t key = longer_key(words_before ? keys[words_before - 1] : 0, hashes[word]);
+        keys[words_before] = key;
         if (words_before == 0) {
             prefixes[0] = &entries_[word].phrase;
         } else {
             Phrase& shorter = *prefixes[words_before - 1];
             shorter.followers |= Phrase::bit_of(word);
-            Edge& edge = edges_[slot(shorter.number, word)] = {shorter.number, word, {}};
+            Edge& edge = edges_[slot(shorter.number, word, key)] = {shorter.number, word, {}};
             prefixes[words_before] = &edge.longer;
         }
         *prefixes[words_before] = {numbers[phrase], 0};

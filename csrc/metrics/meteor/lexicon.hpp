@@ -61,11 +61,17 @@ class Lexicon {
         return {synsets_.values.data() + entry.first_synset, entry.synset_count};
     }
 
-    // The phrase that is one word longer; kNoPhrase if the table has none that starts so.
-    Phrase extend(uint32_t phrase, int32_t word) const { return edges_[slot(phrase, word)].longer; }
-    void prefetch_extension(uint32_t phrase, int32_t word) const {
-        prefetch_line(&edges_[first_slot(phrase, word)]);
+    // A phrase's key is made of its words' hashes, so it can be fetched before they are looked up.
+    // That of one word is its hash.
+    static uint64_t longer_key(uint64_t key, uint64_t word_hash) {
+        return key * 0x9E3779B97F4A7C15u + word_hash;
     }
+
+    // The phrase that is one word longer, and has `key`; kNoPhrase if none of the table starts so.
+    Phrase extend(uint32_t phrase, int32_t word, uint64_t key) const {
+        return edges_[slot(phrase, word, key)].longer;
+    }
+    void prefetch_phrase(uint64_t key) const { prefetch_line(&edges_[first_slot(key)]); }
 
     Span<uint32_t> paraphrases(uint32_t phrase) const {
         return {paraphrases_.data() + phrase + 1, paraphrases_[phrase]};
@@ -82,12 +88,9 @@ class Lexicon {
         Phrase longer;
     };
 
-    size_t first_slot(uint32_t phrase, int32_t word) const {
-        const uint64_t key = uint64_t{phrase} << 32 | static_cast<uint32_t>(word);
-        return (key * 0x9E3779B97F4A7C15u >> 32) * edges_.size() >> 32;
-    }
-    size_t slot(uint32_t phrase, int32_t word) const {
-        for (size_t at = first_slot(phrase, word);; at = at + 1 == edges_.size() ? 0 : at + 1) {
+    size_t first_slot(uint64_t key) const { return (key >> 32) * edges_.size() >> 32; }
+    size_t slot(uint32_t phrase, int32_t word, uint64_t key) const {
+        for (size_t at = first_slot(key);; at = at + 1 == edges_.size() ? 0 : at + 1) {
             const Edge& edge = edges_[at];
             if (edge.phrase == kNoPhrase || (edge.phrase == phrase && edge.word == word)) return at;
         }

@@ -71,6 +71,7 @@ void Analyser::add_synsets(size_t count, const Lexicon& lexicon, Sentence& out) 
 void Analyser::add_phrases(size_t first, size_t count, const Lexicon& lexicon,
                            Sentence& out) const {
     struct Growing {
+        uint64_t key;  // with the next word
         uint32_t number;
         int32_t next_word;
         uint16_t start;
@@ -79,22 +80,30 @@ void Analyser::add_phrases(size_t first, size_t count, const Lexicon& lexicon,
     size_t still_growing = 0;
     uint32_t& used = out.blocks.back().phrase;
     Keyed<uint32_t>* item = room_for(out.phrases, used, count * Lexicon::kMaxPhraseWords + 1);
-    const auto add = [&](Lexicon::Phrase phrase, uint16_t start, uint16_t length) {
-        const size_t end = first + start + length;
-        const int32_t next = end < out.words.size() ? out.words[end].id : Vocabulary::kUnknown;
+    const auto word_at = [&](size_t at) {
+        return at < out.words.size() ? out.words[at] : Word{0, Vocabulary::kUnknown, false};
+    };
+    const auto add = [&](Lexicon::Phrase phrase, uint64_t key, uint16_t start, uint16_t length) {
+        const Word next = word_at(first + start + length);
         lexicon.prefetch_paraphrases(phrase.number);
         *item = {phrase.number, start, length};
         item += phrase.number != Lexicon::kNoPhrase;
-        growing[still_growing] = {phrase.number, next, start};
-        still_growing += (phrase.followers & Lexicon::Phrase::bit_of(next)) != 0;
+        growing[still_growing] = {Lexicon::longer_key(key, next.hash), phrase.number, next.id,
+                                  start};
+        still_growing += (phrase.followers & Lexicon::Phrase::bit_of(next.id)) != 0;
     };
-    for (uint16_t i = 0; i < count; ++i) add(entries_[i].phrase, i, 1);
+    for (uint16_t i = 0; i < count; ++i) add(entries_[i].phrase, out.words[first + i].hash, i, 1);
     for (uint16_t length = 2; still_growing > 0; ++length) {
         const Span<Growing> shorter(growing, std::exchange(still_growing, 0));
-        for (const Growing& phrase : shorter)
-            lexicon.prefetch_extension(phrase.number, phrase.next_word);
+        for (const Growing& phrase : shorter) {
+            // One word further too, in case it grows again.
+            const uint64_t after = word_at(first + phrase.start + length).hash;
+            lexicon.prefetch_phrase(phrase.key);
+            lexicon.prefetch_phrase(Lexicon::longer_key(phrase.key, after));
+        }
         for (const Growing phrase : shorter) {
-            add(lexicon.extend(phrase.number, phrase.next_word), phrase.start, length);
+            const auto longer = lexicon.extend(phrase.number, phrase.next_word, phrase.key);
+            add(longer, phrase.key, phrase.start, length);
         }
     }
     used = static_cast<uint32_t>(item - out.phrases.data());
