@@ -27,7 +27,7 @@ class Finder:
         terms = model._pipeline.network.arrays.get("synonym_terms")
         self._terms = [] if terms is None else [_spaced(_words(t)) for t in array_words(terms)]
 
-    def answers(self, left: TextBatch, right: TextBatch, workers: int) -> dict[str, Floats]:
+    def answers(self, left: TextBatch, right: TextBatch, workers: int) -> dict[str, NDArray[Any]]:
         """The `score`, and the logit of `same`, which is NaN for equal texts and documents."""
         scores, rows, states = self.engine.paired(left, right, workers, True, with_rows=True)
         return {"score": scores, "same": np.where(states == SCORED, rows[:, 1], np.float32("nan"))}

@@ -73,7 +73,7 @@ class CascadeModel(RevisingModel):
 
     def _opinions(
         self, left: TextBatch, right: TextBatch, workers: int, memory: Memory
-    ) -> dict[str, Floats]:
+    ) -> dict[str, NDArray[Any]]:
         rows = self._transformers.opinions(strings(left), strings(right), workers, memory)
         return dict(zip(OPINION, rows.T, strict=True))
 
@@ -84,7 +84,7 @@ class _ScoreEngine(RevisingEngine):
         self._model, self._step = model, model._score_step
 
     def _first_cutoff(self, cutoff: float) -> float:
-        return float(self._step.least_start(np.float32([cutoff]))[0])
+        return float(self._step.least_start(np.array([cutoff], np.float32))[0])
 
     def _may_change(self, first: Floats) -> Mask:
         return self._step.is_unsure(first)
