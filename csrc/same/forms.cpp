@@ -54,6 +54,19 @@ bool has_telling_accent(const Terms& a, const Term& x, const Terms& b, const Ter
     return size <= kLongest + (x.is_unknown() ? 2 : !x.has(Entry::kCommon));
 }
 
+// Whether the dotted letters `x` are another word than the plain `y`: "I.T." and "It", "a.c" and
+// "ac".
+bool has_telling_stops(const Terms& a, const Term& x, const Terms& b, const Term& y) {
+    static const WordSet in_lower_case("eg ie aka asap ps pm ok");
+    const auto is_dotted = [](std::string_view word) { return word.size() > 2 && word[1] == '.'; };
+    if (!x.is_word() || !is_dotted(a.cased(x)) || is_dotted(b.cased(y)) || in_lower_case.holds(y))
+        return false;
+    if (!x.is(Term::kCapital) && a.cased(x).back() != '.' && !y.has(Entry::kAcronym)) return true;
+    if (y.is(Term::kAllCapitals)) return false;
+    if (y.entry.traits & (Entry::kFunction | Entry::kGivenName | Entry::kVerb)) return true;
+    return !y.has(Entry::kAcronym) && (y.has(Entry::kOrdinary) || !x.is(Term::kCapital));
+}
+
 // "6 / 3" is not "6 or 3", though "tea/coffee" is "tea or coffee".
 bool is_operator_for_word(const Passage& side, size_t i, const Term& partner) {
     static const WordSet operators("+ /"), words("and or with");
@@ -74,6 +87,7 @@ bool may_differ_in_form(const Terms& a, const Term& x, const Terms& b, const Ter
     if (x.flags == y.flags && a.cased(x) == b.cased(y)) return false;
     return is_identifier_in_other_case(a, x, b, y) || has_telling_accent(a, x, b, y) ||
            has_telling_capital(a, x, y) || has_telling_capital(b, y, x) ||
+           has_telling_stops(a, x, b, y) || has_telling_stops(b, y, a, x) ||
            x.is(Term::kAfterComma) != y.is(Term::kAfterComma);
 }
 
@@ -116,6 +130,11 @@ Difference find_changed_punctuation(const Passage& a, const Passage& b) {
         }
         if (a.partners[i].match == Match::equal && has_telling_accent(*a.text, a[i], *b.text, b[j]))
             return {Reason::unreadable, place_of(a[i]), place_of(b[j])};
+        if (a.partners[i].match == Match::equal &&
+            (has_telling_stops(*a.text, a[i], *b.text, b[j]) ||
+             has_telling_stops(*b.text, b[j], *a.text, a[i]))) {
+            return {Reason::punctuation, place_of(a[i]), place_of(b[j])};
+        }
         const auto is_equal = [&](size_t step) {
             return i + step < a.size() && j + step < b.size() && a[i + step].key == b[j + step].key;
         };

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/ascii.hpp"
+#include "text/slips.hpp"
 
 namespace fastsim::same {
 namespace {
@@ -58,7 +59,7 @@ Claim claim_of(const Lexicon& lexicon, const Passage& a, size_t i) {
         case Term::Kind::link:
             return {Reason::link};
         case Term::Kind::mark:
-            return {Reason::mark, weak};
+            return {Reason::mark, a[i].is(Term::kLiteral) ? Need::always : weak};
         case Term::Kind::comment:
             return {Reason::comment};
         case Term::Kind::sign:
@@ -110,6 +111,53 @@ Difference find_question(const Passage& a, const Passage& b) {
     return {Reason::question, {x.begin, x.end + 1}, {y.begin, y.end + 1}};
 }
 
+// "<min>5</min> <max>9</max>" against "<max>5</max> <min>9</min>".
+Difference find_moved_tag(const Passage& a, const Passage& b) {
+    for (size_t i = 0; i < a.size(); ++i) {
+        if (a[i].kind != Term::Kind::mark || !a[i].is(Term::kLiteral) || !a.is_matched(i)) continue;
+        const size_t j = a.partners[i].place;
+        const bool closes = a.text->cased(a[i])[1] == '/';
+        const size_t x = closes ? i - 1 : i + 1, y = closes ? j - 1 : j + 1;
+        if (x < a.size() && y < b.size() && a.is_matched(x) && b.is_matched(y) &&
+            a.shared_key(x) != b.shared_key(y)) {
+            return {Reason::order, place_of(a[i]), place_of(b[j])};
+        }
+    }
+    return {};
+}
+
+// But for the long words that are spelt with "en-" or "in-", "-er" or "-or", "-ce" or "-se".
+bool are_a_letter_apart(std::string_view x, std::string_view y) {
+    constexpr size_t kShortestVariant = 7;  // in letters: "ensure" is not "insure"
+    const Slip slip = slip_between(x, y);
+    if (slip != Slip::replaced || x.size() < kShortestVariant) return slip != Slip::none;
+    const size_t at = std::mismatch(x.begin(), x.end(), y.begin()).first - x.begin();
+    const std::string_view rest = x.substr(at + 1);
+    const char* either = at == 0 && rest[0] == 'n'     ? "ei"
+                         : rest == "r" || rest == "rs" ? "eo"
+                         : rest == "e" || rest == "es" ? "cs"
+                                                       : "";
+    return !is_one_of(x[at], either) || !is_one_of(y[at], either);
+}
+
+// Unrelated words in one place that are a letter apart. The network may take one for a typo.
+Difference find_near_spelling(const Passage& a, const Passage& b) {
+    const auto agree = [&](size_t i, size_t j) {
+        return i < a.size() && j < b.size() ? a.shared_key(i) == b.shared_key(j)
+                                            : i >= a.size() && j >= b.size();
+    };
+    for (size_t i = 0; i < a.size(); ++i) {
+        if (!a.is_free(i) || !a[i].is_content()) continue;
+        for (size_t j = 0; j < b.size(); ++j) {
+            if (b.is_free(j) && b[j].is_content() && (agree(i - 1, j - 1) || agree(i + 1, j + 1)) &&
+                are_a_letter_apart(a.spelling(i), b.spelling(j))) {
+                return {Reason::unreadable, place_of(a[i]), place_of(b[j])};
+            }
+        }
+    }
+    return {};
+}
+
 }  // namespace
 
 bool is_same_wording(const Passage& a, const Passage& b) {
@@ -136,8 +184,9 @@ Difference find_difference(const Lexicon& lexicon, const Passage& a, const Passa
     if (const Difference found = find_missing(lexicon, a, b)) return found;
     if (const Difference found = find_missing(lexicon, b, a))
         return {found.reason, found.right, found.left};
-    for (const auto find : {find_changed_case, find_changed_punctuation, find_flipped_polarity,
-                            find_changed_places, find_question, find_changed_claim}) {
+    for (const auto find :
+         {find_changed_case, find_changed_punctuation, find_flipped_polarity, find_changed_places,
+          find_question, find_changed_claim, find_moved_tag, find_near_spelling}) {
         if (const Difference found = find(a, b)) return found;
     }
     return {};

@@ -3,6 +3,7 @@
 
 #include "base/ascii.hpp"
 #include "same/reader.hpp"
+#include "text/markup.hpp"
 
 namespace fastsim::same {
 namespace {
@@ -26,6 +27,25 @@ constexpr std::string_view kOrnaments[] = {"«", "»", "„", "「", "」", "¿"
 template <size_t N>
 bool among(std::string_view mark, const std::string_view (&marks)[N]) {
     return std::find(marks, marks + N, mark) != marks + N;
+}
+
+// The tag that starts at the token `at`, or nothing. Names such as <first-name> are tags too.
+std::string_view tag_at(const Text& text, size_t at) {
+    const std::string_view rest = text.normal().substr(text.tokens()[at].begin);
+    const size_t size = rest.substr(0, 2 * kLongestAttributes).find('>');
+    if (size == rest.npos) return {};
+    const auto in_name = [](char c) { return is_word_byte(c) || is_one_of(c, "-:_/"); };
+    const bool is_name = (is_ascii_letter(rest[1]) || rest[1] == '/') &&
+                         rest.substr(0, size).find("//") == rest.npos &&
+                         std::all_of(rest.begin() + 1, rest.begin() + size, in_name);
+    return rest.substr(0, is_name || read_markup(text, at).role != Markup::kNone ? size + 1 : 0);
+}
+
+uint64_t key_of_tag(std::string_view tag) {
+    std::string bare;
+    std::copy_if(tag.begin(), tag.end(), std::back_inserter(bare),
+                 [](char c) { return !is_one_of(c, " \"'"); });
+    return hash_word(bare);
 }
 
 }  // namespace
@@ -101,21 +121,29 @@ bool Reader::read_rule() {
     return true;
 }
 
-// A tag that only formats. One that is never closed is being talked about.
+// A tag that only formats is skipped. Any other, or one that is never closed, is one literal mark,
+// since the network reads no tags.
 bool Reader::read_tag() {
     if (normal_[begin()] != '<') return false;
+    const auto read_literal = [&] {
+        const std::string_view whole = tag_at(text_, at_);
+        if (whole.empty()) return false;
+        add({key_of_tag(whole), begin(), static_cast<uint32_t>(begin() + whole.size()),
+             Term::Kind::mark, Term::kLiteral});
+        return true;
+    };
     const std::string_view lower = text_.lower();
     const size_t name = at_ + 1 + (after() == '/');
     if (name + 1 >= tokens_.size()) return false;
     const auto* tag =
         std::find(std::begin(kLayoutTags), std::end(kLayoutTags), text_.lower(tokens_[name]));
-    if (tag == std::end(kLayoutTags)) return false;
+    if (tag == std::end(kLayoutTags)) return read_literal();
     const uint32_t name_end = tokens_[name].end();
     const size_t size = lower.substr(name_end, kLongestAttributes).find('>');
     if (size == lower.npos) return false;
     const std::string_view attributes = normal_.substr(name_end, size);
     const bool has_attributes = attributes.find_first_not_of(" /") != attributes.npos;
-    if (has_attributes && attributes.find('=') == attributes.npos) return false;
+    if (has_attributes && attributes.find('=') == attributes.npos) return read_literal();
     const uint32_t end = static_cast<uint32_t>(name_end + size + 1);
     const uint32_t bit = 1u << (tag - kLayoutTags);
     if (!(tags_checked_ & bit)) {
@@ -127,7 +155,16 @@ bool Reader::read_tag() {
     }
     const bool is_break = *tag == "br" && (before() != ' ' || byte(end) != ' ' ||
                                            tokens_.size() >= kShortestWithHeadings);
-    if (!(tags_closed_ & bit) && !is_break) return false;
+    if (!(tags_closed_ & bit) && !is_break) return read_literal();
+    // An empty element, or a tag that stands as a word does, may be what the text is about.
+    const bool is_empty = lower.compare(end, tag->size() + 3, "</" + std::string(*tag) + '>') == 0;
+    const bool is_in_prose =
+        !out_.columns[at_] && before() == ' ' && is_word_byte(byte(size_t{begin()} - 2)) &&
+        (byte(end) == ' ' ? is_word_byte(byte(end + 1)) : is_one_of(byte(end), ".,?"));
+    if (!is_break && (is_empty || is_in_prose || (end <= literal_end_ && is_literal_code_))) {
+        out_.all.push_back(
+            {hash_word(*tag), begin(), end, Term::Kind::mark, Term::kMinor | Term::kOptional});
+    }
     if (tag->size() > 1 || *tag == "p") next_flags_ |= Term::kInitial;
     // They count only against another tag's.
     if (has_attributes) {

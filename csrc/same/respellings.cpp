@@ -18,7 +18,9 @@ bool is_likely_replacement(std::string_view typed, std::string_view word) {
     }
     constexpr std::string_view kKeys = "qwertyuiopasdfghjkl;zxcvbnm";
     const int p = static_cast<int>(kKeys.find(*x)), q = static_cast<int>(kKeys.find(*y));
-    return p >= 0 && q >= 0 && std::abs(p / 10 - q / 10) <= 1 && std::abs(p % 10 - q % 10) <= 1;
+    // Each row lies a little to the right of the one above.
+    const int rows = p / 10 - q / 10, columns = p % 10 - q % 10;
+    return p >= 0 && q >= 0 && std::abs(rows) <= 1 && std::abs(columns) <= 1 && rows * columns <= 0;
 }
 
 std::string without_doubles(std::string word) {
@@ -43,6 +45,11 @@ bool is_typo(const Passage& a, size_t i, const Passage& b, size_t j) {
     const bool is_short = typed.size() < kShortestCapitalTypo;
     if (slip == Slip::none)  // "tommorow"
         return !is_short && without_doubles(typed) == without_doubles(word);
+    // A last letter that is added or changed makes a technical name: "printf", "systemd".
+    const size_t last = typed.size() - 1;
+    if (slip != Slip::doubled && typed.size() >= word.size() &&
+        typed.compare(0, last, word, 0, last) == 0)
+        return false;
     // A short word with a capital may be a name, but none stands where "What" or "Please" does.
     const bool is_grammar = b[j].has(Entry::kFunction) || b[j].has(Entry::kStartsQuestion);
     if (is_short && a[i].is(Term::kCapital) &&

@@ -24,6 +24,13 @@ bool is_lookalike(const Lexicon& lexicon, const Passage& a, Run parts, const Pas
     if (a.text->cased(a[parts.first + 1]) == "'s")
         return b.text->text->normal().compare(word.end, 2, "' ") == 0 && !word.is(Term::kQuoted);
     if (word.has(Entry::kIndivisible)) return true;
+    // "A. L." and "Al".
+    const Term& initial = a[parts.first];
+    if (word.end - word.begin == 2 && word.is_word() && !word.is(Term::kAllCapitals) &&
+        word.entry.traits & (Entry::kFunction | Entry::kGivenName) &&
+        a.text->text->normal().compare(initial.end, 1, ".") == 0) {
+        return true;
+    }
     // "a typical" and "atypical".
     const std::string first = a.spelling(parts.first);
     const Term& rest = a[parts.first + 1];

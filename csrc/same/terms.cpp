@@ -38,6 +38,21 @@ bool remove_prefix(std::string_view& text, std::string_view prefix) {
     return found;
 }
 
+// Whether `word` ends in "é" and is not the English word `bare`: "exposé" and "lamé", but not
+// "café". A word of English's own is a verb or takes endings, and a loan keeps one accent at most.
+bool is_other_than_bare(const Lexicon& lexicon, std::string_view word, std::string_view bare) {
+    if (word.size() < 4 || bare.size() < 3) return false;
+    if (word.back() == 's') word.remove_suffix(1), bare.remove_suffix(1);
+    if (word.substr(word.size() - 2) != "é") return false;
+    const auto traits = [&](std::string_view stem, const char* ending) {
+        return lexicon.look_up(hash_word(std::string(stem) + ending)).traits;
+    };
+    const uint16_t own = traits(bare, "");
+    const uint16_t derived = traits(bare, "ly") | traits(bare.substr(0, bare.size() - 1), "ing");
+    return own & Entry::kCommon &&
+           (own & Entry::kVerb || derived & Entry::kOrdinary || word.size() > bare.size() + 1);
+}
+
 }  // namespace
 
 bool has_mixed_case(std::string_view word) {
@@ -246,7 +261,8 @@ void Reader::read_word() {
         }
         term.key = hash_word(word = {plain, size});
     } else if (!text_.is_ascii() && word.size() <= kLongestWord) {
-        term.key = hash_word(word = {plain, unicode::strip_accents(word, plain)});
+        const std::string_view bare{plain, unicode::strip_accents(word, plain)};
+        if (!is_other_than_bare(lexicon_, word, bare)) term.key = hash_word(word = bare);
     }
     term.end = end;
     term.entry = look_up(term.key, word);
