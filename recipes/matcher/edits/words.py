@@ -1,4 +1,4 @@
-"""Pairs made by rule, for what written and labelled pairs hold too little of."""
+"""Pairs that differ by a word or its spelling, and pairs joined from others."""
 
 import functools
 import random
@@ -9,6 +9,8 @@ from string import ascii_lowercase
 
 import torch
 
+from recipes.dictionary import dictionary_words, lemma, wordnet
+from recipes.matcher.edits.labels import CHANGED
 from recipes.matcher.labels import UNKNOWN, Pair, related
 from recipes.matcher.relations import Relation, relations, thesaurus
 from recipes.matcher.texts import rows
@@ -195,3 +197,32 @@ def _swapped(text: str, rng: random.Random) -> Pair | None:
     if re.fullmatch(r",? (and|or) (the )?", between):
         return related(text, swapped, "=", HARMLESS)
     return None if len(between) < 4 else related(text, swapped, "x")
+
+
+def look_alike_pairs(texts: Sequence[str], count: int, rng: random.Random) -> Iterator[Pair]:
+    """A real word is no typo, even if it is rare and a letter away; nor is a word with a prefix."""
+    by_rest = defaultdict(set)
+    for word in dictionary_words():
+        for at in range(len(word) + 1):
+            by_rest[word[:at] + word[at + 1 :]].add(word)
+
+    def look_alikes(word: str) -> list[str]:
+        if word not in dictionary_words():
+            return []
+        near = (
+            other for at in range(len(word) + 1) for other in by_rest[word[:at] + word[at + 1 :]]
+        )
+        senses = set(wordnet().synsets(word))
+        return sorted(
+            other
+            for other in near
+            if other[0] == word[0] and lemma(other) != lemma(word) and len(other) > 3
+            if senses.isdisjoint(wordnet().synsets(other))
+        )
+
+    def prefixed(word: str) -> list[str]:
+        return [f"{prefix}-{word}" for prefix in ("pre", "post", "re", "co", "ex", "semi", "sub")]
+
+    choices = [*4 * [functools.cache(look_alikes)], prefixed]
+    pairs = (_replaced(text, WORD, rng.choice(choices), rng) for text in rng.sample(texts, count))
+    return (CHANGED.of(*pair[:2]) for pair in pairs if pair)
