@@ -3,9 +3,9 @@
 #include <array>
 #include <utility>
 
-#include "aligner/markup.hpp"
 #include "base/ascii.hpp"
 #include "base/compiler.hpp"
+#include "text/markup.hpp"
 #include "values/numbers.hpp"
 #include "values/weekdays.hpp"
 

@@ -157,7 +157,6 @@ FASTSIM_TARGET FASTSIM_INLINE size_t find_unsettled(Side& own, const Side& other
     tallies[kMutualCosine] = mutual * to_share;
     tallies[kEqualRunShare] = float(int32_t(runs)) / float(int32_t(size));
     tallies[kRemainderMass] = std::min(remainder / 8, 1.0f);
-    tallies[kJudgedCount] = std::min(float(int32_t(count)) / 32, 1.0f);
     tallies[kRemaindersCosine] = remainders / (kWholeWeight * (remainder + 0.25f));
     return count;
 }

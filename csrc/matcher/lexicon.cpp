@@ -14,8 +14,9 @@ constexpr uint16_t kMostPhraseTokens = 8;
 
 Lexicon::Lexicon(const Arrays& arrays)
     : words(arrays.get<uint8_t>("words")),
-      keys_(arrays.get<uint32_t>("relations/keys")),
-      relations_(arrays.get<uint8_t>("relations/bits", keys_.size())) {
+      relations_(arrays.get<uint32_t>("relations")),
+      slips_(arrays.get<uint32_t>("slips")),
+      rare_words_(arrays.get<uint32_t>("rare_words")) {
     check(words.size() >= kFirstNoise + kNoiseCount && words.size() <= UINT16_MAX,
           "it has too few words, or too many");
     records_ = reinterpret_cast<const Record*>(
@@ -32,10 +33,13 @@ Lexicon::Lexicon(const Arrays& arrays)
         if (phrase.assign(word) == TextStatus::ok && phrase.tokens().size() > 1)
             phrase_starts_.add(hash_of_two(phrase.tokens()[0], phrase.tokens()[1]));
     }
-    const size_t slots = keys_.size();
-    check(
-        slots && !(slots & (slots - 1)) && std::find(keys_.begin(), keys_.end(), 0u) != keys_.end(),
-        "its table of relations has a bad size, or is full");
+    const auto names_a_word = [&](uint32_t entry) { return (entry & 0xFFFF) < words.size(); };
+    check(!slips_.empty() && std::all_of(slips_.begin(), slips_.end(), names_a_word),
+          "its table of slips is empty, or out of range");
+    const size_t slots = relations_.size();
+    check(slots && !(slots & (slots - 1)) &&
+              std::find(relations_.begin(), relations_.end(), 0u) != relations_.end(),
+          "its table of relations has a bad size, or is full");
 }
 
 }  // namespace fastsim::matcher

@@ -2,6 +2,7 @@
 // recipes/matcher/export.py writes these arrays.
 #pragma once
 
+#include <algorithm>
 #include <array>
 
 #include "base/arrays.hpp"
@@ -17,19 +18,18 @@ constexpr float kCosineScale = 1 / (kVectorLength * kVectorLength);
 
 // Of a word, a phrase, a piece of a word, or a kind of value.
 struct Record {
-    enum Flag : uint16_t { kSilent = 1, kMayStartValue = 2 };
+    enum Flag : uint16_t { kSilent = 1, kMayStartValue = 2, kMayBeWeekday = 4 };
 
     int8_t vector[kDimensions];
     // What it adds to the context of the word before it, of itself, and of the word after it.
     int8_t to_left[kContextSize], own[kContextSize], to_right[kContextSize];
-    uint64_t spelling;   // see spelling_of()
-    uint64_t followers;  // bit (id % 64) of each second word of the phrases that it starts
+    uint64_t spelling;  // see spelling_of()
     float weight;
     uint16_t identity;  // the id of its usual spelling
     uint16_t stem;      // the id of its lemma; 0 if it has none
     uint16_t flags;
     uint16_t phrase_tokens;  // of the longest phrase that it starts
-    uint32_t unused;
+    uint32_t unused[3];
 };
 static_assert(sizeof(Record) == 256);
 
@@ -59,14 +59,30 @@ class Lexicon {
 
     // The Evidence bits that a dictionary gives the first stem against the second.
     uint8_t relation(uint16_t stem, uint16_t other) const {
-        const uint32_t key = uint32_t{stem} << 16 | other;
-        for (size_t at = slot_of(key);; at = (at + 1) & (keys_.size() - 1)) {
-            if (keys_[at] == key) return relations_[at];
-            if (keys_[at] == 0) return 0;
+        constexpr uint32_t kBroader = 8, kNarrower = 16;
+        const uint32_t key = key_of(stem, other);
+        for (size_t at = slot_of(key);; at = (at + 1) & (relations_.size() - 1)) {
+            const uint32_t entry = relations_[at];
+            if (entry && (entry ^ key << 8) > 0xFF) continue;
+            const uint32_t turned = (entry & ~(kBroader | kNarrower)) | (entry & kBroader) << 1 |
+                                    (entry & kNarrower) >> 1;
+            return uint8_t(stem < other ? entry : turned);
         }
     }
     void prefetch_relation(uint16_t stem, uint16_t other) const {
-        prefetch_line(&keys_[slot_of(uint32_t{stem} << 16 | other)]);
+        prefetch_line(&relations_[slot_of(key_of(stem, other))]);
+    }
+
+    // The common word that has this hash, whole or less a letter; or kEdge.
+    uint16_t word_of_slip(uint32_t hash) const {
+        const uint32_t key = hash * 0x9E3779B1u,
+                       entry = slips_[uint64_t{key} * slips_.size() >> 32];
+        return entry >> 16 == (key & 0xFFFF) ? uint16_t(entry) : kEdge;
+    }
+
+    // Whether a dictionary has the word of this hash, which has no record and looks like a slip.
+    bool is_rare_word(uint32_t hash) const {
+        return std::binary_search(rare_words_.begin(), rare_words_.end(), hash);
     }
 
     // False only if no word has this hash. It is quicker than a look-up, as its table is small.
@@ -88,13 +104,17 @@ class Lexicon {
     };
 
     static uint64_t hash_of_two(const Token& a, const Token& b) { return 3 * a.hash + b.hash; }
-    size_t slot_of(uint32_t key) const {
-        return (key * 0x9E3779B97F4A7C15u >> 40) & (keys_.size() - 1);
+    // No two pairs have one key. Its high bits give the slot, which holds its low bits.
+    static uint32_t key_of(uint32_t a, uint32_t b) {
+        return (std::min(a, b) << 16 | std::max(a, b)) * 0x9E3779B1u;
     }
+    size_t slot_of(uint32_t key) const { return uint64_t{key} * relations_.size() >> 32; }
 
     const Record* records_;
-    Span<uint32_t> keys_;  // linear probing; 0 is empty
-    Span<uint8_t> relations_;
+    // Linear probing: 24 bits of the key, then the bits of the lesser stem against the greater.
+    Span<uint32_t> relations_;
+    Span<uint32_t> slips_;  // 16 bits of the key, then an id
+    Span<uint32_t> rare_words_;
     HashBits<20> known_;
     HashBits<18> phrase_starts_;
 };

@@ -62,6 +62,7 @@ FASTSIM_TARGET FASTSIM_INLINE void make_links(const Lexicon& lexicon, Side& own,
     int16_t* unequal_weights = own.unequal_weights.data();
     Gaps gaps;
     float remainder = 0, squares = 0;
+    bool has_equal_code = false;
     for (size_t i = 0; i < size; ++i) {
         const uint32_t j = uint16_t(partners[i]);
         const Record& record = *units[i].record;
@@ -69,6 +70,7 @@ FASTSIM_TARGET FASTSIM_INLINE void make_links(const Lexicon& lexicon, Side& own,
         const float cosine = float(cosines[j * stride + i]) * kCosineScale;
         links[i] = {j, cosine, 0, 0, is_equal};
         gaps.add(record.weight, cosine);
+        has_equal_code |= is_equal & (units[i].parts[0] == uint16_t(values::Kind::code));
         const float unequal = record.weight * float(!is_equal);
         remainder += unequal, squares += unequal * unequal;
         unequal_weights[i] = int16_t(unequal * kWholeWeight);
@@ -79,6 +81,7 @@ FASTSIM_TARGET FASTSIM_INLINE void make_links(const Lexicon& lexicon, Side& own,
     links[size] = {uint32_t(other.size()), 1, 0, 0, true};
     gaps.write(own, other);
     own.tallies[kEqualShare] = 1 - remainder / reading.sum.mass;
+    own.tallies[kEqualCodes] = has_equal_code;
     own.tallies[kRemainderMass] = remainder;
     own.remainder_scale = 65536 * kCosineScale / kWholeWeight / (2 * std::sqrt(squares + 0.25f));
 }

@@ -50,7 +50,7 @@ enum Tally : size_t {
     kMutualCosine,
     kEqualRunShare,
     kRemainderMass,
-    kJudgedCount,
+    kEqualCodes,  // such as two model numbers, which tell more than any word
     kRemaindersCosine,
     kTallyCount
 };
@@ -74,8 +74,8 @@ struct FastInputs {
 // A head runs on (a, b) and on (b, a). Score and sameness are the sums of both runs.
 enum HeadOutput : size_t { kHalfScore, kHalfSameLogit, kCoveredLogit, kHeadOutputs };
 
-// The score is learnt on ordinary pairs, and sameness also on hard ones, which would bend the scale.
-// So sameness bounds the score: a changed fact stays under 4, and a sure rewording above it.
+// The score is learnt on ordinary pairs, and sameness also on hard ones, which would bend the
+// scale. So sameness bounds the score: a changed fact stays under 4, and a sure rewording above it.
 inline float held_score(float score, float same_logit) {
     const float most = std::max(3.3f + 0.1f * score, 4.25f + 0.5f * same_logit);
     return std::max(std::min(score, most), std::min(2.9f + 0.8f * same_logit, 4.8f));

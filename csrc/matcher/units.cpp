@@ -1,12 +1,14 @@
 #include "matcher/units.hpp"
 
 #include "base/ascii.hpp"
+#include "matcher/unknown_words.hpp"
 #include "matcher/vectors.hpp"
+#include "text/markup.hpp"
+#include "values/weekdays.hpp"
 
 namespace fastsim::matcher {
 namespace {
 
-constexpr size_t kLongestPieced = 32, kLongestPiece = 14, kShortestInnerWord = 4;
 constexpr size_t kLongestAcronym = 6;
 constexpr int32_t kUnknown = Vocabulary::kUnknown;
 
@@ -27,36 +29,33 @@ int32_t acronym_at(const Lexicon& lexicon, const Text& text, size_t at) {
     return lexicon.words.find(hash_padded(text.normal(tokens[at])));
 }
 
-// Takes the longest known start again and again, as WordPiece does. Returns the number of pieces.
-size_t find_pieces(const Lexicon& lexicon, std::string_view word, uint16_t* pieces) {
-    char buffer[2 + kLongestPieced + 16] = {};
-    word = word.substr(0, kLongestPieced);
-    char* rest = std::copy(word.begin(), word.end(), buffer + 2) - word.size();
-    size_t count = 0;
-    for (size_t left = word.size(); left && count + 1 < kMostParts;) {
-        const bool is_first = left == word.size();
-        rest[-2] = rest[-1] = '#';
-        // Those that may be known, with the best last.
-        uint64_t hashes[2 * kLongestPiece + 1];
-        size_t sizes[2 * kLongestPiece + 1], found = 0, size = 1;
-        const auto offer = [&](const char* start, size_t bytes, size_t letters, bool is_allowed) {
-            hashes[found] = detail::hash_block(start, bytes, 0), sizes[found] = letters;
-            found += lexicon.may_have(hashes[found]) & is_allowed;
-        };
-        for (size_t k = 1; k <= std::min(left, kLongestPiece); ++k) {
-            offer(rest, k, k, is_first || k >= kShortestInnerWord);
-            if (!is_first) offer(rest - 2, k + 2, k, true);
-        }
-        while (found--) {
-            const int32_t id = lexicon.words.find(hashes[found]);
-            if (id <= kEdge) continue;
-            lexicon.prefetch_record(id);
-            pieces[count++] = static_cast<uint16_t>(id), size = sizes[found];
-            break;
-        }
-        rest += size, left -= size;
+// "U.S." and "e.g" are read as "US" and "eg". Returns the next token, or `first` if there are none.
+size_t add_initials(const Lexicon& lexicon, const Text& text, size_t first, Units& units) {
+    const Span<Token> tokens = text.tokens();
+    const char* letters = text.normal().data() + tokens[first].begin;
+    char upper[kLongestAcronym + 16] = {}, lower[kLongestAcronym + 16] = {};
+    size_t size = 0;
+    for (size_t at = first; size < kLongestAcronym && at < tokens.size(); at += 2, ++size) {
+        const char* letter = letters + 2 * size;
+        if (tokens[at].size != 1 || !is_ascii_letter(*letter) || (size && letter[-1] != '.')) break;
+        upper[size] = char(*letter & ~32), lower[size] = char(*letter | 32);
     }
-    return count;
+    if (size < 2) return first;
+    int32_t id = lexicon.words.find(hash_padded({upper, size}));
+    if (id == kUnknown) id = lexicon.words.find(hash_padded({lower, size}));
+    if (id <= kEdge) return first;
+    const size_t next = first + 2 * size - 1;
+    const uint32_t end =
+        tokens[next - 1].end() + (next < tokens.size() && letters[2 * size - 1] == '.');
+    units.add({&lexicon[id],
+               lexicon[id].identity,
+               tokens[first].begin,
+               end,
+               {uint16_t(id)},
+               Unit::kNoValue,
+               tokens[first].is_capitalized(),
+               false});
+    return next;
 }
 
 }  // namespace
@@ -72,7 +71,7 @@ void Units::start(const Lexicon& lexicon, const Text& text, size_t most) {
     const Span<Token> tokens = text.tokens();
     most = std::max(most, tokens.size());
     if (units_.size() < most) units_.resize(most), ids_.resize(most);
-    lower_ = text.lower().data();
+    lower_ = text.lower().data(), is_ascii_ = text.is_ascii();
     size_ = made_count_ = 0;
     values.clear();
     has_unknown = false;
@@ -90,13 +89,23 @@ FASTSIM_INLINE size_t Units::add_next(const Lexicon& lexicon, const Text& text, 
     size_t next = at;
     const bool is_last = at + 1 == tokens.size();
     if (is_last && record.flags & Record::kSilent && lower_[token.begin] == '.') return at + 1;
+    if (FASTSIM_UNLIKELY(lower_[token.begin] == '<' || lower_[token.begin] == ']')) {
+        const Markup markup = read_markup(text, at);
+        if (markup.role == Markup::kOpening || markup.role == Markup::kClosing)
+            return markup.next_token;
+    }
     if (id == kUnknown || record.flags & Record::kMayStartValue ||
         (!is_last && touches_joiner(lower_ + token.end()))) {
         next = add_value(lexicon, text, at);
+        if (next == at && token.size == 1) next = add_initials(lexicon, text, at, *this);
     }
     if (next == at && !is_last && lexicon.may_start_phrase(token, tokens[at + 1]))
         next = add_phrase(lexicon, text, at);
     if (next != at) return next;
+    if (FASTSIM_UNLIKELY(record.flags & Record::kMayBeWeekday)) {
+        const std::string_view day = values::weekday_at(text, at);
+        if (!day.empty()) id = lexicon.words.find(day);
+    }
     if (token.is_capitalized()) {
         if (const int32_t acronym = acronym_at(lexicon, text, at); acronym != kUnknown)
             id = acronym;
@@ -195,9 +204,22 @@ void Units::add_unknown(const Lexicon& lexicon, const Token& token) {
     Unit unit{
         nullptr, token.hash, token.begin, token.end(), {}, Unit::kNoValue, token.is_capitalized(),
         true};
-    const size_t pieces = find_pieces(lexicon, spelling(unit), unit.parts.data());
-    add_made(lexicon, unit, pieces);
     has_unknown = true;
+    std::string_view word = spelling(unit);
+    char buffer[kLongestSpelt + 16] = {};
+    const auto bare = is_ascii_ ? std::string_view() : without_accents(word, buffer);
+    if (!bare.empty()) {
+        word = bare, unit.identity = hash_padded(bare);
+        if (const int32_t id = lexicon.words.find(unit.identity); id > kEdge) {
+            // It stays unknown, which hints at another language.
+            unit.record = &lexicon[id], unit.identity = lexicon[id].identity;
+            unit.parts[0] = static_cast<uint16_t>(id);
+            return add(unit);
+        }
+    }
+    const Parts parts = find_parts(lexicon, word, unit.parts.data());
+    unit.is_unknown = !parts.is_spelt_right;
+    add_made(lexicon, unit, parts.count);
 }
 
 // The last part is one of some random records, which keeps unlike strings apart.
@@ -208,7 +230,7 @@ Unit& Units::add_made(const Lexicon& lexicon, Unit unit, size_t parts) {
     const Record* records[kMostParts];
     for (size_t k = 0; k < parts; ++k) records[k] = &lexicon[unit.parts[k]];
     blend_records({records, parts}, made);
-    made.spelling = spelling_of(spelling(unit).substr(0, kLongestPieced));
+    made.spelling = spelling_of(spelling(unit).substr(0, kLongestSpelt));
     unit.record = &made;
     return units_[size_++] = unit;
 }

@@ -72,6 +72,7 @@ class Units {
     std::deque<Record> made_;
     size_t size_ = 0, made_count_ = 0;
     const char* lower_ = nullptr;
+    bool is_ascii_ = true;
 };
 
 }  // namespace fastsim::matcher

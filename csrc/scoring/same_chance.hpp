@@ -61,7 +61,7 @@ class SameJudge {
   private:
     // The matcher learnt from as many same pairs as others, and a wrong merge costs far more than
     // a missed one. These were chosen on held-out pairs, and on samples of dropped rows.
-    static constexpr float kCaution = 3.1f, kAddedCaution = 1.2f;
+    static constexpr float kCaution = 3.2f, kAddedCaution = 1.2f;
     static constexpr float kLeastCosine = 0.45f;
     // From these on, the guards look at a pair. They may find one wording in two spellings.
     static constexpr float kNearLogit = 0, kNearCosine = 0.75f;

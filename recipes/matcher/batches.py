@@ -7,7 +7,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from recipes.matcher.layout import Reader
+from recipes.matcher.layout import SPECIAL, Reader
 
 
 class Batch(NamedTuple):
@@ -19,6 +19,7 @@ class Batch(NamedTuple):
     sizes: Tensor
     is_capital: Tensor
     is_unknown: Tensor
+    is_code: Tensor
     spelling: Tensor  # [pair, left place, right place]
     evidence: Tensor
 
@@ -49,6 +50,7 @@ def make_batch(reader: Reader, left: Sequence[str], right: Sequence[str]) -> Bat
         torch.from_numpy(np.concatenate([sizes[0::2], sizes[1::2]])),
         by_text(units["is_capital"]),
         by_text(units["is_unknown"]),
+        by_text(units["parts"][:, 0] == SPECIAL.index("<code>")),
         by_pair(cells["spelling"]),
         by_pair(cells["evidence"].astype(np.int32)),
     )

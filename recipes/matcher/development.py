@@ -10,7 +10,7 @@ from sklearn.metrics import roc_auc_score, roc_curve
 from fastsim._engine.pipeline import Pipeline
 from fastsim._storage import Resource
 from recipes.matcher.labels import Pair
-from recipes.matcher.mixture import held_out_pairs
+from recipes.matcher.mixture import GRADED, held_out_pairs
 
 WRONG_MERGES = 0.04
 
@@ -29,6 +29,9 @@ def development_figures(resource: Resource) -> dict[str, float]:
         pearson = np.corrcoef(scores, labels[:, 0])[0, 1]
         if name.startswith("sts/"):
             sts.append((pearson, np.abs(scores - labels[:, 0]).mean()))
+            continue
+        if name == GRADED:
+            figures[f"{name} Pearson"] = pearson
             continue
         is_same, logits = labels[:, 1] == 1, answers[:, 1]
         wrong, merged, _ = roc_curve(is_same, logits)

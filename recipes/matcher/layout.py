@@ -22,11 +22,11 @@ DIMENSIONS, CONTEXT_SIZE = 128, 32
 # The bytes that stand for 1.
 ACTIVATION_ONE, WEIGHT_ONE = 32, 64
 MOST_ACTIVATION, MOST_WEIGHT = 127 / ACTIVATION_ONE, 127 / WEIGHT_ONE
-SILENT, MAY_START_VALUE = 1, 2
+SILENT, MAY_START_VALUE, MAY_BE_WEEKDAY = 1, 2, 4
 RECORD = np.dtype([
     ("vector", "i1", DIMENSIONS), ("rows", "i1", 3 * CONTEXT_SIZE), ("spelling", "u8"),
-    ("followers", "u8"), ("weight", "f4"), ("identity", "u2"), ("stem", "u2"), ("flags", "u2"),
-    ("phrase_tokens", "u2"), ("unused", "u4"),
+    ("weight", "f4"), ("identity", "u2"), ("stem", "u2"), ("flags", "u2"),
+    ("phrase_tokens", "u2"), ("unused", "u4", 3),
 ])  # fmt: skip
 
 Arrays = dict[str, NDArray[Any]]

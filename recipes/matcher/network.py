@@ -88,16 +88,12 @@ class Network(nn.Module):
         super().__init__()
         self.records, self.layers = records, Layers()
 
-    def forward(self, batch: Batch, pull: Tensor | None = None) -> Answers:
-        """`pull` scales what each pair teaches the vectors and weights."""
+    def forward(self, batch: Batch) -> Answers:
         records = self.records(batch.ids)
         units = blend(records, batch.parts)
         is_unit = torch.arange(batch.units.shape[1]) < batch.sizes[:, None]
         vectors, weights, rows = (rows_at(part, batch.units) for part in units)
         weights = weights * is_unit
-        if pull is not None:
-            vectors.register_hook(lambda grad: grad * pull.repeat(2)[:, None, None])
-            weights.register_hook(lambda grad: grad * pull.repeat(2)[:, None])
         whole = functional.normalize(torch.bmm(weights[:, None], vectors)[:, 0])
         cosine = (whole * swapped(whole)).sum(1)
         links = link(vectors, weights, batch, is_unit)
@@ -196,7 +192,7 @@ class Network(nn.Module):
             (shares * is_mutual * links.cosine).sum(1),
             (is_unit & follows & links.is_equal).sum(1) / size,
             (unequal.sum(1) / 8).clamp(max=1),
-            (is_judged.sum(1) / 32).clamp(max=1),
+            (is_unit & batch.is_code & links.is_equal).any(1),
             (unequal * links.to_remainder).sum(1) / (unequal.sum(1) + 0.25),
         ]
         return torch.cat(pooled, 1), torch.stack(tallies, 1)

@@ -17,7 +17,7 @@ from recipes.matcher.labels import Pair, Sources
 from recipes.matcher.layout import NOISE_IDS, Reader
 from recipes.matcher.network import Answers, Network
 
-BATCHES_SORTED_TOGETHER, MOST_UNITS = 24, 64
+BATCHES_SORTED_TOGETHER, MOST_UNITS = 24, 180
 # No score passes the line through these cosines of the texts' vectors and scores.
 CEILING = ((0.0, 0.7), (0.35, 2.6), (0.5, 3.6), (0.62, 4.0), (0.75, 5.0))
 SAME_COSINE = 0.65
@@ -26,20 +26,18 @@ LABEL_OF_LOGIT = [1, 2, 3, 1]
 
 @dataclass(frozen=True)
 class Settings:
-    pairs: int = 900_000
+    pairs: int = 2_000_000
     batch_pairs: int = 256
     rate: float = 3e-3
     vector_rate: float = 4e-3
     row_rate: float = 1e-2
     offset_decay: float = 1.0
     #: A record that so many labelled texts hold learns at half the rate.
-    half_trust: int = 1500
-    #: How far a pair with no score moves the vectors and weights, beside one that has a score.
-    unscored_pull: float = 1.0
+    half_trust: int = 1200
     weight_decay: float = 0.03
     dropout: float = 0.2
-    score_weight: float = 1.0
-    cosine_weight: float = 0.3
+    score_weight: float = 1.7
+    cosine_weight: float = 0.2
     fast_weight: float = 0.3
     #: Of same, of each coverage, and of the same of `fast`.
     logit_weights: tuple[float, ...] = (1.0, 0.4, 0.4, 0.2)
@@ -47,8 +45,11 @@ class Settings:
     #: How often each source is drawn from.
     shares: Mapping[str, float] = field(
         default_factory=lambda: {
-            "written": 13, "implied": 6, "labelled": 30, "sts": 5, "inferences": 9, "changes": 5,
-            "rewordings": 4, "paws": 3, "edited": 17, "taught": 16, "glossed": 3, "joined": 4,
+            "labelled": 39, "taught": 16, "sts": 3.5, "listings": 1, "products": 2, "unknown": 1,
+            "written": 6, "implied": 3.5, "joined": 1.5, "inferences": 2.5, "changes": 2.5,
+            "rewordings": 1.5, "paws": 1.2, "edited": 6, "glossed": 1, "drilled": 14,
+            "structures": 2.5, "cropped": 2, "surrounded": 1, "paragraphs": 1.2, "turned": 2,
+            "look-alikes": 2,
         }
     )  # fmt: skip
 
@@ -85,7 +86,7 @@ def loss_of(answers: Answers, labels: Tensor, settings: Settings) -> Tensor:
 
 
 def batches(reader: Reader, sources: Sources, settings: Settings) -> Iterator[list[Pair]]:
-    """Without end. A batch has texts of like length, to spare padding."""
+    """Without end. A batch has texts of like length, to spare padding, and fewer long ones."""
 
     rng = random.Random(0)
 
@@ -101,9 +102,9 @@ def batches(reader: Reader, sources: Sources, settings: Settings) -> Iterator[li
         sizes = reader([text for pair in drawn for text in pair[:2]])[0].reshape(-1, 2)
         sizes = np.where(sizes.all(1), sizes.max(1), MOST_UNITS + 1)
         order = np.argsort(sizes)[: (sizes <= MOST_UNITS).sum()]
-        for rows in rng.sample(
-            np.array_split(order, BATCHES_SORTED_TOGETHER), BATCHES_SORTED_TOGETHER
-        ):
+        costs = np.cumsum(sizes[order] + 20)
+        ends = np.searchsorted(costs, np.linspace(0, costs[-1], BATCHES_SORTED_TOGETHER + 1)[1:-1])
+        for rows in rng.sample(np.split(order, ends), BATCHES_SORTED_TOGETHER):
             yield [drawn[row] for row in rows]
 
 
@@ -136,8 +137,7 @@ def fit(
         torch.manual_seed(step)
         left, right, *labels = zip(*pairs, strict=True)
         known = torch.from_numpy(np.float32(labels).T)
-        pull = torch.where(known[:, 0].isnan(), settings.unscored_pull, 1.0)
-        loss = loss_of(network(make_batch(reader, left, right), pull), known, settings)
+        loss = loss_of(network(make_batch(reader, left, right)), known, settings)
         optimizer.zero_grad()
         loss.backward()
         torch.nn.utils.clip_grad_norm_(network.parameters(), 1.0)

@@ -27,7 +27,8 @@ from recipes.matcher.labels import written_families
 from recipes.matcher.layout import SPECIAL
 from recipes.matcher.texts import all_texts, rows
 
-COMMON_WORDS = 34_000
+# With the phrases and the pieces, they must fit in 16 bits.
+COMMON_WORDS, MOST_WORDS = 34_000, 49_000
 LEAST_WORD_COUNT, LEAST_PHRASE_COUNT, MOST_PHRASE_WORDS = 4, 2, 4
 SILENT_MARKS = ".,:;!?\"'()[]{}*_`-|\\~"
 CLITICS = ("'s", "'re", "'ve", "'ll", "'d", "'m")
@@ -83,7 +84,8 @@ def _words(texts: list[str]) -> list[str]:
         and (count >= LEAST_WORD_COUNT or word in frequencies())
     ]
     triggers = [word for word in _core.value_trigger_words() if word.isalpha()]
-    return [word for word in dict.fromkeys(common + seen + triggers) if not meant_word(word)]
+    kept = [word for word in dict.fromkeys(common + seen) if not meant_word(word)][:MOST_WORDS]
+    return list(dict.fromkeys(kept + [word for word in triggers if not meant_word(word)]))
 
 
 def _phrases(texts: list[str], words: set[str]) -> Iterator[tuple[str, str]]:

@@ -206,8 +206,9 @@ def test_dropped_rows_can_be_reviewed(run):
     for row in dropped:
         assert row["score"] == pytest.approx(fastsim.score(row["kept_text"], row["text"]), abs=1e-4)
     shown = outcome.err.split("least similar")[1].splitlines()
-    assert shown[1].endswith(f"{dropped[2]['score']:.2f} row 7: My package has not arrived yet.")
-    assert shown[2].endswith("row 1: My parcel has not arrived yet.")
+    least = min(dropped, key=lambda row: row["score"])
+    assert shown[1].endswith(f"{least['score']:.2f} row {least['row']}: {least['text']}")
+    assert shown[2].endswith(f"row {least['kept_row']}: {least['kept_text']}")
 
 
 def test_against_warns_of_texts_that_could_hide_in_longer_ones(run):

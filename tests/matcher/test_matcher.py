@@ -40,6 +40,15 @@ def test_an_unknown_word_is_made_of_its_pieces(matcher):
     assert units(matcher, "Ελλάδα") == [[]] == units(matcher, "...")
 
 
+def test_a_slip_an_accent_and_markup_are_read_past(matcher):
+    typos = "definately resturant recieve libary"
+    assert units(matcher, typos) == [["definitely"], ["restaurant"], ["receive"], ["library"]]
+    assert units(matcher, "a <b>naïve</b> [plan](docs/x.md)") == [["a"], ["naive"], ["plan"]]
+    assert units(matcher, "a manger") != [["a"], ["manager"]]
+    assert units(matcher, "the U.S. by Wed.")[1:] == [["US"], ["by"], ["wednesday"]]
+    assert ["div"] in units(matcher, "what is a <div>")
+
+
 def test_swapping_the_texts_swaps_only_the_coverages(matcher):
     left, right = random_pairs(random.Random(0), 300)
     forwards = matcher.features(left, right, on_error="nan")
@@ -76,7 +85,7 @@ def test_it_tells_which_text_says_more(matcher):
     [
         {"records": lambda records: records[:-1]},
         {"records": lambda records: records * 0},
-        {"relations/keys": lambda keys: keys | 1},
+        {"relations": lambda entries: entries | 1},
         {"judge/0/weights": lambda weights: weights[1:]},
         {"head/hidden/bias": lambda bias: bias[1:]},
         {"head/outputs/weights": lambda weights: weights * np.float32(1e30)},

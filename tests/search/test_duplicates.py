@@ -66,7 +66,9 @@ def test_groups_drop_a_row_only_for_a_kept_match(model, texts, all_scores, metho
 
 
 def test_no_row_is_dropped_through_a_chain(method):
-    words = "red green blue yellow apples pears plums figs lie on the old oak table"
+    words = (
+        "apples pears plums figs hammers nails violins drums tigers zebras ships kites rivers hills"
+    )
     chain = [" ".join(words.split()[start : start + 10]) for start in (0, 2, 4)]
     scores = fastsim.cdist(chain, chain)
     threshold = float(min(scores[0, 1], scores[1, 2]))

@@ -4,6 +4,9 @@ import json
 import shutil
 import subprocess
 
+import pytest
+
+import fastsim
 from tests.docs.pages import BLOCK
 from tests.docs.sections import DOCS
 from tests.needs import lacking, library
@@ -21,7 +24,10 @@ def test_curl(server):
     calls = [line for line in example("sh", server).splitlines() if line.startswith("curl ")]
     scored, _, found = (json.loads(subprocess.check_output(call, shell=True)) for call in calls)
     server.post("/remove", ids=[7])
-    assert scored["scores"][0] > 3 and scored["scores"][1] is None
+    assert scored["scores"] == [
+        pytest.approx(fastsim.score("A dog runs.", "A puppy is running."), abs=1e-3),
+        None,
+    ]
     assert found["matches"][0]["metadata"] == {"answer": "Track it."}
 
 

@@ -1,8 +1,8 @@
-#include "aligner/markup.hpp"
+#include "text/markup.hpp"
 
 #include "base/ascii.hpp"
 
-namespace fastsim::aligner {
+namespace fastsim {
 namespace {
 
 // How far the other half of a pair may lie, in bytes. It keeps reading linear in the text.
@@ -108,4 +108,4 @@ Markup read_markup(const Text& text, size_t token) {
     return {role_of_run(text.lower(), run), token_from(text, token, run.end)};
 }
 
-}  // namespace fastsim::aligner
+}  // namespace fastsim

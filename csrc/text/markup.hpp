@@ -3,7 +3,7 @@
 
 #include "text/text.hpp"
 
-namespace fastsim::aligner {
+namespace fastsim {
 
 struct Markup {
     enum Role { kNone, kOpening, kClosing, kLoneTag };
@@ -19,4 +19,4 @@ constexpr const char* kMarkupStarts[] = {"*", "_", "~", "`", "#", ">", "<", "]",
 // symbol. A tag that nothing closes, as in "what is a <div>", is what the text is about.
 Markup read_markup(const Text& text, size_t token);
 
-}  // namespace fastsim::aligner
+}  // namespace fastsim
