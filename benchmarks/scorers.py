@@ -75,7 +75,8 @@ def _rapidfuzz():
 
 
 PEERS = {"WordLlama": _wordllama, "MiniLM": _minilm, "RapidFuzz": _rapidfuzz}
-OURS = [name for name in MODELS if os.path.exists(bundled_path(name))]
+# "multilingual" is another name for "default".
+OURS = [name for name in MODELS if name != "multilingual" and os.path.exists(bundled_path(name))]
 
 
 @functools.cache
@@ -88,6 +89,6 @@ def scorer(name):
 def pairs_a_round(name, words=None, *, in_bulk=False):
     """Enough to time, and little enough to wait for. `in_bulk`, the quick ones get a million."""
     count = {"MiniLM": 120, "accurate": 40}.get(name, 8000)
-    if in_bulk and name in ("default", "fast", "multilingual", "RapidFuzz"):
+    if in_bulk and name in ("default", "fast", "RapidFuzz"):
         count = 1_000_000
     return max(count // (words[1] // 12 if words else 1), 2)

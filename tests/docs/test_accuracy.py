@@ -46,7 +46,8 @@ def documented():
     return found
 
 
-@pytest.mark.parametrize("name", MODELS)
+# "multilingual" is another name for "default".
+@pytest.mark.parametrize("name", [name for name in MODELS if name != "multilingual"])
 def test_the_model_reaches_its_documented_figures(name, data_dir):
     if name == "accurate":
         accurate_model()
