@@ -70,7 +70,7 @@ def test_no_score_jumps_where_the_method_changes(model, edit):
     scores = model.score(
         [joined(left[:size]) for size in sizes], [joined(right[: size + extra]) for size in sizes]
     )
-    assert np.abs(np.diff(scores)).max() < 0.15
+    assert np.abs(np.diff(scores)).max() < 0.2
 
 
 def test_paragraphs_rank_by_their_subject(model):

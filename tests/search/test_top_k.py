@@ -105,7 +105,7 @@ def test_the_ceiling_spares_exact_search_most_scores(texts, pairs_scored):
 
 def test_one_to_one_gives_each_row_once_and_best_pairs_first():
     search = Search(None, "auto", None, "raise")
-    queries = ["The red box.", "A red box!", None, "A red box.", *["Thanks."] * 30]
+    queries = ["The red box!", "A red box!", None, "A red box.", *["Thanks."] * 30]
     corpus = [*["Thanks."] * 25, "A red box.", "The red box!"]
     rows, scores = search.one_to_one(queries, corpus, 4)
     assert rows.tolist() == [26, -1, -1, 25, *range(25), *[-1] * 5]
