@@ -34,7 +34,7 @@ class WordNumbers {
 
     size_t place_of(uint64_t hash) const {
         size_t at = hash & mask_;
-        while ((slots_[at] != empty_) & ((slots_[at] ^ hash) > kNumberMask)) at = (at + 1) & mask_;
+        while (slots_[at] != empty_ && (slots_[at] ^ hash) > kNumberMask) at = (at + 1) & mask_;
         return at;
     }
 
