@@ -6,6 +6,7 @@
 #include "simd/dot.hpp"
 #include "simd/lanes.hpp"
 #include "simd/short_cosines.hpp"
+#include "simd/x86.hpp"
 
 namespace fastsim::matcher {
 namespace {

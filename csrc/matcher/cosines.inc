@@ -4,21 +4,7 @@ constexpr size_t kTile = simd::kCosineTile;
 
 #if FASTSIM_LANES == 8
 
-// Four sums modulo 2^16, each in two parts in each half.
-FASTSIM_TARGET FASTSIM_INLINE __m256i fold_four(const __m256i (&sums)[kTile]) {
-    __m256i twos[2];
-    for (size_t k = 0; k < 2; ++k) {
-        twos[k] = _mm256_add_epi16(_mm256_unpacklo_epi32(sums[2 * k], sums[2 * k + 1]),
-                                   _mm256_unpackhi_epi32(sums[2 * k], sums[2 * k + 1]));
-    }
-    return _mm256_add_epi16(_mm256_unpacklo_epi64(twos[0], twos[1]),
-                            _mm256_unpackhi_epi64(twos[0], twos[1]));
-}
-
-// The lower half for x and the upper for y.
-FASTSIM_TARGET FASTSIM_INLINE __m256i add_halves(__m256i x, __m256i y) {
-    return _mm256_add_epi16(_mm256_blend_epi32(x, y, 0xF0), _mm256_permute2x128_si256(x, y, 0x21));
-}
+using simd::add_halves, simd::fold_four;
 
 FASTSIM_TARGET FASTSIM_INLINE void store_tile(int16_t* at, size_t stride, __m256i tile) {
     const __m128i halves[] = {_mm256_castsi256_si128(tile), _mm256_extracti128_si256(tile, 1)};

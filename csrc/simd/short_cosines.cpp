@@ -35,22 +35,6 @@ constexpr size_t kUsualDim = 192;
 
 // The instructions multiply unsigned by signed bytes, so a.b is worked out as (a + 64).b - 64.b.
 
-// Each half holds, for each of four registers, two parts of that half's sum modulo 2^16.
-FASTSIM_TARGET_AVX2 FASTSIM_INLINE __m256i fold_four(const __m256i* sums) {
-    __m256i twos[2];
-    for (size_t k = 0; k < 2; ++k) {
-        twos[k] = _mm256_add_epi16(_mm256_unpacklo_epi32(sums[2 * k], sums[2 * k + 1]),
-                                   _mm256_unpackhi_epi32(sums[2 * k], sums[2 * k + 1]));
-    }
-    return _mm256_add_epi16(_mm256_unpacklo_epi64(twos[0], twos[1]),
-                            _mm256_unpackhi_epi64(twos[0], twos[1]));
-}
-
-// The lower half for x and the upper for y, each with two parts of each of four sums.
-FASTSIM_TARGET_AVX2 FASTSIM_INLINE __m256i add_halves(__m256i x, __m256i y) {
-    return _mm256_add_epi16(_mm256_blend_epi32(x, y, 0xF0), _mm256_permute2x128_si256(x, y, 0x21));
-}
-
 FASTSIM_TARGET_AVX2 FASTSIM_INLINE void store_halves(float* lower, float* upper, __m256 values) {
     _mm_storeu_ps(lower, _mm256_castps256_ps128(values));
     _mm_storeu_ps(upper, _mm256_extractf128_ps(values, 1));
