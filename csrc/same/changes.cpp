@@ -8,7 +8,6 @@ namespace fastsim::same {
 namespace {
 
 // In terms.
-constexpr size_t kLongestWhole = 48;
 constexpr size_t kAnchor = 8;  // so many equal terms end a change
 constexpr size_t kLeastContext = 3, kMostContext = 12;
 

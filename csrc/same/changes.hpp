@@ -6,6 +6,9 @@
 
 namespace fastsim::same {
 
+// In terms. Two texts of up to this size are one change.
+constexpr size_t kLongestWhole = 48;
+
 // A passage of each text. Together they hold a change, and some equal terms around it.
 struct Change {
     Span<Term> left, right;

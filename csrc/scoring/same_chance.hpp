@@ -46,6 +46,13 @@ class SameJudge {
         plan_.analyse(left, right, scratch.left, scratch.right, scratch.of_plan, limits);
     }
 
+    const Document& read_alone(std::string_view text, Scratch& scratch) const {
+        if (scratch.of_plan.layers.empty()) scratch.of_plan = plan_.make_scratch();
+        plan_.analyse(text, scratch.left, scratch.of_plan, {});
+        return scratch.left;
+    }
+    bool is_foreign(const Document& text) const { return text[reading_].origin.is_foreign(); }
+
     // Precondition: both texts were read, and are ok.
     Opinion opinion(Scratch& scratch, size_t most_units) const {
         const matcher::Reading &a = scratch.left[reading_], &b = scratch.right[reading_];

@@ -202,15 +202,27 @@ void Sameness::indexed(Texts texts, const int64_t* first, const int64_t* second,
     });
 }
 
-void Sameness::wording_keys(Texts texts, uint64_t* keys, const RunOptions& options) const {
+void Sameness::reworded(Texts left, Texts right, float* chances, float cutoff,
+                        const RunOptions& options) const {
+    const auto bytes = [&](size_t k) { return left[k].size() + right[k].size(); };
+    parallel_for<Scratch>(left.size(), options, bytes, [&](Scratch& scratch, size_t k) {
+        const auto opinion = first_opinion(left[k], right[k], {k, k}, {Side::left, Side::right},
+                                           options.lenient, scratch);
+        const bool is_refused = opinion && opinion->is_judged && opinion->chance() < cutoff;
+        chances[k] = is_refused ? 0 : chance(opinion, cutoff, scratch);
+    });
+}
+
+void Sameness::sketch(Texts texts, same::Sketch* sketches, const RunOptions& options) const {
     const auto bytes = [&](size_t k) { return texts[k].size(); };
     parallel_for<Scratch>(texts.size(), options, bytes, [&](Scratch& scratch, size_t k) {
-        Text& text = scratch.judging.left;
-        const bool is_read = texts[k].size() <= same::kLongestKeyed &&
-                             text.assign(texts[k], {}, Tokenizer::latest) == TextStatus::ok;
-        const same::WordingKeys found =
-            is_read ? same::wording_keys(lexicon_, text, scratch.terms[0]) : same::WordingKeys{};
-        std::copy(found.begin(), found.end(), keys + k * found.size());
+        sketches[k] = {};
+        if (texts[k].size() > same::kLongestKeyed) return;
+        const Document& text = judge_.read_alone(texts[k], scratch.judging);
+        if (text.status() != TextStatus::ok) return;
+        sketches[k].keys = same::wording_keys(lexicon_, text, scratch.terms[0]);
+        if (sketches[k].keys[0] && !model_.has_synonyms && !judge_.is_foreign(text))
+            same::sketch_terms(scratch.terms[0], sketches[k]);
     });
 }
 

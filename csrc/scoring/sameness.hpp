@@ -7,7 +7,7 @@
 #include "same/changes.hpp"
 #include "same/guards.hpp"
 #include "same/languages.hpp"
-#include "same/wording.hpp"
+#include "same/sketch.hpp"
 #include "scoring/engine.hpp"
 #include "scoring/same_chance.hpp"
 
@@ -46,8 +46,12 @@ class Sameness {
     void indexed(Texts texts, const int64_t* first, const int64_t* second, size_t count,
                  float* chances, float cutoff, const RunOptions& options) const;
 
-    // Writes the same::WordingKeys of each text.
-    void wording_keys(Texts texts, uint64_t* keys, const RunOptions& options) const;
+    // As paired(), for texts that are not two spellings of one wording. The guards can then only
+    // lower a chance, so they don't look at a pair that the network puts under the cutoff.
+    void reworded(Texts left, Texts right, float* chances, float cutoff,
+                  const RunOptions& options) const;
+
+    void sketch(Texts texts, same::Sketch* sketches, const RunOptions& options) const;
 
     // Runs the guards whatever the matcher says. Precondition: neither text is blank.
     SameVerdict explain(std::string_view left, std::string_view right) const;

@@ -1,8 +1,9 @@
 #include "search/nearest.hpp"
 
 #include <algorithm>
-#include <cmath>
+#include <cstring>
 #include <limits>
+#include <memory>
 
 #include "base/compiler.hpp"
 #include "simd/text_vector.hpp"
@@ -11,52 +12,84 @@ namespace fastsim::search {
 namespace {
 
 constexpr float kInfinity = std::numeric_limits<float>::infinity();
-constexpr size_t kRowsBetweenPolls = 1 << 14, kVisitorsAtOnce = 128;
+constexpr size_t kRowsBetweenPolls = 1 << 14, kVisitorsAtOnce = 128, kAhead = 8;
 
-struct Neighbour {
+void prefetch_row(simd::VectorRows rows, size_t row) {
+    for (size_t at = 0; at < rows.dim; at += 64) prefetch_line(rows.row(row) + at);
+    prefetch_line(rows.scales + row);
+}
+
+// A row and its cosine as one number, which is smaller for a higher cosine and then a lower row.
+using Neighbour = uint64_t;
+
+// From the bits of a float to a number that falls as the float rises, and back.
+uint32_t falling(uint32_t bits) { return bits >> 31 ? bits : bits ^ 0x7FFFFFFF; }
+
+Neighbour neighbour(float cosine, int64_t row) {
+    uint32_t bits;
+    std::memcpy(&bits, &cosine, sizeof bits);
+    return uint64_t{falling(bits)} << 32 | static_cast<uint32_t>(row);
+}
+
+float cosine_of(Neighbour neighbour) {
+    const uint32_t bits = falling(static_cast<uint32_t>(neighbour >> 32));
     float cosine;
-    int64_t row;
-};
-
-constexpr auto is_nearer = [](const Neighbour& a, const Neighbour& b) {
-    return a.cosine > b.cosine || (a.cosine == b.cosine && a.row < b.row);
-};
+    std::memcpy(&cosine, &bits, sizeof bits);
+    return cosine;
+}
 
 // The nearest rows so far, for each of some queries.
 class Shortlists {
   public:
     Shortlists(const float* least, size_t queries, size_t count)
-        : count_(count), lists_(queries), least_(least, least + queries) {}
+        : count_(count),
+          room_(count <= kLongestSorted ? count : 2 * count),
+          lists_(new Neighbour[queries * room_]),
+          sizes_(queries),
+          least_(least, least + queries) {}
 
     // What a row must reach to be of use.
     float least(size_t query) const { return least_[query]; }
 
-    // Choosing only once a list has doubled beats a heap.
-    void offer(size_t query, Neighbour neighbour) {
-        std::vector<Neighbour>& list = lists_[query];
-        if (list.empty()) list.reserve(std::min<size_t>(2 * count_, 32));
-        list.push_back(neighbour);
-        if (list.size() < 2 * count_) return;
-        std::nth_element(list.begin(), list.begin() + count_ - 1, list.end(), is_nearer);
-        list.resize(count_);
-        least_[query] = std::nextafter(list.back().cosine, kInfinity);
+    // A short list is kept in order. For a long one, choosing once it has doubled beats a heap.
+    void offer(size_t query, Neighbour offered) {
+        Neighbour* list = &lists_[query * room_];
+        size_t& size = sizes_[query];
+        if (count_ <= kLongestSorted) {
+            size_t at = size < count_ ? size++ : size - 1;
+            for (; at > 0 && list[at - 1] > offered; --at) list[at] = list[at - 1];
+            list[at] = offered;
+            if (size < count_) return;
+        } else {
+            list[size++] = offered;
+            if (size < room_) return;
+            std::nth_element(list, list + count_ - 1, list + room_);
+            size = count_;
+        }
+        least_[query] = cosine_of(list[count_ - 1] - (uint64_t{1} << 32));  // the next float up
     }
 
     void write(float* cosines, int64_t* found) {
-        for (std::vector<Neighbour>& list : lists_) {
-            std::sort(list.begin(), list.end(), is_nearer);
-            list.resize(count_, {-kInfinity, -1});
-            for (const Neighbour& neighbour : list) {
-                *cosines++ = neighbour.cosine;
-                *found++ = neighbour.row;
+        for (size_t query = 0; query < sizes_.size(); ++query) {
+            Neighbour* list = &lists_[query * room_];
+            const size_t size = std::min(sizes_[query], count_);
+            if (count_ > kLongestSorted) {
+                std::nth_element(list, list + size, list + sizes_[query]);
+                std::sort(list, list + size);
             }
-            list = {};
+            for (size_t at = 0; at < count_; ++at) {
+                *cosines++ = at < size ? cosine_of(list[at]) : -kInfinity;
+                *found++ = at < size ? static_cast<int64_t>(list[at] & UINT32_MAX) : -1;
+            }
         }
     }
 
   private:
-    size_t count_;
-    std::vector<std::vector<Neighbour>> lists_;
+    static constexpr size_t kLongestSorted = 32;
+
+    size_t count_, room_;
+    std::unique_ptr<Neighbour[]> lists_;
+    std::vector<size_t> sizes_;
     std::vector<float> least_;
 };
 
@@ -71,6 +104,7 @@ class CellScan {
         scales_.resize(count);
         int64_t end = 0;
         for (size_t k = 0; k < count; ++k) {
+            if (k + kAhead < count) prefetch_row(queries_, visitors[k + kAhead]);
             std::copy_n(queries_.row(visitors[k]), queries_.dim, &values_[k * queries_.dim]);
             scales_[k] = queries_.scales[visitors[k]];
             end = std::max(end, ends_[visitors[k]]);
@@ -84,7 +118,7 @@ class CellScan {
             const auto offer = [&](size_t k, size_t place, float cosine) {
                 const int64_t row = cells_.id(first + place);
                 if (row >= ends_[visitors[k]]) return;
-                lists_.offer(visitors[k], {cosine, row});
+                lists_.offer(visitors[k], neighbour(cosine, row));
                 scan_.least(k) = lists_.least(visitors[k]);
             };
             scan_.scan(cells_.rows.slice(first, std::min(first + kRowsBetweenPolls, last)), offer);
@@ -134,13 +168,8 @@ void nearest_rows(const Queries& queries, const Cells& cells, size_t count,
 
 void pair_cosines(simd::VectorRows left, const int64_t* i, simd::VectorRows right, const int64_t* j,
                   size_t count, float* cosines) {
-    constexpr size_t kAhead = 8;
     for (size_t k = 0; k < count; ++k) {
-        if (k + kAhead < count && j[k + kAhead] >= 0) {
-            for (size_t at = 0; at < right.dim; at += 64)
-                prefetch_line(right.row(j[k + kAhead]) + at);
-            prefetch_line(right.scales + j[k + kAhead]);
-        }
+        if (k + kAhead < count && j[k + kAhead] >= 0) prefetch_row(right, j[k + kAhead]);
         cosines[k] = j[k] < 0 ? -kInfinity
                               : simd::cosine({left.row(i[k]), left.scales[i[k]]},
                                              {right.row(j[k]), right.scales[j[k]]}, left.dim);

@@ -1,8 +1,8 @@
 #include "simd/cosine_scan.hpp"
 
 #include <limits>
-#include <numeric>
 
+#include "base/compiler.hpp"
 #include "simd/lanes.hpp"
 #include "simd/short_cosines.hpp"
 
@@ -12,7 +12,7 @@ namespace {
 // Six rows by two vectors of queries fill the sixteen registers of AVX2.
 constexpr size_t kScanRows = 6, kScanQueries = 2 * kMostLanes;
 // Fewer queries would leave most lanes of a panel idle.
-constexpr size_t kFewestPacked = 4, kRowsOfFewQueries = 64;
+constexpr size_t kFewestPacked = 4, kRowsOfLoneQuery = 64;
 
 struct RowTile {
     alignas(64) int8_t raised[kScanRows][kMostShortDim];  // each value plus 64
@@ -26,18 +26,19 @@ struct Panel {
     size_t count;
 };
 
+struct TileCosines {
+    alignas(64) float cosines[kScanRows][kScanQueries];
+    uint32_t reached[kScanRows];  // a bit for each query
+};
+
+struct LoneQuery {
+    const int8_t* values;
+    int32_t start;
+    float scale;
+};
+
 #define FASTSIM_KERNELS "simd/cosine_scan.inc"
 #include "simd/each_target.inc"
-
-// Past the last row, the tile repeats it.
-void load_tile(VectorRows rows, size_t first, RowTile& tile) {
-    for (size_t r = 0; r < kScanRows; ++r) {
-        const size_t row = std::min(first + r, rows.count - 1);
-        std::transform(rows.row(row), rows.row(row + 1), tile.raised[r],
-                       [](int8_t value) { return static_cast<int8_t>((value + 64) & 127); });
-        tile.scales[r] = rows.scales[row];
-    }
-}
 
 }  // namespace
 
@@ -46,6 +47,9 @@ void CosineScan::set_queries(VectorRows queries, float least) {
     const size_t padded_count = (queries.count + kScanQueries - 1) / kScanQueries * kScanQueries;
     least_.assign(queries.count, least);
     least_.resize(padded_count, std::numeric_limits<float>::infinity());
+    starts_.assign(padded_count, 0);
+    for (size_t query = 0; query < queries.count; ++query)
+        starts_[query] = -64 * FASTSIM_DISPATCH(sum_of_values)(queries.row(query), queries.dim);
     if (queries.count >= kFewestPacked) pack();
 }
 
@@ -53,14 +57,13 @@ void CosineScan::pack() {
     const size_t dim = queries_.dim;
     scales_.assign(queries_.scales, queries_.scales + queries_.count);
     scales_.resize(least_.size());
-    starts_.assign(least_.size(), 0);
-    packed_.assign(least_.size() * dim, 0);
+    // Idle lanes may keep earlier values, since their scale is 0.
+    packed_.resize(std::max(packed_.size(), least_.size() * dim));
     for (size_t query = 0; query < queries_.count; ++query) {
         const int8_t* values = queries_.row(query);
         const size_t lane = query % kScanQueries;
         int8_t* out = &packed_[(query - lane) * dim + 4 * lane];
         for (size_t k = 0; k < dim; k += 4) std::memcpy(out + k * kScanQueries, values + k, 4);
-        starts_[query] = -64 * std::accumulate(values, values + dim, 0);
     }
 }
 
@@ -70,32 +73,44 @@ inline void CosineScan::report(VectorRows rows, size_t query, size_t row, float 
         found(query, row, cosine);
 }
 
+void CosineScan::scan_alone(size_t query, VectorRows rows, const Found& found) const {
+    const auto fill = FASTSIM_DISPATCH(fill_column);
+    const LoneQuery lone{queries_.row(query), starts_[query], queries_.scales[query]};
+    const size_t whole = rows.count - rows.count % kMostLanes;
+    float cosines[kRowsOfLoneQuery];
+    for (size_t first = 0; first < whole; first += kRowsOfLoneQuery) {
+        const VectorRows some = rows.slice(first, std::min(first + kRowsOfLoneQuery, whole));
+        for (uint64_t bits = fill(lone, some, least_[query], cosines); bits; bits &= bits - 1) {
+            const size_t at = trailing_zeros(bits);
+            report(rows, query, first + at, cosines[at], found);
+        }
+    }
+    for (size_t row = whole; row < rows.count; ++row) {
+        const int32_t dot = short_dot(lone.values, rows.row(row), rows.dim);
+        report(rows, query, row, dot * (lone.scale * rows.scales[row]), found);
+    }
+}
+
 void CosineScan::scan(VectorRows rows, const Found& found) const {
     if (queries_.count < kFewestPacked) {
-        int16_t dots[kRowsOfFewQueries];
-        for (size_t first = 0; first < rows.count; first += kRowsOfFewQueries) {
-            const size_t count = std::min(kRowsOfFewQueries, rows.count - first);
-            for (size_t query = 0; query < queries_.count; ++query) {
-                short_dots(queries_.row(query), rows.row(first), count, rows.dim, dots);
-                const float scale = queries_.scales[query];
-                for (size_t row = first; row < first + count; ++row)
-                    report(rows, query, row, dots[row - first] * (scale * rows.scales[row]), found);
-            }
-        }
+        for (size_t query = 0; query < queries_.count; ++query) scan_alone(query, rows, found);
         return;
     }
+    const auto load = FASTSIM_DISPATCH(load_tile);
     const auto fill = FASTSIM_DISPATCH(fill_tile);
     RowTile tile;
-    alignas(64) float cosines[kScanRows][kScanQueries];
+    TileCosines out;
     for (size_t row = 0; row < rows.count; row += kScanRows) {
-        load_tile(rows, row, tile);
+        load(rows, row, tile);
         for (size_t query = 0; query < queries_.count; query += kScanQueries) {
             const Panel panel{&packed_[query * rows.dim], &starts_[query], &scales_[query],
                               &least_[query], std::min(kScanQueries, queries_.count - query)};
-            if (!fill(tile, panel, rows.dim, cosines)) continue;
+            if (!fill(tile, panel, rows.dim, out)) continue;
             for (size_t r = 0; r < std::min(kScanRows, rows.count - row); ++r) {
-                for (size_t q = 0; q < panel.count; ++q)
-                    report(rows, query + q, row + r, cosines[r][q], found);
+                for (uint32_t bits = out.reached[r]; bits; bits &= bits - 1) {
+                    const size_t q = trailing_zeros(bits);
+                    report(rows, query + q, row + r, out.cosines[r][q], found);
+                }
             }
         }
     }

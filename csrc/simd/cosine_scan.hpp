@@ -38,6 +38,7 @@ class CosineScan {
 
   private:
     void pack();
+    void scan_alone(size_t query, VectorRows rows, const Found& found) const;
     void report(VectorRows rows, size_t query, size_t row, float cosine, const Found& found) const;
 
     VectorRows queries_;

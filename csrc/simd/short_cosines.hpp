@@ -28,7 +28,5 @@ void short_cosines(const CosineSide& a, const CosineSide& b, size_t dim, float s
 
 // One such dot product.
 int32_t short_dot(const int8_t* a, const int8_t* b, size_t dim);
-// Those of `query` with `count` rows that lie one after another.
-void short_dots(const int8_t* query, const int8_t* rows, size_t count, size_t dim, int16_t* dots);
 
 }  // namespace fastsim::simd

@@ -11,8 +11,4 @@ int32_t short_dot(const int8_t* a, const int8_t* b, size_t dim) {
     return FASTSIM_DISPATCH(wrapping_dot)(a, b, dim);
 }
 
-void short_dots(const int8_t* query, const int8_t* rows, size_t count, size_t dim, int16_t* dots) {
-    FASTSIM_DISPATCH(wrapping_dots)(query, rows, count, dim, dots);
-}
-
 }  // namespace fastsim::simd

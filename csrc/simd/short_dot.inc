@@ -14,22 +14,3 @@ FASTSIM_TARGET inline int32_t wrapping_dot(const int8_t* a, const int8_t* b, siz
     for (size_t lane = 0; lane < 2 * kLanes; ++lane) total += sum[lane];
     return static_cast<int16_t>(total);
 }
-
-// Here the rows are raised, so what the query takes away is worked out once.
-FASTSIM_TARGET inline void wrapping_dots(const int8_t* query, const int8_t* rows, size_t count,
-                                         size_t dim, int16_t* dots) {
-    using Bytes = uint8_t FASTSIM_VECTOR(sizeof(Halves));
-    Halves start{};
-    for (size_t k = 0; k < dim; k += sizeof(Halves))
-        start -= add_byte_products(Halves{}, Halves{} + 0x4040, load<Halves>(query + k));
-    for (size_t row = 0; row < count; ++row, rows += dim) {
-        Halves sum = start;
-        for (size_t k = 0; k < dim; k += sizeof(Halves)) {
-            const Halves raised = Halves((load<Bytes>(rows + k) + 64) & 127);
-            sum = add_byte_products(sum, raised, load<Halves>(query + k));
-        }
-        uint16_t total = 0;
-        for (size_t lane = 0; lane < 2 * kLanes; ++lane) total += sum[lane];
-        dots[row] = static_cast<int16_t>(total);
-    }
-}

@@ -129,6 +129,13 @@ def nearest_rows(
     count: int,
     workers: int,
 ) -> tuple[NDArray[np.float32], NDArray[np.int64]]: ...
+def compare_sketches(
+    left: NDArray[np.uint64],
+    i: NDArray[np.int64],
+    right: NDArray[np.uint64],
+    j: NDArray[np.int64],
+    cosines: NDArray[np.float32],
+) -> tuple[NDArray[np.float32], NDArray[np.bool_]]: ...
 def pair_cosines(
     left_values: NDArray[np.int8],
     left_scales: NDArray[np.float32],
@@ -301,7 +308,10 @@ class Sameness:
     def __init__(
         self, matcher: Plan, scorer: Engine, radius: float, lexicon: Any, has_judges_vectors: bool
     ) -> None: ...
-    def wording_keys(self, texts: TextBatch, workers: int) -> NDArray[np.uint64]: ...
+    def reworded(
+        self, left: TextBatch, right: TextBatch, workers: int, cutoff: float
+    ) -> NDArray[np.float32]: ...
+    def sketches(self, texts: TextBatch, workers: int) -> NDArray[np.uint64]: ...
     def guards(self, left: str, right: str) -> tuple[bool, bool, bool]: ...
     def paired(
         self, left: TextBatch, right: TextBatch, workers: int, lenient: bool, cutoff: float

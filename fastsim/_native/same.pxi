@@ -1,5 +1,12 @@
 # Whether either of two texts can stand in for the other.
 
+cdef extern from "same/sketch.hpp" namespace "fastsim::same" nogil:
+    cdef cppclass SameSketch "fastsim::same::Sketch":
+        pass
+    float c_same_odds "fastsim::same::log_odds"(const SameSketch&, const SameSketch&, float)
+    cbool c_is_reworded "fastsim::same::is_reworded"(const SameSketch&, const SameSketch&)
+
+
 cdef extern from "scoring/sameness.hpp" namespace "fastsim" nogil:
     cdef cppclass SameSpan "fastsim::SourceSpan":
         uint32_t begin, end
@@ -24,7 +31,8 @@ cdef extern from "scoring/sameness.hpp" namespace "fastsim" nogil:
         void paired(Texts, Texts, float*, float, RunOptions) except +translate
         void indexed(Texts, const int64_t*, const int64_t*, size_t, float*, float,
                      RunOptions) except +translate
-        void wording_keys(Texts, uint64_t*, RunOptions) except +translate
+        void reworded(Texts, Texts, float*, float, RunOptions) except +translate
+        void sketch(Texts, SameSketch*, RunOptions) except +translate
         SameVerdict explain(string_view, string_view) except +translate
 
 
@@ -65,13 +73,23 @@ cdef class Sameness:
                                         cutoff, run_options(workers, lenient))
         return chances
 
-    def wording_keys(self, TextBatch texts not None, size_t workers):
-        """Two for each text; see csrc/same/wording.hpp."""
-        keys = np.empty((len(texts), 2), np.uint64)
-        cdef uint64_t* out = <uint64_t*>address(keys)
+    def reworded(self, TextBatch left not None, TextBatch right not None, size_t workers,
+                 float cutoff):
+        assert len(left) == len(right)
+        chances = np.empty(len(left), np.float32)
+        cdef float* out = <float*>address(chances)
         with nogil:
-            self.sameness.get().wording_keys(texts.texts(), out, run_options(workers))
-        return keys
+            self.sameness.get().reworded(left.texts(), right.texts(), out, cutoff,
+                                         run_options(workers, True))
+        return chances
+
+    def sketches(self, TextBatch texts not None, size_t workers):
+        """A row for each text, which starts with its two keys; see csrc/same/sketch.hpp."""
+        sketches = np.empty((len(texts), sizeof(SameSketch) // 8), np.uint64)
+        cdef SameSketch* out = <SameSketch*>address(sketches)
+        with nogil:
+            self.sameness.get().sketch(texts.texts(), out, run_options(workers))
+        return sketches
 
     cdef SameVerdict verdict(self, str left, str right) except *:
         cdef list owners = []
@@ -93,3 +111,23 @@ cdef class Sameness:
         cdef cbool is_one_wording = found.reason == <uint8_t>SameReason.none
         is_stopped = not is_one_wording and found.reason != <uint8_t>SameReason.meaning
         return is_stopped, is_one_wording, found.is_foreign
+
+
+def compare_sketches(const uint64_t[:, ::1] left, const int64_t[::1] i,
+                     const uint64_t[:, ::1] right, const int64_t[::1] j, const float[::1] cosines):
+    """The log odds that each pair is the same, and whether it surely has two wordings."""
+    cdef Py_ssize_t k
+    cdef const SameSketch* a
+    cdef const SameSketch* b
+    assert left.shape[1] == right.shape[1] == sizeof(SameSketch) // 8
+    assert i.shape[0] == j.shape[0] == cosines.shape[0]
+    odds, are_reworded = np.empty(i.shape[0], np.float32), np.empty(i.shape[0], np.bool_)
+    cdef float* odds_out = <float*>address(odds)
+    cdef uint8_t* reworded_out = <uint8_t*>address(are_reworded)
+    for k in range(i.shape[0]):
+        if not (0 <= i[k] < left.shape[0] and 0 <= j[k] < right.shape[0]):
+            raise IndexError(f"no pair of sketches at {i[k]} and {j[k]}")
+        a, b = <const SameSketch*>&left[i[k], 0], <const SameSketch*>&right[j[k], 0]
+        odds_out[k] = c_same_odds(a[0], b[0], cosines[k])
+        reworded_out[k] = c_is_reworded(a[0], b[0])
+    return odds, are_reworded

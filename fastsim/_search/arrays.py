@@ -37,6 +37,20 @@ def running_sums(values: NDArray[Any], groups: Ids) -> Ids:
     return sums - np.maximum.accumulate(before)
 
 
+def distinct(keys: NDArray[Any]) -> NDArray[Any]:
+    """As `np.unique`, which hashes, and takes many times as long as a sort."""
+    keys = np.sort(keys)
+    return keys[np.append(True, keys[1:] != keys[:-1])[: len(keys)]]
+
+
+def is_among(keys: NDArray[Any], rising: NDArray[Any]) -> Mask:
+    """As `np.isin`, for sorted values."""
+    if not len(rising):
+        return np.zeros(keys.shape, bool)
+    found: Mask = rising.take(np.searchsorted(rising, keys), mode="clip") == keys
+    return found
+
+
 def joined_matches(parts: Iterable[Matches]) -> Matches:
     none = np.empty(0, np.int64), np.empty(0, np.int64), np.empty(0, np.float32)
     i, j, scores = map(np.concatenate, zip(none, *parts, strict=True))

@@ -12,7 +12,7 @@ from typing import Literal, NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from fastsim._search.arrays import Ids, Mask, blocks, running_sums
+from fastsim._search.arrays import Ids, Mask, blocks, distinct, is_among, running_sums
 from fastsim._search.columns import Column
 from fastsim._search.neighbours import Neighbours, cost_in_dots
 from fastsim._search.run import SearchRun
@@ -119,6 +119,7 @@ class NearPairs:
         return finding + min(max(scoring, 0) / 2, queries * count * float(scoring_cost(size, size)))
 
     def start(self) -> "NearPairs":
+        self.matcher = self.matcher.with_sketches()
         matcher, run = self.matcher, self.matcher.run
         left = [(c.left, c.own and c.own[0]) for c in matcher.columns]
         right = [(c.right, c.own and c.own[1]) for c in matcher.columns]
@@ -142,15 +143,18 @@ class NearPairs:
         is_cut[lists[~is_taken]] = True
         i, j, lists = i[is_taken], j[is_taken], lists[is_taken]
         is_far = 2 * running_sums(np.ones_like(i), i) > np.bincount(lists)[lists]
+        # The nearest is judged whatever its sketch says.
+        is_likely = matcher.are_likely(i, j) | (np.diff(i, prepend=-1) != 0)
+        i, j, lists, is_far = (column[is_likely] for column in (i, j, lists, is_far))
 
         more_i, more_j = self._with_same_numbers(queries)
         if matcher.threshold is None:
             asked, held = self._wordings
             ends = queries if matcher.is_within else np.full(len(queries), len(matcher.right))
             own, other = held.sharing(asked, queries, 0, ends, SAME_WORDING_TAKEN * effort)
-            both = np.union1d(more_i << 32 | more_j, own << 32 | other)
+            both = distinct(np.append(more_i << 32 | more_j, own << 32 | other))
             more_i, more_j = both >> 32, both & 0xFFFFFFFF
-        is_new = ~np.isin(more_i << 32 | more_j, i << 32 | j)
+        is_new = ~is_among(more_i << 32 | more_j, np.sort(i << 32 | j))
         more = more_i[is_new], more_j[is_new], np.zeros(is_new.sum(), bool)
         nearest = i, j, is_far & is_cut[lists]
         joined = [np.concatenate(both) for both in zip(nearest, more, strict=True)]

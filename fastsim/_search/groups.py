@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fastsim._search.arrays import TOP_SCORE, Ids, Mask, Matches, Scores, blocks
+from fastsim._search.arrays import TOP_SCORE, Ids, Mask, Matches, Scores, blocks, distinct, is_among
 from fastsim._search.candidates import TILE_ROWS, AllPairs, Finder, NearPairs
 
 # A cell is scanned faster for many queries at once.
@@ -64,17 +64,16 @@ class _Groups:
         """Verifies these candidates, and drops each later id for the earliest kept match."""
         # A crowd of near-copies joins its first row before its other pairs are verified.
         later, earlier = self._open(later, earlier)
-        is_first = (np.diff(later, prepend=-1) != 0) & ~np.isin(earlier, later)
+        is_first = (np.diff(later, prepend=-1) != 0) & ~is_among(earlier, later)
         tried = later[is_first] << 32 | earlier[is_first]
         self._drop(*self.matcher.matches(earlier[is_first], later[is_first]))
         later, earlier = self._open(later, earlier)
-        is_new = ~np.isin(later << 32 | earlier, tried)
+        is_new = ~is_among(later << 32 | earlier, tried)
         self._settle(self.matcher.matches(earlier[is_new], later[is_new]))
 
     def _open(self, later: Ids, earlier: Ids) -> tuple[Ids, Ids]:
         """The distinct pairs of kept ids, in order. A dropped candidate stands for its leader."""
-        keys = np.sort((later << 32 | self.leaders[earlier])[self.is_kept(later)])
-        keys = keys[np.diff(keys, prepend=-1) != 0]
+        keys = distinct((later << 32 | self.leaders[earlier])[self.is_kept(later)])
         return keys >> 32, keys & 0xFFFFFFFF
 
     def _drop(self, earlier: Ids, later: Ids, scores: Scores) -> None:

@@ -34,11 +34,17 @@ class SearchRun:
         j: Ids,
         cutoff: float = 0,
         same: bool = False,
+        are_reworded: bool = False,
     ) -> Scores:
-        """Scores, or the chances of `same`: 0 under the cutoff, NaN for a blank or refused text."""
+        """Scores, or the chances of `same`: 0 under the cutoff, NaN for a blank or refused text.
+
+        `are_reworded` tells `same` that no pair is two spellings of one wording.
+        """
         if not len(i):
             return np.empty(0, np.float32)
         model = self.model
+        if are_reworded:
+            return model._same_engine.reworded(left.take(i), right.take(j), self.workers, cutoff)
         options: dict[str, Any] = {"score_cutoff": cutoff, "workers": self.workers}
         options["on_error"] = "nan"
         if (same or self.has_ceiling) and len(i) < DENSE_FROM * (np.ptp(i) + np.ptp(j) + 2):

@@ -5,6 +5,7 @@ hold much that many rows share, such as a prompt, so must what is left without i
 rows is the lowest of the model's scores for their whole texts.
 """
 
+import copy
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +13,7 @@ import numpy as np
 from fastsim._native import _core
 from fastsim._native._core import TextBatch
 from fastsim._scoring.same import SAME_FROM
+from fastsim._search import sketches
 from fastsim._search.arrays import TOP_SCORE, Hashes, Ids, Mask, Matches, Scores
 from fastsim._search.columns import BLANK, READ, Column, are_equal
 from fastsim._search.rows import DistinctRows
@@ -82,6 +84,7 @@ class Matcher:
         #: The least cosine of two texts that match, unless by `same` they have one wording.
         self.radius = run.radius(threshold)
         self.has_radius = self.radius > -np.inf
+        self._uses_sketches = False
         self.columns = [
             self._paired(*columns, whole_texts)
             for columns in zip(left.columns, right.columns, strict=True)
@@ -92,6 +95,19 @@ class Matcher:
             return ColumnPair(left, right, None)
         own = [OwnTexts.of(column, phrases, self.run.workers) for column in (left, right)]
         return ColumnPair(left, right, (own[0], own[1]))
+
+    def with_sketches(self) -> "Matcher":
+        """One that is faster, and may miss a rare match of `same`."""
+        twin = copy.copy(self)
+        twin._uses_sketches = self.threshold is None and sketches.foretell(self.run)
+        return twin
+
+    def are_likely(self, i: Ids, j: Ids) -> Mask:
+        """False for a pair that the sketches make most unlikely to match."""
+        likely = np.ones(len(i), bool)
+        for left, right, _ in self.columns if self._uses_sketches else ():
+            likely &= sketches.compare(self.run, left, i, right, j)[0]
+        return likely
 
     def count_framed(self) -> int:
         """How many rows of `left` are also judged without their shared text."""
@@ -107,7 +123,7 @@ class Matcher:
         scores, still = np.full(len(i), TOP_SCORE, np.float32), np.arange(len(i))
         # The cheap checks of all columns come before the dear ones.
         for check in (self._by_vectors, self._by_what_differs, self._by_whole_texts):
-            for column in self.columns:
+            for column in self.columns if len(still) else ():
                 scores[still] = np.minimum(scores[still], check(column, i[still], j[still]))
                 still = still[scores[still] >= 0]
         return scores
@@ -135,17 +151,23 @@ class Matcher:
         read = np.flatnonzero((left.statuses[i] == READ) & (right.statuses[j] == READ))
         scores = np.full(len(i), np.nan, np.float32)
         scores[(left.statuses[i] == BLANK) & (right.statuses[j] == BLANK)] = TOP_SCORE
-        scores[read] = self._judge(left.texts, i[read], right.texts, j[read])
+        is_reworded = np.zeros(len(read), bool)
+        if self._uses_sketches:
+            is_reworded = sketches.compare(self.run, left, i[read], right, j[read])[1]
+        for some, are_reworded in ((read[is_reworded], True), (read[~is_reworded], False)):
+            scores[some] = self._judge(left.texts, i[some], right.texts, j[some], are_reworded)
         if self.threshold is None:
             read = read[scores[read] >= 0]
             scores[read] = self.run.score(left.texts, i[read], right.texts, j[read])
             scores[read] = np.nan_to_num(scores[read])  # too long for this model, though the same
         return _equal_where_unread(scores, left.texts, i, right.texts, j)
 
-    def _judge(self, left: TextBatch, i: Ids, right: TextBatch, j: Ids) -> Scores:
+    def _judge(
+        self, left: TextBatch, i: Ids, right: TextBatch, j: Ids, are_reworded: bool = False
+    ) -> Scores:
         """The score, or by `same` the chance; RULED_OUT if that is too low."""
         least = SAME_FROM if self.threshold is None else self.threshold
-        values = self.run.score(left, i, right, j, least, same=self.threshold is None)
+        values = self.run.score(left, i, right, j, least, self.threshold is None, are_reworded)
         values[values < least] = RULED_OUT
         return _equal_where_unread(values, left, i, right, j)
 

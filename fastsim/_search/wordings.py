@@ -7,9 +7,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from fastsim._native import _core
-from fastsim._search.arrays import Hashes, Ids, Mask, ranges
+from fastsim._search.arrays import Hashes, Ids, Mask, distinct, ranges
 from fastsim._search.columns import Column
 from fastsim._search.run import SearchRun
+from fastsim._search.sketches import sketches_of
 
 
 class Wordings:
@@ -22,8 +23,7 @@ class Wordings:
     def of_column(cls, run: SearchRun, column: Column) -> "Wordings":
         known: Wordings | None = column.cache.get(cls)
         if known is None:
-            keys = run.model._same_engine.wording_keys(column.texts, run.workers)
-            known = column.cache[cls] = cls(keys)
+            known = column.cache[cls] = cls(sketches_of(run, column)[:, :2])
         return known
 
     @classmethod
@@ -48,9 +48,17 @@ class Wordings:
     def _sorted(self) -> tuple[Hashes, Ids]:
         """The keys; and at each place, that key's first place in the high half, and an id."""
         ids, keys = np.nonzero(self.keys)[0], self.keys[self.keys != 0]
-        order = np.argsort(keys, kind="stable")
+        order = np.argsort(keys)
         keys = keys[order]
-        return keys, np.searchsorted(keys, keys) << 32 | ids[order]
+        return keys, np.sort(np.searchsorted(keys, keys) << 32 | ids[order])
+
+    @functools.cached_property
+    def _is_shared(self) -> Mask:
+        """Whether each id has a key that another has too."""
+        keys, entries = self._sorted
+        is_shared, places = np.zeros(len(self.keys), bool), np.flatnonzero(keys[1:] == keys[:-1])
+        is_shared[entries[np.append(places, places + 1)] & 0xFFFFFFFF] = True
+        return is_shared
 
     def sharing(
         self, asked: "Wordings", queries: Ids, first: int, ends: Ids, most: int | None = None
@@ -60,6 +68,8 @@ class Wordings:
         keys, entries = self._sorted
         if not len(keys):
             return queries[:0], queries[:0]
+        if asked is self and (ends <= queries).all():
+            queries, ends = (array[self._is_shared[queries]] for array in (queries, ends))
         wanted = asked.keys[queries]
         places = np.searchsorted(keys, wanted).clip(max=len(keys) - 1)
         is_held = keys[places] == wanted
@@ -67,5 +77,5 @@ class Wordings:
         starts, stops = (np.searchsorted(entries, places | ids) for ids in (first, ends[at]))
         sizes = (stops - starts).clip(0, most)
         found = entries[ranges(stops - sizes, sizes)] & 0xFFFFFFFF
-        pairs = np.unique(np.repeat(queries[at], sizes) << 32 | found)
+        pairs = distinct(np.repeat(queries[at], sizes) << 32 | found)
         return pairs >> 32, pairs & 0xFFFFFFFF

@@ -35,8 +35,9 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
     const std::vector<std::string_view> texts{left, right}, swapped{right, left};
     const RunOptions lenient{1, nullptr, true};
 
-    uint64_t keys[4];
-    sameness.wording_keys(texts, keys, lenient);
+    same::Sketch sketches[2];
+    sameness.sketch(texts, sketches, lenient);
+    const same::WordingKeys& keys = sketches[0].keys;
     expect(keys[0] == 0 || keys[0] != keys[1], "second key");
 
     float chances[2];

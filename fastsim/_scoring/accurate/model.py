@@ -114,7 +114,7 @@ class _SameEngine(RevisingEngine):
     def __init__(self, model: CascadeModel) -> None:
         super().__init__(model._finder.sameness, model._memory)
         self._model, self._step = model, model._same_step
-        self.wording_keys = self._compiled.wording_keys
+        self.sketches = self._compiled.sketches
 
     def explain(self, left: str, right: str) -> tuple[Any, ...]:
         return self.single(left, right, False), *self._compiled.explain(left, right)[1:]
