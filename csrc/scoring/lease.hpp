@@ -42,6 +42,10 @@ class Engine::Lease {
 
     // The pair's result is in the output after flush() at the latest.
     void add(std::string_view left, std::string_view right, size_t place, bool lenient);
+    // With the left text of the pair before, which is not read again.
+    void add_to_left(std::string_view right, size_t place, bool lenient) {
+        add(space_->left, analyse(right, place, Side::right, lenient), place);
+    }
     void add(const AnalysedText& a, const AnalysedText& b, size_t place);
     void flush();
 

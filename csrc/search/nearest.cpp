@@ -1,11 +1,11 @@
 #include "search/nearest.hpp"
 
 #include <algorithm>
-#include <cstring>
 #include <limits>
 #include <memory>
 
 #include "base/compiler.hpp"
+#include "search/neighbour.hpp"
 #include "simd/text_vector.hpp"
 
 namespace fastsim::search {
@@ -17,25 +17,6 @@ constexpr size_t kRowsBetweenPolls = 1 << 14, kVisitorsAtOnce = 128, kAhead = 8;
 void prefetch_row(simd::VectorRows rows, size_t row) {
     for (size_t at = 0; at < rows.dim; at += 64) prefetch_line(rows.row(row) + at);
     prefetch_line(rows.scales + row);
-}
-
-// A row and its cosine as one number, which is smaller for a higher cosine and then a lower row.
-using Neighbour = uint64_t;
-
-// From the bits of a float to a number that falls as the float rises, and back.
-uint32_t falling(uint32_t bits) { return bits >> 31 ? bits : bits ^ 0x7FFFFFFF; }
-
-Neighbour neighbour(float cosine, int64_t row) {
-    uint32_t bits;
-    std::memcpy(&bits, &cosine, sizeof bits);
-    return uint64_t{falling(bits)} << 32 | static_cast<uint32_t>(row);
-}
-
-float cosine_of(Neighbour neighbour) {
-    const uint32_t bits = falling(static_cast<uint32_t>(neighbour >> 32));
-    float cosine;
-    std::memcpy(&cosine, &bits, sizeof bits);
-    return cosine;
 }
 
 // The nearest rows so far, for each of some queries.
@@ -73,13 +54,10 @@ class Shortlists {
         for (size_t query = 0; query < sizes_.size(); ++query) {
             Neighbour* list = &lists_[query * room_];
             const size_t size = std::min(sizes_[query], count_);
-            if (count_ > kLongestSorted) {
-                std::nth_element(list, list + size, list + sizes_[query]);
-                std::sort(list, list + size);
-            }
+            if (count_ > kLongestSorted) sort_nearest(list, sizes_[query], size);
             for (size_t at = 0; at < count_; ++at) {
                 *cosines++ = at < size ? cosine_of(list[at]) : -kInfinity;
-                *found++ = at < size ? static_cast<int64_t>(list[at] & UINT32_MAX) : -1;
+                *found++ = at < size ? row_of(list[at]) : -1;
             }
         }
     }

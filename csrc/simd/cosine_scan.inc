@@ -1,5 +1,6 @@
 // The arithmetic of cosine_scan.cpp. The instructions multiply unsigned by signed bytes, so a.b is
 // worked out as (a + 64).b - 64.b. The sums may wrap on the way, since each result fits in int16.
+#include "simd/lane_bits.inc"
 
 // Each lane holds four bytes of each side, and the sum of their products in two int16 parts.
 FASTSIM_TARGET FASTSIM_INLINE Ints add_quad_products(Ints sum, Ints raised, Ints values) {
@@ -26,18 +27,6 @@ FASTSIM_TARGET FASTSIM_INLINE Ints low_halves(Unsigned sums) { return Ints(sums 
 FASTSIM_TARGET FASTSIM_INLINE Ints whole_dots(Ints sum, Ints start) {
     const Unsigned joined = kLanes == 16 ? Unsigned(sum) : Unsigned(sum) + (Unsigned(sum) >> 16);
     return low_halves(joined + Unsigned(start));
-}
-
-// Bit k is set if lane k is. Precondition: each lane is 0 or -1.
-FASTSIM_TARGET FASTSIM_INLINE uint32_t lane_bits(Ints lanes) {
-#if FASTSIM_LANES == 16
-    return _mm512_test_epi32_mask(__m512i(lanes), __m512i(lanes));
-#elif FASTSIM_LANES == 8
-    return _mm256_movemask_ps(__m256(lanes));
-#else
-    lanes &= Ints{1, 2, 4, 8};
-    return lanes[0] | lanes[1] | lanes[2] | lanes[3];
-#endif
 }
 
 // Tells whether any cosine reaches its query's bound.

@@ -129,6 +129,19 @@ def nearest_rows(
     count: int,
     workers: int,
 ) -> tuple[NDArray[np.float32], NDArray[np.int64]]: ...
+def make_coarse(
+    values: NDArray[np.int8], row_scales: NDArray[np.float32]
+) -> tuple[NDArray[np.uint8], NDArray[np.float32]]: ...
+def coarse_nearest(
+    query_values: NDArray[np.int8],
+    query_scale: float,
+    values: NDArray[np.int8],
+    row_scales: NDArray[np.float32],
+    codes: NDArray[np.uint8],
+    scales: NDArray[np.float32],
+    least: float,
+    count: int,
+) -> tuple[NDArray[np.float32], NDArray[np.int64]]: ...
 def compare_sketches(
     left: NDArray[np.uint64],
     i: NDArray[np.int64],

@@ -22,6 +22,17 @@ cdef extern from "search/nearest.hpp" namespace "fastsim::search" nogil:
         VectorRows, const int64_t*, VectorRows, const int64_t*, size_t, float*)
 
 
+cdef extern from "search/coarse.hpp" namespace "fastsim::search" nogil:
+    cdef struct CoarseQuery "fastsim::simd::TextVector":
+        const int8_t* values
+        float scale
+    const size_t kCoarseBlock
+    void c_make_coarse "fastsim::search::make_coarse"(VectorRows, uint8_t*, float*)
+    size_t c_coarse_nearest "fastsim::search::coarse_nearest"(
+        CoarseQuery, VectorRows, const uint8_t*, const float*, float, size_t, float*,
+        int64_t*) except +translate
+
+
 cdef extern from "search/text_keys.hpp" namespace "fastsim::search" nogil:
     void c_first_equal "fastsim::search::first_equal"(Texts, int64_t*) except +translate
     void c_text_hashes "fastsim::search::text_hashes"(Texts, uint64_t*)
@@ -78,6 +89,39 @@ def pair_cosines(left_values, left_scales, const int64_t[::1] i, right_values, r
     with nogil:
         c_pair_cosines(left, &i[0], right, &j[0], i.shape[0], out)
     return cosines
+
+
+cdef size_t coarse_count(VectorRows rows) noexcept:
+    return (rows.count + kCoarseBlock - 1) // kCoarseBlock * kCoarseBlock
+
+
+def make_coarse(values, row_scales):
+    """Codes and scales, padded to whole blocks; see csrc/search/coarse.hpp."""
+    cdef VectorRows rows = vector_rows(values, row_scales)
+    cdef size_t count = coarse_count(rows)
+    codes, scales = np.zeros(count * rows.dim // 2, np.uint8), np.zeros(count, np.float32)
+    cdef uint8_t* codes_out = <uint8_t*>address(codes)
+    cdef float* scales_out = <float*>address(scales)
+    with nogil:
+        c_make_coarse(rows, codes_out, scales_out)
+    return codes, scales
+
+
+def coarse_nearest(const int8_t[::1] query_values, float query_scale, values, row_scales,
+                   const uint8_t[::1] codes, const float[::1] scales, float least, size_t count):
+    """Cosines and rows, with no padding. `codes` and `scales` are what `make_coarse` gave."""
+    cdef VectorRows rows = vector_rows(values, row_scales)
+    assert <size_t>len(query_values) == rows.dim and <size_t>len(scales) == coarse_count(rows)
+    assert 2 * len(codes) == len(scales) * len(query_values) and count > 0
+    cdef CoarseQuery query
+    query.values, query.scale = &query_values[0], query_scale
+    cosines, found = np.empty(count, np.float32), np.empty(count, np.int64)
+    cdef float* cosines_out = <float*>address(cosines)
+    cdef int64_t* found_out = <int64_t*>address(found)
+    with nogil:
+        count = c_coarse_nearest(query, rows, &codes[0], &scales[0], least, count, cosines_out,
+                                 found_out)
+    return cosines[:count], found[:count]
 
 
 def first_equal(TextBatch batch not None):

@@ -43,6 +43,12 @@ def distinct(keys: NDArray[Any]) -> NDArray[Any]:
     return keys[np.append(True, keys[1:] != keys[:-1])[: len(keys)]]
 
 
+def numbered(firsts: Ids) -> tuple[Ids, Ids]:
+    """From each item's first equal: the distinct items, and each one's place among those."""
+    is_first = firsts == np.arange(len(firsts))
+    return is_first.nonzero()[0], is_first.cumsum()[firsts] - 1
+
+
 def is_among(keys: NDArray[Any], rising: NDArray[Any]) -> Mask:
     """As `np.isin`, for sorted values."""
     if not len(rising):

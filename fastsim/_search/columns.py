@@ -12,7 +12,7 @@ from fastsim._engine.texts import Texts, as_batch
 from fastsim._errors import TextError
 from fastsim._native import _core
 from fastsim._native._core import TextBatch
-from fastsim._search.arrays import Hashes, Ids
+from fastsim._search.arrays import Hashes, Ids, numbered
 from fastsim._search.run import SearchRun
 from fastsim._search.vectors import Vectors
 
@@ -33,7 +33,7 @@ class Column:
     @classmethod
     def read(cls, run: SearchRun, texts: TextBatch, on_error: OnError) -> "Column":
         """Analyses each distinct text once, which gives its vector and also checks it."""
-        distinct, places = np.unique(_core.first_equal(texts), return_inverse=True)
+        distinct, places = numbered(_core.first_equal(texts))
         try:
             values, scales, statuses = run.model._text_vectors(
                 texts.take(distinct), run.workers, on_error
@@ -41,8 +41,8 @@ class Column:
         except TextError as error:
             raise TextError(error.reason, int(distinct[error.position]), None) from None
         vectors = Vectors(values, scales)
-        stand_in = Vectors.from_floats(np.ones((1, vectors.dimensions), np.float32))
-        vectors[np.flatnonzero(statuses != READ)] = stand_in
+        if len(unread := np.flatnonzero(statuses != READ)):
+            vectors[unread] = Vectors.from_floats(np.ones((1, vectors.dimensions), np.float32))
         return cls(
             texts, vectors if len(vectors) == len(texts) else vectors[places], statuses[places]
         )

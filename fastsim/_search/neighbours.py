@@ -58,6 +58,10 @@ class Neighbours:
             self._vectors = vectors[self._ids]
             self._bounds = np.searchsorted(homes[self._ids], np.arange(len(self._centres) + 1))
 
+    @property
+    def has_cells(self) -> bool:
+        return self._centres is not None
+
     def nearest(
         self, queries: Vectors, count: int, least: Cosines, ends: Ids | None = None
     ) -> Nearest:

@@ -11,7 +11,7 @@ from fastsim._engine.pipeline import OnError
 from fastsim._errors import TextError
 from fastsim._native import _core
 from fastsim._native._core import TextBatch
-from fastsim._search.arrays import Hashes, Ids, Mask
+from fastsim._search.arrays import Hashes, Ids, Mask, numbered
 from fastsim._search.columns import BLANK, READ, Column, are_equal
 from fastsim._search.run import SearchRun
 
@@ -37,12 +37,14 @@ class DistinctRows:
         cls, run: SearchRun, texts: Sequence[TextBatch], on_error: OnError, side: str | None = None
     ) -> "DistinctRows":
         """Refuses a bad text now, by its own position, and not an hour into the search."""
-        distinct, ids = np.unique(first_equal_rows(texts), return_inverse=True)
+        distinct, ids = numbered(first_equal_rows(texts))
         try:
             columns = [Column.read(run, column.take(distinct), on_error) for column in texts]
         except TextError as error:
             raise TextError(error.reason, int(distinct[error.position]), side) from None
-        return cls._renumbered(columns, np.where(has_text(columns)[ids], ids, -1))
+        if (is_text := has_text(columns)).all():
+            return cls(columns, ids)
+        return cls._renumbered(columns, np.where(is_text[ids], ids, -1))
 
     @classmethod
     def collapse(cls, columns: Sequence[Column]) -> "DistinctRows":
@@ -89,11 +91,11 @@ class DistinctRows:
 
     def find(self, other: "DistinctRows") -> Ids:
         """The id here of each of the other's ids, or -1. Vectors may miss an equal row."""
-        held = np.flatnonzero(np.isin(self._hashes, other._hashes))
-        if not len(held):
+        hashes, order = self._by_hashes
+        places = np.searchsorted(hashes, other._hashes)
+        if not len(hashes) or not (hashes.take(places, mode="clip") == other._hashes).any():
             return np.full(len(other), -1)
-        held = held[np.argsort(self._hashes[held])]
-        ids = held[np.searchsorted(self._hashes[held], other._hashes).clip(max=len(held) - 1)]
+        ids = order.take(places, mode="clip")
         pairs = zip(self.columns, other.columns, strict=True)
         are_same = [are_equal(own.texts.take(ids), wanted.texts) for own, wanted in pairs]
         return np.where(np.all(are_same, axis=0), ids, -1)
@@ -104,6 +106,11 @@ class DistinctRows:
         for column in self.columns:
             hashes = hashes * np.uint64(3) + _core.text_hashes(column.texts)
         return hashes
+
+    @functools.cached_property
+    def _by_hashes(self) -> tuple[Hashes, Ids]:
+        order = np.argsort(self._hashes)
+        return self._hashes[order], order
 
     @functools.cached_property
     def number_keys(self) -> Hashes:

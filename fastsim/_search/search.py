@@ -14,6 +14,7 @@ from fastsim._search.columns import Column, as_columns
 from fastsim._search.groups import Duplicates, group
 from fastsim._search.index import Index
 from fastsim._search.joining import one_to_one
+from fastsim._search.lone_query import best_for_one
 from fastsim._search.pairs import list_pairs, one_match_each
 from fastsim._search.ranking import Ranking
 from fastsim._search.rows import DistinctRows
@@ -65,6 +66,13 @@ class Search:
         self, queries: Source, corpus: Source, k: int, cutoff: float | None = None
     ) -> tuple[Ids, Scores]:
         k, ranking = checked_count(k, "k"), self._ranking(cutoff)
+        if isinstance(corpus, Index) and not isinstance(queries, Index | DistinctRows):
+            queries = as_batch(queries, "queries")
+            if len(queries) == 1 and corpus is self._searched and self.method != "exact":
+                lone = best_for_one(self.run, queries, corpus._state.rows, k, ranking.cutoff)
+                if lone is not None:
+                    self.method_used = "index"
+                    return lone
         left, right = self._read_for_ranking(queries, corpus)
         what = f"{k:,} matches for each of {len(left.ids):,} queries"
         check_fits(40 * len(left.ids) * k, what, "ask for fewer")

@@ -41,7 +41,9 @@ class Vectors:
         return len(self.scales)
 
     def __getitem__(self, ids: Ids | slice) -> "Vectors":
-        return Vectors(self.values[ids], self.scales[ids])
+        # `take` copies whole rows, which is faster than indexing.
+        values = self.values[ids] if isinstance(ids, slice) else self.values.take(ids, axis=0)
+        return Vectors(values, self.scales[ids])
 
     def __setitem__(self, ids: Ids | slice, vectors: "Vectors") -> None:
         self.values[ids], self.scales[ids] = vectors.values, vectors.scales

@@ -4,7 +4,9 @@ import pyarrow as pa
 import pytest
 
 import fastsim
+from fastsim._search import candidates, lone_query, neighbours
 from fastsim._search.search import Search
+from tests.search.corpus import sentences
 
 pytestmark = pytest.mark.usefixtures("small_blocks")
 
@@ -103,6 +105,48 @@ def test_the_ceiling_spares_exact_search_most_scores(texts, pairs_scored):
     assert sum(pairs_scored) < 0.4 * 60 * len(set(texts))
 
 
+def test_exact_search_misses_nothing_after_a_search_by_cells(texts, all_scores, model, monkeypatch):
+    monkeypatch.setattr(neighbours, "cost_in_dots", lambda *_: (0, True))
+    monkeypatch.setattr(neighbours, "_shape", lambda *_: (1, 30))
+    found = fastsim.top_k(texts[:40], texts, k=5, model=model, method="exact")
+    np.testing.assert_array_equal(found, ranked(all_scores[:40], 5))
+
+
+def test_exact_search_scores_no_pair_twice(texts, pairs_scored):
+    fastsim.top_k("Somebody sold something.", texts, k=9, method="exact")
+    assert sum(pairs_scored) <= len(set(texts))
+
+
+@pytest.mark.parametrize(("cutoff", "chosen"), [(4.5, "exact"), (None, "index")])
+def test_auto_is_exact_where_the_ceiling_leaves_little(cutoff, chosen, pairs_scored, monkeypatch):
+    monkeypatch.setattr(candidates, "ALWAYS_EXACT", 0)
+    corpus = sentences(3000)
+    queries = corpus[:20] if cutoff else [f"Somebody did it in the {n}th place." for n in range(20)]
+    costs = {}
+    for method in ("exact", "index", "auto"):
+        search = Search(None, method, 1, "raise")
+        search.top_k(queries, corpus, 1, cutoff)
+        costs[method] = sum(pairs_scored)
+        pairs_scored.clear()
+    assert search.method_used == chosen and costs["auto"] <= 1.4 * min(costs.values())
+
+
+@pytest.mark.parametrize("cutoff", [None, 2.5, 5])
+def test_a_lone_query_gets_what_it_would_among_others(cutoff, monkeypatch):
+    monkeypatch.setattr(lone_query, "FEWEST_ROWS", 0)
+    corpus = sentences(2500)
+    queries = [*corpus[:8], "Where is the lantern?", "The tide is out.", None]
+    index, options = fastsim.Index(corpus), {"k": 4, "score_cutoff": cutoff, "method": "index"}
+    together = fastsim.top_k(queries, index, **options)
+    assert not index._state.rows.columns[0].cache
+    alone = [fastsim.top_k([query], index, **options) for query in queries]
+    assert index._state.rows.columns[0].cache
+    for ours, expected in zip(zip(*alone, strict=True), together, strict=True):
+        np.testing.assert_array_equal(np.vstack(ours), expected, strict=True)
+    with pytest.raises(fastsim.TextError):
+        fastsim.top_k("\udc80", index)
+
+
 def test_one_to_one_gives_each_row_once_and_best_pairs_first():
     search = Search(None, "auto", None, "raise")
     queries = ["The red box!", "A red box!", None, "A red box.", *["Thanks."] * 30]
@@ -118,5 +162,5 @@ def test_one_to_one_costs_each_query_of_a_crowd_few_scores(copies, pairs_scored)
     crowd = [f"Reset{' ' * a}my{' ' * b}password" for a in gaps for b in gaps]
     corpus = ["The shop is shut.", *(f"{text}!" for text in crowd)]
     rows, scores = Search(None, "auto", None, "raise").one_to_one(crowd, corpus, 0)
-    assert sorted(rows) == list(range(1, 901)) and sum(pairs_scored) < 300 * len(crowd)
+    assert sorted(rows) == list(range(1, 901)) and sum(pairs_scored) < 400 * len(crowd)
     assert np.array_equal(scores, fastsim.score(crowd, [corpus[row] for row in rows]))

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from fastsim._native import _core
 from fastsim._search.vectors import Vectors
 
 
@@ -23,3 +24,17 @@ def test_the_nearest_are_those_of_a_plain_product(queries, count, simd):
     np.testing.assert_array_equal(found[:, :333], wanted)
     np.testing.assert_array_equal(found_cosines[:, :333], np.take_along_axis(cosines, wanted, 1))
     assert (found[:, 333:] == -1).all()
+
+
+@pytest.mark.parametrize("dimensions", [64, 128, 512])
+@pytest.mark.parametrize(
+    ("count", "least"), [(1, -np.inf), (30, -np.inf), (30, 0.2), (30, 0.9999), (900, -1)]
+)
+def test_the_coarse_scan_finds_the_nearest(dimensions, count, least, simd):
+    rows = random_vectors(777, dimensions)
+    coarse = _core.make_coarse(rows.values, rows.scales)
+    cosines, found = rows.nearest(rows[:8], count, 1, np.full(8, least, np.float32))
+    for at, is_found in enumerate(found >= 0):
+        query = rows.values[at], rows.scales[at]
+        ours = _core.coarse_nearest(*query, rows.values, rows.scales, *coarse, least, count)
+        np.testing.assert_array_equal(ours, (cosines[at, is_found], found[at, is_found]))
