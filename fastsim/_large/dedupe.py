@@ -2,11 +2,12 @@
 
 1. Equal rows are collapsed: first within each table, so that a million copies weigh little, and
    then by their hash. Each distinct row gets its vector.
-2. The distinct rows go into buckets, where they are grouped as in memory.
+2. The distinct rows go into buckets, by their vectors and by their wording, and are grouped there.
 3. The buckets' findings are settled, so that a row is dropped only for one that is kept.
 4. Each copy gets the verdict of its first row.
 """
 
+import dataclasses
 import math
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -15,35 +16,47 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 import pyarrow as pa
 
-from fastsim._errors import TextError
 from fastsim._large import records
 from fastsim._large.buckets import USUAL_TASK_BYTES, Buckets
 from fastsim._large.engine import Data, Engine
-from fastsim._large.records import Job, first_of_each, ints, part_of, places_in, shaped
+from fastsim._large.grouping import group_bucket, group_wordings
+from fastsim._large.records import (
+    BLANK,
+    COPY,
+    DISTINCT,
+    FIRM,
+    GUEST,
+    MARK,
+    MATCH,
+    PINNED,
+    Job,
+    embedded,
+    first_of_each,
+    ints,
+    of_kind,
+    part_of,
+    places_in,
+    record,
+    shaped,
+)
+from fastsim._large.samples import common_phrases
 from fastsim._search.arrays import TOP_SCORE, Ids
-from fastsim._search.candidates import choose_finder
-from fastsim._search.columns import Column
-from fastsim._search.groups import group
-from fastsim._search.rows import DistinctRows, first_equal_rows, has_text
-from fastsim._search.verify import Matcher
+from fastsim._search.rows import first_equal_rows, has_text
 
 #: The input. Rows are numbered from 0 with no gap, and `key` may be null.
 INPUT = "row key text"
 #: One for each row. `kept_row` is -1 if it is kept, and `kept_text` is null if it equals the row's.
 VERDICT = "row kept_row score kept_text"
-# Every other table has these fields, of which each kind of record uses some.
-_RECORD = "part kind row first key text vector kept_row score kept_text"
-# DISTINCT: a row with its vector, which may be dropped. PINNED: one that is known to be kept.
-# COPY: a row that equals `first`. BLANK: a row that has no text.
-# MATCH: a row that a bucket would drop for `kept_row`. FIRM: a match whose `kept_row` no bucket
-# would drop. MARK: only names a row.
-DISTINCT, PINNED, COPY, BLANK, MATCH, FIRM, MARK = range(7)
+# What goes into the buckets is most of what is shuffled, so it has no spare fields.
+_IN_A_BUCKET, _OF_A_WORDING = (
+    "part kind row key text vector sketch",
+    "part kind row wording key text",
+)
 
 # Copies are collapsed within runs of this many rows, which meet again in the last stage.
 RUN_ROWS = 1 << 14
 # Rows that are still unsettled after so many rounds are kept.
 MOST_ROUNDS = 4
-PIECE_BYTES = 8 << 20
 
 #: Takes the job, any settings of its own, and last a table.
 _JobStep: TypeAlias = Callable[..., Iterator[pa.Table]]
@@ -64,7 +77,7 @@ def find_duplicates(engine: Engine, job: Job, rows: Data) -> Data:
 
 class _Stages:
     def __init__(self, engine: Engine, job: Job) -> None:
-        self.engine, self.job, self.schema = engine, job, job.schema(_RECORD)
+        self.engine, self.job, self.schema = engine, job, job.schema(records.RECORD)
 
     def map(self, data: Data, step: _JobStep, *more: object) -> Data:
         return self.engine.map(data, partial(step, self.job, *more), self.schema)
@@ -75,8 +88,11 @@ class _Stages:
     def by(self, data: Data, name: str, parts: int) -> Data:
         return self.map(data, _by, name, parts)
 
-    def shuffle(self, name: str, inputs: list[Data], parts: int, step: _JobStep) -> Data:
-        return self.engine.shuffle(name, inputs, parts, partial(step, self.job), self.schema)
+    def shuffle(
+        self, name: str, inputs: list[Data], parts: int, step: _JobStep, *more: object
+    ) -> Data:
+        task = partial(step, self.job, *more)
+        return self.engine.shuffle(name, inputs, parts, task, self.schema)
 
     def size(self, data: Data) -> Size:
         sizes = self.engine.map(data, partial(_size, self.job), self.job.schema("rows bytes"))
@@ -102,19 +118,41 @@ class _Stages:
         for number in range(1, MOST_ROUNDS + 1):
             if not size.rows:
                 break
-            buckets = Buckets(self.engine, self.job, rows, size.bytes)
-            in_buckets = self.map(rows, _into_buckets, buckets)
-            found = self.shuffle(f"buckets {number}", [in_buckets], buckets.tasks, _group_bucket)
+            buckets = self.fit(rows, size, is_first=number == 1)
+            found = self.matches(number, rows, buckets)
             if buckets.tasks == 1:
-                return [*drops, found]
-            parts = self.parts(2 * self.size(found).bytes)
-            by_kept = [self.by(found, "kept_row", parts), self.map(found, _marks, parts)]
+                return [*drops, *found]
+            parts = self.parts(2 * sum(self.size(some).bytes for some in found))
+            by_kept = [self.map(some, _by_kept_row, parts) for some in found]
             checked = self.shuffle(f"kept rows {number}", by_kept, parts, _find_firm)
             by_row = [self.by(checked, "row", parts)]
             settled = self.shuffle(f"dropped rows {number}", by_row, parts, _settle)
             drops.append(self.only(settled, FIRM))
             size = self.size(rows := self.only(settled, DISTINCT, PINNED))
         return drops
+
+    def fit(self, rows: Data, size: Size, is_first: bool) -> Buckets:
+        buckets = Buckets(self.job, size.bytes)
+        if buckets.are_needed:
+            if is_first and not self.job.whole_texts:
+                phrases = common_phrases(self.engine, self.job, rows, size.bytes)
+                self.job = dataclasses.replace(self.job, phrases=phrases)
+            buckets.fit(self.engine, self.job, rows)
+        return buckets
+
+    def matches(self, number: int, rows: Data, buckets: Buckets) -> list[Data]:
+        def routed(step: _JobStep, fields: str) -> list[Data]:
+            return [
+                self.engine.map(rows, partial(step, self.job, buckets), self.job.schema(fields))
+            ]
+
+        near = routed(_into_buckets, _IN_A_BUCKET)
+        found = [self.shuffle(f"buckets {number}", near, buckets.tasks, group_bucket, number == 1)]
+        if buckets.wording_tasks:
+            alike = routed(_by_wording, _OF_A_WORDING)
+            name = f"wordings {number}"
+            found.append(self.shuffle(name, alike, buckets.wording_tasks, group_wordings))
+        return found
 
     def verdicts(self, read: Data, distinct: Data, drops: list[Data]) -> Data:
         parts = self.parts(self.input.bytes)
@@ -128,49 +166,36 @@ class _Stages:
         return self.engine.shuffle("verdicts", in_order, self.input.rows // span + 1, last, schema)
 
 
-def _record(job: Job, source: pa.Table, **columns: object) -> pa.Table:
-    return shaped(job.schema(_RECORD), source, **columns)
-
-
-def _of_kind(table: pa.Table, *kinds: int) -> pa.Table:
-    is_wanted = np.isin(ints(table, "kind"), kinds)
-    return table if is_wanted.all() else table.filter(is_wanted)
-
-
-def _renamed(job: Job, table: pa.Table, old: str, new: str) -> dict[str, pa.ChunkedArray]:
-    return dict(zip(job.names(new), table.select(job.names(old)).columns, strict=True))
-
-
 def _only(job: Job, kinds: tuple[int, ...], table: pa.Table) -> Iterator[pa.Table]:
-    yield _of_kind(table, *kinds)
+    yield of_kind(table, *kinds)
 
 
 def _size(job: Job, table: pa.Table) -> Iterator[pa.Table]:
-    with_text = _of_kind(table, DISTINCT, PINNED, MATCH)
+    with_text = of_kind(table, DISTINCT, PINNED, MATCH)
     yield pa.table({"rows": [len(table)], "bytes": [int(records.weights(job, with_text).sum())]})
 
 
 def _by(job: Job, name: str, parts: int, table: pa.Table) -> Iterator[pa.Table]:
-    yield _record(job, table, part=part_of(ints(table, name), parts))
+    yield record(job, table, part=part_of(ints(table, name), parts))
 
 
 def _by_hash(job: Job, parts: int, table: pa.Table) -> Iterator[pa.Table]:
-    yield _record(job, table, part=part_of(records.row_hashes(job, table), parts))
+    yield record(job, table, part=part_of(records.row_hashes(job, table), parts))
 
 
 def _by_span(job: Job, span: int, is_input: bool, table: pa.Table) -> Iterator[pa.Table]:
     part = ints(table, "row") // span
     if is_input:
-        yield _record(job, table.select(["row", "first"]), part=part, kind=COPY)
+        yield record(job, table.select(["row", "first"]), part=part, kind=COPY)
     else:
-        yield _record(job, table, part=part)
+        yield record(job, table, part=part)
 
 
 def _copies(job: Job, table: pa.Table, firsts: Ids) -> pa.Table:
     """Of the rows that are not their own first."""
     is_copy = firsts != np.arange(len(table))
     rows = table.select(["row"]).filter(is_copy)
-    return _record(job, rows, kind=COPY, first=ints(table, "row")[firsts[is_copy]])
+    return record(job, rows, kind=COPY, first=ints(table, "row")[firsts[is_copy]])
 
 
 def _collapse_in_runs(job: Job, table: pa.Table) -> Iterator[pa.Table]:
@@ -179,88 +204,62 @@ def _collapse_in_runs(job: Job, table: pa.Table) -> Iterator[pa.Table]:
     keys = first_equal_rows(records.cells_of(job, table)) << 32 | ints(table, "row") // RUN_ROWS
     _, places, ranks = np.unique(keys, return_index=True, return_inverse=True)
     distinct = table.take(np.sort(places)) if len(places) < len(table) else table
-    own = _record(job, distinct, kind=DISTINCT, first=distinct["row"])
+    own = record(job, distinct, kind=DISTINCT, first=distinct["row"])
     yield pa.concat_tables([own, _copies(job, table, places[ranks])])
-
-
-def _embedded(job: Job, table: pa.Table) -> tuple[pa.Table, list[Column]]:
-    run, columns = job.run(), []
-    for texts in records.cells_of(job, table)[:-1]:
-        try:
-            columns.append(Column.read(run, texts, job.on_error))
-        except TextError as error:
-            raise TextError(error.reason, int(ints(table, "row")[error.position])) from None
-    vectors = (records.packed(column.vectors, column.statuses) for column in columns)
-    return _record(job, table, **dict(zip(job.names("vector"), vectors, strict=True))), columns
 
 
 def _collapse_and_embed(job: Job, table: pa.Table) -> Iterator[pa.Table]:
     table = table.sort_by("row")
     firsts = first_equal_rows(records.cells_of(job, table))
     distinct, ids = np.unique(firsts, return_inverse=True)
-    embedded, columns = _embedded(job, table.take(distinct))
+    rows, columns = embedded(job, table.take(distinct))
     is_blank = ~has_text(columns)[ids]
-    yield embedded.filter(~is_blank[distinct])
+    yield rows.filter(~is_blank[distinct])
     yield _copies(job, table, np.where(is_blank, np.arange(len(table)), firsts))
-    yield _record(job, table.select(["row", "first"]).filter(is_blank), kind=BLANK, kept_row=-1)
+    yield record(job, table.select(["row", "first"]).filter(is_blank), kind=BLANK, kept_row=-1)
 
 
 def _into_buckets(job: Job, buckets: Buckets, table: pa.Table) -> Iterator[pa.Table]:
     for start in range(0, len(table), RUN_ROWS):
-        places, tasks = buckets.tasks_of(piece := table[start : start + RUN_ROWS])
-        yield _record(job, piece.take(places), part=tasks)
+        places, tasks, is_guest = buckets.tasks_of(job, piece := table[start : start + RUN_ROWS])
+        schema, kinds = job.schema(_IN_A_BUCKET), ints(piece, "kind")[places]
+        kinds[is_guest & (kinds == DISTINCT)] = GUEST
+        yield shaped(schema, piece.select(schema.names[2:]).take(places), part=tasks, kind=kinds)
 
 
-def _group_bucket(job: Job, table: pa.Table) -> Iterator[pa.Table]:
-    table = first_of_each(table, "row")
-    columns, table = records.columns_of(job, table), table.drop_columns(job.names("vector"))
-    rows = DistinctRows(columns, np.arange(len(table)))
-    if job.has_key:
-        rows = rows.keyed(records.cells_of(job, table)[-1])
-    finder = choose_finder(
-        Matcher(job.run(), rows, rows, job.threshold, job.whole_texts), job.method
-    )
-    kept, scores = group(finder, may_drop=ints(table, "kind") == DISTINCT)
-    for dropped in _pieces(job, table, np.flatnonzero(kept >= 0), kept):
-        leaders = table.take(kept[dropped])
-        texts = _renamed(job, leaders, "text", "kept_text")
-        texts = {name: cells.fill_null("") for name, cells in texts.items()}
-        found = {"kind": MATCH, "kept_row": leaders["row"], "score": scores[dropped]}
-        yield _record(job, table.take(dropped), **found, **texts)
+def _by_wording(job: Job, buckets: Buckets, table: pa.Table) -> Iterator[pa.Table]:
+    if len(table):
+        places, wordings = buckets.wordings_of(job, table)
+        rows = table.select(["kind", "row", "key", *job.names()]).take(places)
+        part = part_of(wordings, buckets.wording_tasks)
+        yield shaped(job.schema(_OF_A_WORDING), rows, part=part, wording=wordings.view(np.int64))
 
 
-def _pieces(job: Job, table: pa.Table, rows: Ids, sources: Ids, name: str = "text") -> list[Ids]:
-    """Each of `rows` repeats the texts of its source in `table`, which may be long."""
-    sizes = sum(
-        np.append(records.text_sizes(table[column]), 0)[sources[rows]] for column in job.names(name)
-    )
-    return np.split(rows, np.flatnonzero(np.diff(np.cumsum(sizes) // PIECE_BYTES)) + 1)
-
-
-def _marks(job: Job, parts: int, table: pa.Table) -> Iterator[pa.Table]:
-    yield _record(job, table.select(["row"]), kind=MARK, part=part_of(ints(table, "row"), parts))
+def _by_kept_row(job: Job, parts: int, table: pa.Table) -> Iterator[pa.Table]:
+    yield from _by(job, "kept_row", parts, table)
+    yield record(job, table.select(["row"]), kind=MARK, part=part_of(ints(table, "row"), parts))
 
 
 def _find_firm(job: Job, table: pa.Table) -> Iterator[pa.Table]:
     """Has the matches to some rows, and a mark for each of those that has a match itself."""
-    matches = _of_kind(table, MATCH)
-    is_loose = np.isin(ints(matches, "kept_row"), ints(_of_kind(table, MARK), "row"))
-    yield _record(job, matches, kind=np.where(is_loose, MATCH, FIRM))
+    matches = of_kind(table, MATCH)
+    is_loose = np.isin(ints(matches, "kept_row"), ints(of_kind(table, MARK), "row"))
+    yield record(job, matches, kind=np.where(is_loose, MATCH, FIRM))
     followed = np.unique(ints(matches, "kept_row")[is_loose])
-    yield _record(job, pa.table({"row": followed}), kind=MARK)
+    yield record(job, pa.table({"row": followed}), kind=MARK)
 
 
 def _settle(job: Job, table: pa.Table) -> Iterator[pa.Table]:
     """Has the matches of some rows, and a mark for each of those that another row matches."""
-    yield (drops := first_of_each(_of_kind(table, FIRM), "row", "kept_row"))
-    loose = first_of_each(_of_kind(table, MATCH), "row").select(["row", "key", *job.names()])
+    yield (drops := first_of_each(of_kind(table, FIRM), "row", "kept_row"))
+    loose = first_of_each(of_kind(table, MATCH), "row").select(["row", "key", *job.names()])
     unsettled = loose.filter(~np.isin(ints(loose, "row"), ints(drops, "row")))
-    followed = drops.filter(np.isin(ints(drops, "row"), ints(_of_kind(table, MARK), "row")))
+    followed = drops.filter(np.isin(ints(drops, "row"), ints(of_kind(table, MARK), "row")))
     leaders = first_of_each(followed, "kept_row")
-    texts = _renamed(job, leaders, "kept_text", "text")
-    pinned = _record(job, leaders.select(["key"]), kind=PINNED, row=leaders["kept_row"], **texts)
-    if len(again := pa.concat_tables([_record(job, unsettled, kind=DISTINCT), pinned])):
-        yield _embedded(job, again)[0]
+    texts = records.renamed(job, leaders, "kept_text", "text")
+    pinned = record(job, leaders.select(["key"]), kind=PINNED, row=leaders["kept_row"], **texts)
+    if len(again := pa.concat_tables([record(job, unsettled, kind=DISTINCT), pinned])):
+        yield embedded(job, again)[0]
 
 
 def _verdicts_of_copies(job: Job, copies: pa.Table, known: pa.Table) -> Iterator[pa.Table]:
@@ -272,18 +271,18 @@ def _verdicts_of_copies(job: Job, copies: pa.Table, known: pa.Table) -> Iterator
     scores = np.append(known["score"].to_numpy(), TOP_SCORE)[places]
     scores = np.where(kept < 0, np.nan, scores).astype(np.float32)
     texts = known.select(job.names("kept_text"))
-    for at in _pieces(job, known, np.arange(len(rows)), places, "kept_text"):
+    for at in records.pieces(job, known, np.arange(len(rows)), places, "kept_text"):
         taken = texts.take(pa.array(places[at], mask=places[at] < 0))
-        yield _record(job, taken, kind=FIRM, row=rows[at], kept_row=kept[at], score=scores[at])
+        yield record(job, taken, kind=FIRM, row=rows[at], kept_row=kept[at], score=scores[at])
 
 
 def _follow_firsts(job: Job, table: pa.Table) -> Iterator[pa.Table]:
-    known = _of_kind(table, MATCH, FIRM, BLANK).select(job.schema(VERDICT).names)
-    yield _record(job, known, kind=FIRM)
-    yield from _verdicts_of_copies(job, _of_kind(table, COPY), known)
+    known = of_kind(table, MATCH, FIRM, BLANK).select(job.schema(VERDICT).names)
+    yield record(job, known, kind=FIRM)
+    yield from _verdicts_of_copies(job, of_kind(table, COPY), known)
 
 
 def _verdicts(job: Job, table: pa.Table) -> Iterator[pa.Table]:
-    rows = _of_kind(table, COPY).sort_by("row")
-    for verdicts in _verdicts_of_copies(job, rows, _of_kind(table, FIRM)):
+    rows = of_kind(table, COPY).sort_by("row")
+    for verdicts in _verdicts_of_copies(job, rows, of_kind(table, FIRM)):
         yield shaped(job.schema(VERDICT), verdicts)

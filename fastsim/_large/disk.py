@@ -1,20 +1,21 @@
 """The engine of one machine: tasks take turns, and what lies between them waits in Arrow files.
 
-Each file appears whole or not at all, and a stage's list of files is written last. So a run in the
-same folder goes on from what is there.
+Each file appears whole or not at all, and the index of a stage's runs is written last. So a run
+in the same folder goes on from what is there.
 """
 
 import functools
-import json
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
 from typing import BinaryIO, TypeAlias
 
+import numpy as np
 import pyarrow as pa
 
-from fastsim._large.engine import Step, runs_of_parts
+from fastsim._large.engine import Step
+from fastsim._search.arrays import Ids
 from fastsim._storage.atomic import atomic_write
 
 Tables: TypeAlias = Callable[[], Iterable[pa.Table]]
@@ -58,57 +59,69 @@ class DiskEngine:
         paths = [self._folder / f"{name}, part {part}.arrows" for part in range(parts)]
         if not all(path.exists() for path in paths):
             with self._progress(name) as show:
-                runs = self._runs(name, inputs)
+                runs = _Runs(self._folder, name, parts)
+                if not runs.index.exists():
+                    runs.write(self._buffers(inputs))
                 for part, path in enumerate(paths):
                     if not path.exists():
-                        _write_stream(path, self._run_task(step, runs, part))
+                        _write_stream(path, runs.run_task(step, part))
                         pa.default_memory_pool().release_unused()
                     show((part + 1) / parts)
         for path in self._folder.glob(f"{name}, run*"):
             path.unlink()
         return lambda: (table for path in paths for table in _read_stream(path))
 
-    def _runs(self, name: str, inputs: Sequence[Tables]) -> dict[str, dict[str, int]]:
-        """For each run's file, the record batch of each part that it holds."""
-        listing = self._folder / f"{name}, runs.json"
-        if listing.exists():
-            return dict(json.loads(listing.read_bytes()))
-        runs = {}
-        for number, held in enumerate(self._buffers(inputs)):
-            table, file_name = pa.concat_tables(held).sort_by("part"), f"{name}, run {number}.arrow"
-            held.clear()
-            self.shuffled_bytes += table.nbytes
-            pieces = list(runs_of_parts(table.combine_chunks()))
-            with (
-                private_write(self._folder / file_name) as file,
-                pa.ipc.new_file(file, table.schema) as writer,
-            ):
-                for _, piece in pieces:
-                    writer.write_table(piece)
-            runs[file_name] = {str(part): at for at, (part, _) in enumerate(pieces)}
-            del table, pieces, piece
-        with private_write(listing) as file:
-            file.write(json.dumps(runs).encode())
-        return runs
-
     def _buffers(self, inputs: Sequence[Tables]) -> Iterator[list[pa.Table]]:
         held, size = [], 0
         for table in (table for data in inputs for table in data() if len(table)):
             held.append(table)
+            self.shuffled_bytes += table.nbytes
             if (size := size + table.nbytes) >= self._buffer_bytes:
                 yield held
                 held, size = [], 0
         if held:
             yield held
 
-    def _run_task(
-        self, step: Step, runs: dict[str, dict[str, int]], part: int
-    ) -> Iterable[pa.Table]:
-        batches = []
-        for file_name, places in runs.items():
-            if str(part) in places:
-                with pa.OSFile(str(self._folder / file_name)) as file:
-                    batches.append(pa.ipc.open_file(file).get_batch(places[str(part)]))
+
+class _Runs:
+    """A run is an Arrow stream with a record batch for each part. For each run, the index has
+    where each part starts and the last one ends. It stays on disk, as it grows with both counts."""
+
+    def __init__(self, folder: Path, name: str, parts: int) -> None:
+        self._stem, self._parts = folder / f"{name}, run", parts
+        self.index = Path(f"{self._stem}s.index")
+
+    def _path(self, number: int) -> Path:
+        return Path(f"{self._stem} {number}.arrows")
+
+    def write(self, buffers: Iterable[list[pa.Table]]) -> None:
+        with private_write(self.index) as index:
+            for number, held in enumerate(buffers):
+                index.write(self._write_run(self._path(number), held).tobytes())
+
+    def _write_run(self, path: Path, held: list[pa.Table]) -> Ids:
+        table = pa.concat_tables(held).combine_chunks()
+        held.clear()
+        parts = table["part"].to_numpy()
+        order, bounds = np.argsort(parts, kind="stable"), np.zeros(self._parts + 1, np.int64)
+        with private_write(path) as file:
+            bounds[0] = file.write(table.schema.serialize())
+            for rows in np.split(order, np.flatnonzero(np.diff(parts[order])) + 1):
+                (batch,) = table.take(rows).to_batches()
+                bounds[parts[rows[0]] + 1] = file.write(batch.serialize())
+        return bounds.cumsum()
+
+    def run_task(self, step: Step, part: int) -> Iterable[pa.Table]:
+        batches, schema, stride = [], None, 8 * (self._parts + 1)
+        with pa.OSFile(str(self.index)) as index:
+            for number in range(index.size() // stride):
+                start, end = np.frombuffer(index.read_at(16, number * stride + 8 * part), np.int64)
+                if start < end:
+                    with pa.OSFile(str(self._path(number))) as file:
+                        schema = schema or pa.ipc.read_schema(file)
+                        file.seek(start)
+                        batch = pa.ipc.read_record_batch(file.read_buffer(end - start), schema)
+                    batches.append(batch)
         return step(pa.Table.from_batches(batches)) if batches else ()
 
 

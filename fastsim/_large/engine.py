@@ -37,7 +37,7 @@ def for_each_part(step: Step, tables: Iterable[pa.Table]) -> Iterator[pa.Table]:
     """Precondition: the rows of a part follow each other."""
     held: list[pa.Table] = []
     for table in tables:
-        for _, piece in runs_of_parts(table):
+        for piece in _runs_of_parts(table):
             if held and held[0]["part"][0] != piece["part"][0]:
                 yield from step(pa.concat_tables(held))
                 held.clear()
@@ -46,9 +46,9 @@ def for_each_part(step: Step, tables: Iterable[pa.Table]) -> Iterator[pa.Table]:
         yield from step(pa.concat_tables(held))
 
 
-def runs_of_parts(table: pa.Table) -> Iterator[tuple[int, pa.Table]]:
+def _runs_of_parts(table: pa.Table) -> Iterator[pa.Table]:
     if len(table):
         parts = table["part"].to_numpy()
         starts = np.flatnonzero(np.diff(parts, prepend=-1)).tolist()
         for start, end in zip(starts, [*starts[1:], len(parts)], strict=True):
-            yield int(parts[start]), table[start:end]
+            yield table[start:end]

@@ -29,7 +29,7 @@ def records(text):
 
 def stop_in_the_fifth_bucket(run, monkeypatch, *flags):
     """Gives a list that grows by each bucket that is grouped from then on."""
-    grouped, group_bucket = [], dedupe._group_bucket
+    grouped, group_bucket = [], dedupe.group_bucket
 
     def until_the_disk_is_full(*arguments):
         grouped.append(1)
@@ -37,7 +37,7 @@ def stop_in_the_fifth_bucket(run, monkeypatch, *flags):
             raise OSError(errno.ENOSPC, "No space left on device")
         return group_bucket(*arguments)
 
-    monkeypatch.setattr(dedupe, "_group_bucket", until_the_disk_is_full)
+    monkeypatch.setattr(dedupe, "group_bucket", until_the_disk_is_full)
     stopped = run("dedupe", *SMALL, "-o", "out.csv", *flags)
     assert "No space left" in stopped.error and "add --resume" in stopped.err
     return grouped

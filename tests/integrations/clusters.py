@@ -92,7 +92,7 @@ def losing_model(folder, kill):
     """Stands for `SentModel`. The first worker that groups a bucket calls `kill`."""
 
     def model():
-        if any(frame.name == "_group_bucket" for frame in traceback.extract_stack()):
+        if any(frame.name == "group_bucket" for frame in traceback.extract_stack()):
             with contextlib.suppress(FileExistsError):
                 (folder / "killed").touch(exist_ok=False)
                 kill()

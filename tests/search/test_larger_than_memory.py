@@ -36,13 +36,13 @@ def run(tmp_path_factory, monkeypatch):
 
 @pytest.fixture
 def task_sizes(monkeypatch):
-    sizes, group_bucket = [], dedupe._group_bucket
+    sizes, group_bucket = [], dedupe.group_bucket
 
-    def measured(job, table):
+    def measured(job, is_first_round, table):
         sizes.append(int(records.weights(job, table).sum()))
-        return group_bucket(job, table)
+        return group_bucket(job, is_first_round, table)
 
-    monkeypatch.setattr(dedupe, "_group_bucket", measured)
+    monkeypatch.setattr(dedupe, "group_bucket", measured)
     return sizes
 
 
@@ -116,4 +116,4 @@ def test_a_refused_text_is_named_by_its_row(run):
 
 def test_more_rows_than_a_sample_can_part_are_refused():
     with pytest.raises(MemoryError, match="give the job more memory"):
-        dedupe.Buckets(None, records.Job(fastsim.load, 1, TASK_BYTES), None, 10**12)
+        dedupe.Buckets(records.Job(fastsim.load, 1, TASK_BYTES), 10**12)

@@ -1,0 +1,103 @@
+"""The work of one task: which of its rows match an earlier one."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pyarrow as pa
+
+from fastsim._large import records
+from fastsim._large.records import DISTINCT, GUEST, MATCH, Job, first_of_each, ints, record
+from fastsim._search.arrays import Ids, Mask, Scores
+from fastsim._search.candidates import Finder, choose_finder
+from fastsim._search.columns import READ, Column
+from fastsim._search.groups import Duplicates, group
+from fastsim._search.rows import DistinctRows
+from fastsim._search.verify import Matcher, OwnTexts
+
+# A guest that is matched looks for a match itself, and so may the guest that it finds.
+MOST_GUESTS_IN_A_CHAIN = 8
+# Of the rows with one wording, so many may be kept with the rest still compared to them.
+MOST_KEPT_OF_A_WORDING = 8
+
+
+def group_bucket(job: Job, is_first_round: bool, table: pa.Table) -> Iterator[pa.Table]:
+    """Guests are there to be found. Their own buckets do their searching."""
+    table = first_of_each(table, "row", "kind")
+    columns = records.columns_of(job, table)
+    table = table.select(["kind", "row", "key", *job.names()])
+    matcher, kinds = _matcher(job, table, columns), ints(table, "kind")
+    if not is_first_round and not job.whole_texts:
+        _take_all_for_framed(matcher)
+    finder = choose_finder(matcher, job.method)
+    found = group(finder, may_drop=kinds == DISTINCT)
+    _follow_guests(finder, found, kinds == GUEST)
+    dropped = np.flatnonzero(found.rows >= 0)
+    yield from _matches(job, table, dropped, found.rows[dropped], found.scores[dropped])
+
+
+def group_wordings(job: Job, table: pa.Table) -> Iterator[pa.Table]:
+    """Two spellings of one wording may have vectors that lie far apart."""
+    wordings = ints(table, "wording")
+    order = np.lexsort([ints(table, "row"), wordings])
+    repeats = wordings[order[1:]] == wordings[order[:-1]]
+    table = table.take(order[np.append(repeats, False) | np.append(False, repeats)])
+    if not len(table):
+        return
+    wordings, ids = ints(table, "wording"), np.unique(ints(table, "row"), return_inverse=True)[1]
+    table = first_of_each(table, "row")
+    matcher = _matcher(job, table, records.embedded(job, table)[1])
+    may_drop = ints(table, "kind") == DISTINCT
+    for _ in range(MOST_KEPT_OF_A_WORDING):
+        firsts = ids[np.searchsorted(wordings, wordings)]
+        is_open, scores = (firsts != ids), np.full(len(ids), -1, np.float32)
+        asked = is_open & may_drop[ids]
+        scores[asked] = matcher.scores(firsts[asked], ids[asked])
+        yield from _matches(job, table, *(column[scores >= 0] for column in (ids, firsts, scores)))
+        wordings, ids = wordings[is_open & (scores < 0)], ids[is_open & (scores < 0)]
+
+
+def _matcher(job: Job, table: pa.Table, columns: list[Column]) -> Matcher:
+    """Precondition: the rows are distinct, and in order."""
+    for column, phrases in zip(columns, job.phrases, strict=False):
+        column.common_phrases = np.union1d(column.common_phrases, phrases)
+    rows = DistinctRows(columns, np.arange(len(table)))
+    if job.has_key:
+        rows = rows.keyed(records.cells_of(job, table)[-1])
+    return Matcher(job.run(), rows, rows, job.threshold, job.whole_texts)
+
+
+def _take_all_for_framed(matcher: Matcher) -> None:
+    """A later round has too few rows to tell which text many share, so all that two share counts."""
+    for at, pair in enumerate(matcher.columns):
+        own = OwnTexts.of(pair.left, pair.left.common_phrases, matcher.run.workers)
+        own = own._replace(is_framed=pair.left.statuses == READ)
+        matcher.columns[at] = pair._replace(own=(own, own))
+
+
+def _follow_guests(finder: Finder, found: Duplicates, may_search: Mask) -> None:
+    """Settles here what would take another round: a row that matches a guest which is dropped
+    tries that guest's kept row."""
+    kept, scores = found
+    for _ in range(MOST_GUESTS_IN_A_CHAIN):
+        guests = may_search & (np.bincount(kept[kept >= 0], minlength=len(kept)) > 0)
+        if not guests.any():
+            break
+        more, may_search = group(finder, may_drop=guests), may_search & ~guests
+        kept[guests], scores[guests] = more.rows[guests], more.scores[guests]
+    roots = np.where(kept < 0, np.arange(len(kept)), kept)
+    while (roots[roots] != roots).any():
+        roots = roots[roots]
+    loose = np.flatnonzero((kept >= 0) & (kept != roots))
+    leaders, loose, their_scores = finder.matcher.matches(roots[loose], loose)
+    kept[loose], scores[loose] = leaders, their_scores
+
+
+def _matches(
+    job: Job, table: pa.Table, dropped: Ids, kept: Ids, scores: Scores
+) -> Iterator[pa.Table]:
+    for at in records.pieces(job, table, np.arange(len(kept)), kept):
+        leaders = table.take(kept[at])
+        texts = records.renamed(job, leaders, "text", "kept_text")
+        texts = {name: cells.fill_null("") for name, cells in texts.items()}
+        found = {"kind": MATCH, "kept_row": leaders["row"], "score": scores[at]}
+        yield record(job, table.take(dropped[at]), **found, **texts)
