@@ -1,9 +1,10 @@
 """Shares the rows out among tasks, so that duplicates meet and no task outgrows its memory.
 
 All rows with one key start as one *bucket*. A bucket that is too heavy for a task is split by
-k-means. A row searches its nearest cell, and is a *guest*, there to be found, in the next few. A
-bucket that is still too heavy is a crowd that vectors can't tell apart. It is split by its numbers,
-then by its vectors, and then by its texts. Its first rows are guests of every task, so that
+k-means. A row searches its nearest cell, and is a *guest*, there to be found, in the next few. Close
+to a border it is a *visitor*, which searches there too. A bucket that is still too heavy is a crowd
+that vectors can't tell apart. It is split by its numbers, then by its vectors, and then by its
+texts. Its first rows are guests of every task, so that
 near-copies still find the one that is kept.
 """
 
@@ -18,7 +19,7 @@ from fastsim._engine.texts import as_batch
 from fastsim._errors import ResultTooLargeError
 from fastsim._large import records, samples
 from fastsim._large.engine import Data, Engine
-from fastsim._large.records import Job, ints, mixed, places_in, shaped
+from fastsim._large.records import DISTINCT, GUEST, VISITOR, Job, ints, mixed, places_in, shaped
 from fastsim._native import _core
 from fastsim._search.arrays import Hashes, Ids, Mask
 from fastsim._search.candidates import blended
@@ -30,10 +31,10 @@ from fastsim._search.wordings import Wordings
 
 # A row goes into this many cells, less those that are farther than its nearest by the margin.
 CELLS_A_ROW, MARGIN, USUAL_CELLS_A_ROW = 5, 0.15, 4
-# It searches this many of them, with this margin.
-SEARCHED_A_ROW, SEARCH_MARGIN = 2, 0.03
+# It visits those within this margin, up to this many with its own.
+VISITED_A_ROW, VISIT_MARGIN = 3, 0.04
 # Small tasks cost less for each row, so this size is taken if the sample allows.
-USUAL_TASK_BYTES = 192 << 20
+USUAL_TASK_BYTES = 256 << 20
 # Cells differ in size, so their mean is a share of a task. Light buckets share tasks.
 CELLS_A_TASK, LIGHT_BUCKETS_A_TASK = 2, 8
 FEWEST_SAMPLED, MOST_SAMPLED, SAMPLED_A_CELL, FEWEST_SAMPLED_A_CELL = 1 << 13, 1 << 18, 128, 16
@@ -120,46 +121,46 @@ class Buckets:
                 parts.append(fit_centres(vectors[members], count, workers, ROUNDS))
             self._centres = Vectors.joined(parts)
 
-    def _cells(self, vectors: Vectors) -> tuple[Ids, Ids, Mask]:
-        """Pairs of a vector's place and a cell, and whether it is a guest there."""
+    def _cells(self, vectors: Vectors) -> tuple[Ids, Ids, Ids]:
+        """Pairs of a vector's place and a cell, and the kind of record that it is there."""
         cosines, cells = self._centres.nearest(vectors, CELLS_A_ROW, self._workers)
         gaps = cosines[:, :1] - cosines
         places, ranks = np.nonzero(is_near := gaps <= MARGIN)
-        return places, cells[is_near], (ranks >= SEARCHED_A_ROW) | (gaps[is_near] > SEARCH_MARGIN)
+        visits = (ranks < VISITED_A_ROW) & (gaps[is_near] <= VISIT_MARGIN)
+        return places, cells[is_near], np.select([ranks == 0, visits], [DISTINCT, VISITOR], GUEST)
 
-    def _buckets(self, facts: pa.Table) -> tuple[Ids, Hashes, Mask, Mask]:
-        """Pairs of a row's place and a bucket, and whether the row is a guest there, and whether
-        it is among a crowd's first."""
+    def _buckets(self, facts: pa.Table) -> tuple[Ids, Hashes, Ids, Mask]:
+        """Pairs of a row's place and a bucket; its kind there; and if it is among a crowd's first."""
         keys = mixed(ints(facts, "key_hash"))
         is_split = places_in(self._heavy[0], keys) >= 0
         rows, buckets = np.flatnonzero(~is_split), keys[~is_split]
-        is_guest = np.zeros(len(rows), bool)
+        kinds = np.full(len(rows), DISTINCT)
         if len(split := np.flatnonzero(is_split)):
-            places, cells, are_guests = self._cells(records.unpacked(facts["vector"])[0][split])
-            rows, is_guest = np.append(rows, split[places]), np.append(is_guest, are_guests)
+            places, cells, more_kinds = self._cells(records.unpacked(facts["vector"])[0][split])
+            rows, kinds = np.append(rows, split[places]), np.append(kinds, more_kinds)
             buckets = np.append(buckets, mixed(keys[split[places]], cells))
         is_head = np.zeros(len(rows), bool)
         for heavy, heads, name in zip(self._heavy[1:], self._heads, _SPLITTING_KEYS, strict=False):
             is_split = (crowds := places_in(heavy, buckets)) >= 0
             is_head |= ints(facts, "row")[rows] <= heads[crowds]
             buckets[is_split] = mixed(buckets[is_split], ints(facts, name)[rows[is_split]])
-        return rows, buckets, is_guest, is_head
+        return rows, buckets, kinds, is_head
 
-    def tasks_of(self, job: Job, table: pa.Table) -> tuple[Ids, Ids, Mask]:
-        """Distinct pairs of a row's place and a task, and whether the row is a guest there.
+    def tasks_of(self, job: Job, table: pa.Table) -> tuple[Ids, Ids, Ids]:
+        """Distinct pairs of a row's place and a task, and its kind there unless it is pinned.
 
         Precondition: the table has a row.
         """
         if self.tasks == 1:
-            return np.arange(len(table)), np.zeros(len(table), np.int64), np.zeros(len(table), bool)
-        rows, buckets, is_guest, is_head = self._buckets(_facts(job, table))
+            return np.arange(len(table)), np.zeros(len(table), np.int64), ints(table, "kind")
+        rows, buckets, kinds, is_head = self._buckets(_facts(job, table))
         tasks = places_in(self._alone, buckets)
         shared = len(self._alone) + records.part_of(buckets, self.tasks - len(self._alone))
         own = rows * self.tasks + np.where(tasks < 0, shared, tasks)
         to_all = (rows[is_head, None] * self.tasks + np.arange(self.tasks)).ravel()
-        pairs = np.sort(np.append(2 * own + is_guest, 2 * to_all + 1))
-        pairs = pairs[np.diff(pairs >> 1, prepend=-1) != 0]
-        return *np.divmod(pairs >> 1, self.tasks), pairs & 1 == 1
+        pairs = np.sort(np.append(own << 2 | kinds, to_all << 2 | GUEST))
+        pairs = pairs[np.diff(pairs >> 2, prepend=-1) != 0]
+        return *np.divmod(pairs >> 2, self.tasks), pairs & 3
 
     def wordings_of(self, job: Job, table: pa.Table) -> tuple[Ids, Hashes]:
         """Pairs of a row's place and a wording, where buckets may part two rows that share it.

@@ -25,7 +25,6 @@ from fastsim._large.records import (
     COPY,
     DISTINCT,
     FIRM,
-    GUEST,
     MARK,
     MATCH,
     PINNED,
@@ -220,10 +219,10 @@ def _collapse_and_embed(job: Job, table: pa.Table) -> Iterator[pa.Table]:
 
 
 def _into_buckets(job: Job, buckets: Buckets, table: pa.Table) -> Iterator[pa.Table]:
+    schema = job.schema(_IN_A_BUCKET)
     for start in range(0, len(table), RUN_ROWS):
-        places, tasks, is_guest = buckets.tasks_of(job, piece := table[start : start + RUN_ROWS])
-        schema, kinds = job.schema(_IN_A_BUCKET), ints(piece, "kind")[places]
-        kinds[is_guest & (kinds == DISTINCT)] = GUEST
+        places, tasks, kinds = buckets.tasks_of(job, piece := table[start : start + RUN_ROWS])
+        kinds = np.where(ints(piece, "kind")[places] == PINNED, PINNED, kinds)
         yield shaped(schema, piece.select(schema.names[2:]).take(places), part=tasks, kind=kinds)
 
 

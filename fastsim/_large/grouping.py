@@ -1,19 +1,23 @@
 """The work of one task: which of its rows match an earlier one."""
 
+import copy
 from collections.abc import Iterator
 
 import numpy as np
 import pyarrow as pa
 
 from fastsim._large import records
-from fastsim._large.records import DISTINCT, GUEST, MATCH, Job, first_of_each, ints, record
+from fastsim._large.records import DISTINCT, GUEST, MATCH, VISITOR, Job, first_of_each, ints, record
 from fastsim._search.arrays import Ids, Mask, Scores
-from fastsim._search.candidates import Finder, choose_finder
+from fastsim._search.candidates import Finder, NearPairs, choose_finder
 from fastsim._search.columns import READ, Column
 from fastsim._search.groups import Duplicates, group
 from fastsim._search.rows import DistinctRows
 from fastsim._search.verify import Matcher, OwnTexts
 
+# A row's list of candidates is so many times as long as in memory, which makes up for those that
+# lie in other buckets. A visitor's is short, as its own bucket holds most of them.
+OWN_LIST, VISITORS_LIST = 2.0, 0.4
 # A guest that is matched looks for a match itself, and so may the guest that it finds.
 MOST_GUESTS_IN_A_CHAIN = 8
 # Of the rows with one wording, so many may be kept with the rest still compared to them.
@@ -21,7 +25,6 @@ MOST_KEPT_OF_A_WORDING = 8
 
 
 def group_bucket(job: Job, is_first_round: bool, table: pa.Table) -> Iterator[pa.Table]:
-    """Guests are there to be found. Their own buckets do their searching."""
     table = first_of_each(table, "row", "kind")
     columns = records.columns_of(job, table)
     table = table.select(["kind", "row", "key", *job.names()])
@@ -29,7 +32,8 @@ def group_bucket(job: Job, is_first_round: bool, table: pa.Table) -> Iterator[pa
     if not is_first_round and not job.whole_texts:
         _take_all_for_framed(matcher)
     finder = choose_finder(matcher, job.method)
-    found = group(finder, may_drop=kinds == DISTINCT)
+    found = _search(finder, kinds == DISTINCT, OWN_LIST)
+    _add(found, _search(finder, kinds == VISITOR, VISITORS_LIST))
     _follow_guests(finder, found, kinds == GUEST)
     dropped = np.flatnonzero(found.rows >= 0)
     yield from _matches(job, table, dropped, found.rows[dropped], found.scores[dropped])
@@ -74,6 +78,18 @@ def _take_all_for_framed(matcher: Matcher) -> None:
         matcher.columns[at] = pair._replace(own=(own, own))
 
 
+def _search(finder: Finder, asking: Mask, length: float = 1) -> Duplicates:
+    if isinstance(finder, NearPairs):
+        finder = copy.copy(finder)
+        finder.count = round(finder.count * length)
+    return group(finder, may_drop=asking)
+
+
+def _add(found: Duplicates, more: Duplicates) -> None:
+    dropped = more.rows >= 0
+    found.rows[dropped], found.scores[dropped] = more.rows[dropped], more.scores[dropped]
+
+
 def _follow_guests(finder: Finder, found: Duplicates, may_search: Mask) -> None:
     """Settles here what would take another round: a row that matches a guest which is dropped
     tries that guest's kept row."""
@@ -82,8 +98,8 @@ def _follow_guests(finder: Finder, found: Duplicates, may_search: Mask) -> None:
         guests = may_search & (np.bincount(kept[kept >= 0], minlength=len(kept)) > 0)
         if not guests.any():
             break
-        more, may_search = group(finder, may_drop=guests), may_search & ~guests
-        kept[guests], scores[guests] = more.rows[guests], more.scores[guests]
+        _add(found, _search(finder, guests))
+        may_search = may_search & ~guests
     roots = np.where(kept < 0, np.arange(len(kept)), kept)
     while (roots[roots] != roots).any():
         roots = roots[roots]

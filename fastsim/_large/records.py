@@ -18,18 +18,18 @@ from fastsim._search.candidates import Method
 from fastsim._search.columns import Column
 from fastsim._search.rows import bytes_in_a_search
 from fastsim._search.run import SearchRun
+from fastsim._search.sketches import sketches_of
 from fastsim._search.vectors import Vectors
-from fastsim._search.wordings import Wordings
 
 TEXT = pa.large_string()
 
 #: The fields of most tables, of which each kind of record uses some.
 RECORD = "part kind row first key text vector sketch kept_row score kept_text"
-# DISTINCT: a row that may be dropped. GUEST: such a row, in a bucket that is not its own.
-# PINNED: a row that is known to be kept. COPY: one that equals `first`. BLANK: one with no text.
-# MATCH: a row that a bucket would drop for `kept_row`. FIRM: a match whose `kept_row` no bucket
-# would drop. MARK: only names a row.
-DISTINCT, GUEST, PINNED, COPY, BLANK, MATCH, FIRM, MARK = range(8)
+# DISTINCT: a row that may be dropped. VISITOR and GUEST: such a row, in a bucket that is not its
+# own, where it makes a short search or none. PINNED: a row that is known to be kept.
+# COPY: one that equals `first`. BLANK: one with no text. MATCH: one that a bucket would drop for
+# `kept_row`. FIRM: a match whose `kept_row` no bucket would drop. MARK: only names a row.
+DISTINCT, VISITOR, GUEST, PINNED, COPY, BLANK, MATCH, FIRM, MARK = range(9)
 
 PIECE_BYTES = 8 << 20
 
@@ -194,7 +194,7 @@ def embedded(job: Job, table: pa.Table) -> tuple[pa.Table, list[Column]]:
             raise TextError(error.reason, int(ints(table, "row")[error.position])) from None
         added[f"vector{at}"] = packed(column.vectors, column.statuses)
         if job.threshold is None:
-            added[f"sketch{at}"] = _as_cells(Wordings.of_column(run, column).keys)
+            added[f"sketch{at}"] = _as_cells(sketches_of(run, column))
     return record(job, table, **added), columns
 
 
@@ -204,8 +204,6 @@ def columns_of(job: Job, table: pa.Table) -> list[Column]:
     for at in range(job.columns):
         column = Column(as_batch(table[f"text{at}"]), *unpacked(table[f"vector{at}"]))
         if job.threshold is None:
-            column.cache[Wordings] = Wordings(
-                _as_matrix(table[f"sketch{at}"]).copy().view(np.uint64)
-            )
+            column.cache[sketches_of] = _as_matrix(table[f"sketch{at}"]).copy().view(np.uint64)
         columns.append(column)
     return columns
