@@ -5,9 +5,9 @@ import gzip
 import json
 import random
 import re
-from collections import defaultdict
 from datetime import datetime, timedelta
 
+import numpy as np
 import pytest
 
 from recipes.paths import data_dir
@@ -43,20 +43,23 @@ def _tatoeba():
 def sentences(count):
     """Distinct English sentences of Tatoeba, which has 216,000. Any more are made by following one
     sentence up to some word, and another from that word on."""
-    real, rng = _tatoeba(), random.Random(1)
+    real, rng = _tatoeba(), np.random.default_rng(1)
     if count <= len(real):
         return real[:count]
-    split, endings = [sentence.split() for sentence in real], defaultdict(list)
-    for words in split:
-        for at, word in enumerate(words):
-            endings[word].append((words, at))
-    texts = dict.fromkeys(real)
-    while len(texts) < count:
-        words = rng.choice(split)
-        cut = rng.randrange(len(words))
-        other, at = rng.choice(endings[words[cut]])
-        texts[" ".join(words[:cut] + other[at:])] = None
-    return rng.sample(list(texts), count)
+    split = [sentence.split() for sentence in real]
+    starts = [" ".join([*words[:at], ""]) for words in split for at in range(len(words))]
+    endings = [" ".join(words[at:]) for words in split for at in range(len(words))]
+    ids = {}
+    words = np.array([ids.setdefault(word, len(ids)) for words in split for word in words])
+    by_word, counts = np.argsort(words, kind="stable"), np.bincount(words)
+    lengths, texts = np.array(list(map(len, split))), dict.fromkeys(real)
+    while missing := min(count - len(texts), 1 << 20):
+        chosen = rng.integers(len(real), size=missing)
+        cuts = lengths.cumsum()[chosen] - 1 - rng.integers(lengths[chosen])
+        others = by_word[counts.cumsum()[words[cuts]] - 1 - rng.integers(counts[words[cuts]])]
+        pairs = zip(cuts.tolist(), others.tolist(), strict=True)
+        texts |= dict.fromkeys(starts[cut] + endings[other] for cut, other in pairs)
+    return np.array(list(texts), object)[rng.permutation(count)].tolist()
 
 
 def log_lines(count):

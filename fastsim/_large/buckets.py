@@ -1,11 +1,10 @@
 """Shares the rows out among tasks, so that duplicates meet and no task outgrows its memory.
 
 All rows with one key start as one *bucket*. A bucket that is too heavy for a task is split by
-k-means. A row searches its nearest cell, and is a *guest*, there to be found, in the next few. Close
-to a border it is a *visitor*, which searches there too. A bucket that is still too heavy is a crowd
+k-means. A row searches its nearest cell, and is a *guest*, there to be found, in the next few. Just
+across a border it is a *visitor*, which searches too. A bucket that is still too heavy is a crowd
 that vectors can't tell apart. It is split by its numbers, then by its vectors, and then by its
-texts. Its first rows are guests of every task, so that
-near-copies still find the one that is kept.
+texts. Its first rows are guests of every task, so that near-copies still find the one that is kept.
 """
 
 import functools
@@ -130,7 +129,7 @@ class Buckets:
         return places, cells[is_near], np.select([ranks == 0, visits], [DISTINCT, VISITOR], GUEST)
 
     def _buckets(self, facts: pa.Table) -> tuple[Ids, Hashes, Ids, Mask]:
-        """Pairs of a row's place and a bucket; its kind there; and if it is among a crowd's first."""
+        """Pairs of a row's place and a bucket, its kind there, and if it is of a crowd's first."""
         keys = mixed(ints(facts, "key_hash"))
         is_split = places_in(self._heavy[0], keys) >= 0
         rows, buckets = np.flatnonzero(~is_split), keys[~is_split]

@@ -11,7 +11,7 @@ from fastsim._large.records import DISTINCT, GUEST, MATCH, VISITOR, Job, first_o
 from fastsim._search.arrays import Ids, Mask, Scores
 from fastsim._search.candidates import Finder, NearPairs, choose_finder
 from fastsim._search.columns import READ, Column
-from fastsim._search.groups import Duplicates, group
+from fastsim._search.groups import group
 from fastsim._search.rows import DistinctRows
 from fastsim._search.verify import Matcher, OwnTexts
 
@@ -31,12 +31,53 @@ def group_bucket(job: Job, is_first_round: bool, table: pa.Table) -> Iterator[pa
     matcher, kinds = _matcher(job, table, columns), ints(table, "kind")
     if not is_first_round and not job.whole_texts:
         _take_all_for_framed(matcher)
-    finder = choose_finder(matcher, job.method)
-    found = _search(finder, kinds == DISTINCT, OWN_LIST)
-    _add(found, _search(finder, kinds == VISITOR, VISITORS_LIST))
-    _follow_guests(finder, found, kinds == GUEST)
-    dropped = np.flatnonzero(found.rows >= 0)
-    yield from _matches(job, table, dropped, found.rows[dropped], found.scores[dropped])
+    groups = _Groups(choose_finder(matcher, job.method))
+    groups.search(kinds == DISTINCT, OWN_LIST)
+    groups.search(kinds == VISITOR, VISITORS_LIST)
+    groups.follow(kinds == GUEST)
+    groups.undo_chains()
+    dropped = np.flatnonzero(groups.kept >= 0)
+    yield from _matches(job, table, dropped, groups.kept[dropped], groups.scores[dropped])
+
+
+class _Groups:
+    """The rows of a bucket search in turns, so a row may match one that a later turn drops."""
+
+    def __init__(self, finder: Finder) -> None:
+        self._finder, count = finder, len(finder.matcher.left)
+        self.kept, self.scores = np.full(count, -1), np.zeros(count, np.float32)
+
+    def _roots(self) -> Ids:
+        roots = np.where(self.kept < 0, np.arange(len(self.kept)), self.kept)
+        while (roots[roots] != roots).any():
+            roots = roots[roots]
+        return roots
+
+    def search(self, asking: Mask, length: float = 1) -> None:
+        if asking.any():
+            finder = copy.copy(self._finder)
+            if isinstance(finder, NearPairs):
+                finder.count = round(finder.count * length)
+            kept, scores = group(finder, asking, self._roots())
+            self.kept[asking], self.scores[asking] = kept[asking], scores[asking]
+
+    def follow(self, guests: Mask) -> None:
+        """Finds out here which of the matched guests are dropped, and not in another round."""
+        for _ in range(MOST_GUESTS_IN_A_CHAIN):
+            is_matched = np.bincount(self.kept[self.kept >= 0], minlength=len(guests)) > 0
+            self.search(guests & is_matched)
+            guests = guests & ~is_matched
+
+    def undo_chains(self) -> None:
+        """A row whose match is dropped tries that one's kept row, or else searches again."""
+        roots = self._roots()
+        is_loose = (self.kept >= 0) & (self.kept != roots)
+        leaders, rows, scores = self._finder.matcher.matches(
+            roots[is_loose], np.flatnonzero(is_loose)
+        )
+        self.kept[is_loose] = -1
+        self.kept[rows], self.scores[rows] = leaders, scores
+        self.search(is_loose & (self.kept < 0), OWN_LIST)
 
 
 def group_wordings(job: Job, table: pa.Table) -> Iterator[pa.Table]:
@@ -71,41 +112,11 @@ def _matcher(job: Job, table: pa.Table, columns: list[Column]) -> Matcher:
 
 
 def _take_all_for_framed(matcher: Matcher) -> None:
-    """A later round has too few rows to tell which text many share, so all that two share counts."""
+    """A later round has too few rows to tell which text many share, so what two share counts."""
     for at, pair in enumerate(matcher.columns):
         own = OwnTexts.of(pair.left, pair.left.common_phrases, matcher.run.workers)
         own = own._replace(is_framed=pair.left.statuses == READ)
         matcher.columns[at] = pair._replace(own=(own, own))
-
-
-def _search(finder: Finder, asking: Mask, length: float = 1) -> Duplicates:
-    if isinstance(finder, NearPairs):
-        finder = copy.copy(finder)
-        finder.count = round(finder.count * length)
-    return group(finder, may_drop=asking)
-
-
-def _add(found: Duplicates, more: Duplicates) -> None:
-    dropped = more.rows >= 0
-    found.rows[dropped], found.scores[dropped] = more.rows[dropped], more.scores[dropped]
-
-
-def _follow_guests(finder: Finder, found: Duplicates, may_search: Mask) -> None:
-    """Settles here what would take another round: a row that matches a guest which is dropped
-    tries that guest's kept row."""
-    kept, scores = found
-    for _ in range(MOST_GUESTS_IN_A_CHAIN):
-        guests = may_search & (np.bincount(kept[kept >= 0], minlength=len(kept)) > 0)
-        if not guests.any():
-            break
-        _add(found, _search(finder, guests))
-        may_search = may_search & ~guests
-    roots = np.where(kept < 0, np.arange(len(kept)), kept)
-    while (roots[roots] != roots).any():
-        roots = roots[roots]
-    loose = np.flatnonzero((kept >= 0) & (kept != roots))
-    leaders, loose, their_scores = finder.matcher.matches(roots[loose], loose)
-    kept[loose], scores[loose] = leaders, their_scores
 
 
 def _matches(

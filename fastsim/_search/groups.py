@@ -23,9 +23,11 @@ class Duplicates(NamedTuple):
     scores: Scores
 
 
-def group(finder: Finder, may_drop: Mask | None = None) -> Duplicates:
-    """`may_drop` has a value for each id."""
+def group(finder: Finder, may_drop: Mask | None = None, leaders: Ids | None = None) -> Duplicates:
+    """Both have a value for each id. `leaders` are the groups so far, which get no scores."""
     rows, groups = finder.matcher.left, _Groups(finder)
+    if leaders is not None:
+        groups.leaders[:] = leaders
     queries = np.arange(len(rows)) if may_drop is None else np.flatnonzero(may_drop)
     if isinstance(finder, AllPairs):
         groups.join_all(finder, queries)
