@@ -62,11 +62,21 @@ def sentences(count):
     return np.array(list(texts), object)[rng.permutation(count)].tolist()
 
 
-def log_lines(count):
+def mixed_lines(count):
+    """Distinct questions, requests, turns of dialogue and the like, of which there are 216,000.
+    Many are rewordings of each other."""
+    names = "questions dialogues tldr wikipedia wiktionary-examples nl2bash gsm8k".split()
+    files = [*(f"{name}.txt.gz" for name in names), "banking77.tsv", "clinc150.tsv"]
+    lines = sorted({line.split("\t")[-1] for file in files for line in lines_of(f"text/{file}")})
+    random.Random(0).shuffle(lines)
+    return lines[:count]
+
+
+def log_lines(count, templates=LOG_TEMPLATES):
     """Lines of a few templates. Each has its own time, so none repeats another."""
     rng = random.Random(2)
     return [
-        rng.choice(LOG_TEMPLATES).format(
+        rng.choice(templates).format(
             time=datetime(2024, 3, 1) + timedelta(seconds=at),
             id=rng.randrange(10**8),
             address=f"10.0.{rng.randrange(4)}.{rng.randrange(256)}",

@@ -1,7 +1,10 @@
 """De-duplication in buckets: on disk, on Ray and on Spark.
 
 FASTSIM_LARGE_ROWS (default 10,000,000) and FASTSIM_LARGE_MEMORY (default 2G) set the size. The
-engines get a fifth of the rows, and the exact method at most 200,000.
+engines get a fifth of the rows, skew a tenth, and the exact method at most 200,000.
+
+No two rows of `corpora.sentences` are equal, so each one is searched. Up to 216,000 they are
+Tatoeba's, and past that, two of those spliced at a word that both have.
 """
 
 import contextlib
@@ -18,8 +21,14 @@ import fastsim
 from benchmarks import corpora
 from benchmarks.processes import cost_of_command, in_new_process
 from fastsim import integrations
+from fastsim._engine.texts import as_batch
 from fastsim._large import dedupe, records
 from fastsim._large.disk import DiskEngine
+from fastsim._search.arrays import blocks
+from fastsim._search.candidates import TILE_ROWS, AllPairs
+from fastsim._search.rows import DistinctRows
+from fastsim._search.run import SearchRun
+from fastsim._search.verify import Matcher
 from tests.integrations.clusters import ray_cluster, spark_cluster
 
 ROWS = int(os.environ.get("FASTSIM_LARGE_ROWS", 10_000_000))
@@ -27,14 +36,9 @@ MEMORY = os.environ.get("FASTSIM_LARGE_MEMORY", "2G")
 EXACT_ROWS, ENGINE_ROWS = min(ROWS, 200_000), ROWS // 5
 
 
-def task_bytes(rows):
-    """So small that the rows need dozens of tasks."""
-    return min(rows * 160, 192 << 20)
-
-
-def groups_on_disk(texts, folder, workers=1):
+def groups_on_disk(texts, folder, task_bytes=1 << 30, workers=1):
     """Also gives the bytes that were shuffled."""
-    job = records.Job(fastsim.load, 1, task_bytes(len(texts)), workers=workers)
+    job = records.Job(fastsim.load, 1, task_bytes, workers=workers)
     table = pa.table({"row": np.arange(len(texts)), "text0": texts})
     table, engine = records.shaped(job.schema(dedupe.INPUT), table), DiskEngine(folder, 32 << 20)
     batches = [table[at : at + 32_768] for at in range(0, len(texts), 32_768)]
@@ -48,46 +52,92 @@ def share_found(groups, expected):
     return (groups != every)[expected != every].mean()
 
 
+def share_missed(kept, count=5000):
+    """Of some kept rows, those that the exact method would drop for an earlier one of them."""
+    run = SearchRun(fastsim.load(), 1)
+    rows = DistinctRows.read(run, [as_batch(kept)], "raise")
+    finder = AllPairs(Matcher(run, rows, rows, None))
+    asked = np.sort(np.random.default_rng(0).permutation(len(rows))[:count])
+    missed = {
+        row
+        for block in blocks(asked, TILE_ROWS)
+        for later, earlier in finder.of(block, np.arange(block[-1]))
+        for row in finder.matcher.matches(earlier, later)[1].tolist()
+    }
+    return len(missed) / len(asked)
+
+
 @pytest.mark.skipif(sys.platform != "linux", reason="reads peak memory from /proc")
 def test_ten_times_the_rows(benchmark, tmp_path):
-    def cost(count):
-        (path := tmp_path / f"{count}.txt").write_text("\n".join(corpora.sentences(count)), "utf-8")
-        flags = "-o", f"{path}.kept.txt", "--workers=1", f"--memory={MEMORY}"
-        return in_new_process(cost_of_command, "dedupe", path, *flags)
+    """A tenth of the rows may fit in memory, so it is also run in half of it."""
 
+    def cost(name, memory):
+        flags = "-o", tmp_path / "kept.txt", "--workers=1", f"--memory={memory:.0f}M"
+        found = in_new_process(cost_of_command, "dedupe", tmp_path / name, *flags)
+        assert found.status == 0 and found.peak_mb <= memory * 1.024
+        print(name, found)
+        return found
+
+    texts, memory = corpora.sentences(ROWS), float(MEMORY[:-1]) * {"M": 1, "G": 1024}[MEMORY[-1]]
+    (tmp_path / "all.txt").write_text("\n".join(texts), "utf-8")
+    (tmp_path / "tenth.txt").write_text("\n".join(texts[: ROWS // 10]), "utf-8")
+    del texts
     benchmark.group = f"fastsim dedupe --memory {MEMORY} of {ROWS:,} sentences"
-    small, large = cost(ROWS // 10), benchmark.pedantic(cost, (ROWS,), rounds=1)
-    assert small.status == large.status == 0
-    assert large.peak_mb <= float(MEMORY[:-1]) * {"M": 1.024, "G": 1048.576}[MEMORY[-1]]
+    tenth, tenth_in_half = cost("tenth.txt", memory), cost("tenth.txt", max(memory / 2, 450))
+    large = benchmark.pedantic(cost, ("all.txt", memory), rounds=1)
+    kept = (tmp_path / "kept.txt").read_text("utf-8").splitlines()
+    drops = ROWS - len(kept)
     benchmark.extra_info.update(
         peak_mb=round(large.peak_mb),
         cpu_seconds=round(large.cpu_seconds),
-        cpu_time_against_a_tenth=round(large.cpu_seconds / small.cpu_seconds, 1),
+        cpu_time_against_a_tenth=round(large.cpu_seconds / tenth.cpu_seconds, 1),
+        against_a_tenth_in_half_the_memory=round(large.cpu_seconds / tenth_in_half.cpu_seconds, 1),
+        drops=drops,
+        of_what_exact_drops_by_a_sample=f"{drops / (drops + share_missed(kept) * len(kept)):.0%}",
     )
+
+
+def check_drops(texts, groups):
+    dropped = np.flatnonzero(groups != np.arange(len(texts)))
+    chances = fastsim.same([texts[r] for r in groups[dropped]], [texts[r] for r in dropped])
+    assert (chances >= 0.5).all() and (groups[groups] == groups).all()
+    return len(dropped)
 
 
 @pytest.mark.benchmark(timer=time.process_time)
-@pytest.mark.parametrize("who", ["sentences", "copies of one row", "log lines"])
-def test_recall_and_skew(benchmark, who, tmp_path):
-    texts = (corpora.log_lines if who == "log lines" else corpora.sentences)(EXACT_ROWS)
-    texts = texts[:1] * len(texts) if who == "copies of one row" else texts
-    benchmark.group = f"{EXACT_ROWS:,} rows in buckets"
-    groups, shuffled = benchmark.pedantic(groups_on_disk, (texts, tmp_path), rounds=1)
-    dropped = np.flatnonzero(groups != np.arange(len(texts)))
-    assert (
-        fastsim.same([texts[r] for r in groups[dropped]], [texts[r] for r in dropped]) >= 0.5
-    ).all()
+@pytest.mark.parametrize("corpus", [corpora.sentences, corpora.mixed_lines])
+def test_recall(benchmark, corpus, tmp_path):
+    """In tasks so small that the rows need dozens."""
+    texts, benchmark.group = corpus(EXACT_ROWS), f"{EXACT_ROWS:,} rows in buckets"
+    groups, _ = benchmark.pedantic(groups_on_disk, (texts, tmp_path, EXACT_ROWS * 175), rounds=1)
+    found = share_found(groups, fastsim.duplicate_groups(texts, method="exact"))
     benchmark.extra_info.update(
-        is_peer=who == "sentences", drops=len(dropped), bytes_shuffled_a_row=shuffled // len(texts)
+        drops=check_drops(texts, groups), of_what_exact_drops=f"{found:.1%}"
     )
-    if who == "sentences":
-        found = share_found(groups, fastsim.duplicate_groups(texts, method="exact"))
-        benchmark.extra_info["of_what_exact_drops"] = f"{found:.1%}"
-        assert found >= 0.97
+    assert found >= 0.97
+
+
+SKEWED = {
+    "sentences": corpora.sentences,
+    "copies of one row": lambda count: corpora.sentences(1) * count,
+    "lines of one template": lambda count: corpora.log_lines(count, corpora.LOG_TEMPLATES[:1]),
+}
+
+
+@pytest.mark.benchmark(timer=time.process_time)
+@pytest.mark.parametrize("who", SKEWED)
+def test_skew(benchmark, who, tmp_path):
+    texts, benchmark.group = SKEWED[who](ROWS // 10), f"{ROWS // 10:,} rows in buckets"
+    groups, shuffled = benchmark.pedantic(groups_on_disk, (texts, tmp_path), rounds=1)
+    benchmark.extra_info.update(
+        is_peer=who == "sentences",
+        drops=check_drops(texts, groups),
+        bytes_shuffled_a_row=shuffled // len(texts),
+    )
 
 
 def with_groups(rows):
-    return integrations.dedupe(rows, "text", output="groups", task_memory=task_bytes(ENGINE_ROWS))
+    return integrations.dedupe(rows, "text", output="groups")
 
 
 @contextlib.contextmanager

@@ -32,6 +32,10 @@ from fastsim._search.wordings import Wordings
 CELLS_A_ROW, MARGIN, USUAL_CELLS_A_ROW = 5, 0.15, 4
 # It visits those within this margin, up to this many with its own.
 VISITED_A_ROW, VISIT_MARGIN = 3, 0.04
+# A row this near to its cell's centre is one of a crowd, such as a template's. Guests would be dear
+# there, since each is compared and none is dropped. So it searches at most two cells, and is in no
+# others.
+CROWD_COSINE, CROWD_MARGIN = 0.88, 0.005
 # Small tasks cost less for each row, so this size is taken if the sample allows.
 USUAL_TASK_BYTES = 256 << 20
 # Cells differ in size, so their mean is a share of a task. Light buckets share tasks.
@@ -39,7 +43,7 @@ CELLS_A_TASK, LIGHT_BUCKETS_A_TASK = 2, 8
 FEWEST_SAMPLED, MOST_SAMPLED, SAMPLED_A_CELL, FEWEST_SAMPLED_A_CELL = 1 << 13, 1 << 18, 128, 16
 ROUNDS, REFITS, MOST_CROWDS = 5, 4, 32
 _SPLITTING_KEYS = ("numbers", "vector_hash", "hash")
-_WORDINGS = ("wording", "other_wording")
+_WORDINGS = ("wording", "other_wording", "keyed_numbers")
 _FACTS = pa.schema(
     [(name, pa.int64()) for name in ("row", "weight", "key_hash", *_SPLITTING_KEYS, *_WORDINGS)]
     + [("vector", pa.large_binary())]
@@ -76,9 +80,9 @@ class Buckets:
         self._fit(sample, weights := np.maximum(ints(sample, "weight"), bytes_a_sample))
         if job.threshold is None and len(self._heavy[0]):
             wordings = np.concatenate([ints(sample, name) for name in _WORDINGS]).view(np.uint64)
-            limit = self._limit / LIGHT_BUCKETS_A_TASK
-            self._crowded_wordings = _heavier_than(limit, wordings, np.tile(weights, 2))
-            self.wording_tasks = math.ceil(2 * self._total_bytes / self._limit)
+            limit, weights = self._limit / LIGHT_BUCKETS_A_TASK, np.tile(weights, len(_WORDINGS))
+            self._crowded_wordings = _heavier_than(limit, wordings, weights)
+            self.wording_tasks = int(2 * weights[wordings != 0].sum() // self._limit) + 1
 
     def _fit(self, sample: pa.Table, weights: Ids) -> None:
         """`weights` are the bytes of all the rows that each sampled one stands for."""
@@ -123,10 +127,12 @@ class Buckets:
     def _cells(self, vectors: Vectors) -> tuple[Ids, Ids, Ids]:
         """Pairs of a vector's place and a cell, and the kind of record that it is there."""
         cosines, cells = self._centres.nearest(vectors, CELLS_A_ROW, self._workers)
-        gaps = cosines[:, :1] - cosines
-        places, ranks = np.nonzero(is_near := gaps <= MARGIN)
-        visits = (ranks < VISITED_A_ROW) & (gaps[is_near] <= VISIT_MARGIN)
-        return places, cells[is_near], np.select([ranks == 0, visits], [DISTINCT, VISITOR], GUEST)
+        gaps, ranks = cosines[:, :1] - cosines, np.arange(CELLS_A_ROW)
+        is_crowd = cosines[:, :1] >= CROWD_COSINE
+        is_near = np.where(is_crowd, (gaps <= CROWD_MARGIN) & (ranks < 2), gaps <= MARGIN)
+        visits = (gaps <= VISIT_MARGIN) & (ranks < VISITED_A_ROW)
+        kinds = np.select([is_crowd | (ranks == 0), visits], [DISTINCT, VISITOR], GUEST)
+        return np.nonzero(is_near)[0], cells[is_near], kinds[is_near]
 
     def _buckets(self, facts: pa.Table) -> tuple[Ids, Hashes, Ids, Mask]:
         """Pairs of a row's place and a bucket, its kind there, and if it is of a crowd's first."""
@@ -164,7 +170,7 @@ class Buckets:
     def wordings_of(self, job: Job, table: pa.Table) -> tuple[Ids, Hashes]:
         """Pairs of a row's place and a wording, where buckets may part two rows that share it.
 
-        The rows of a crowded wording are left to the buckets.
+        A row's numbers count as one. The rows of a crowded wording are left to the buckets.
         """
         wordings = _wordings(job, table, records.columns_of(job, table))
         is_split = places_in(self._heavy[0], mixed(_key_hashes(table))) >= 0
@@ -190,10 +196,11 @@ def _key_hashes(table: pa.Table) -> Hashes:
 
 
 def _wordings(job: Job, table: pa.Table, columns: list[Column]) -> Hashes:
-    """Two for each row, mixed with its key. 0 is none."""
+    """For each row, its two wordings and its numbers, mixed with its key. 0 is none."""
     if job.threshold is not None:
-        return np.zeros((len(table), 2), np.uint64)
-    keys = Wordings.of_rows(job.run(), columns).keys
+        return np.zeros((len(table), len(_WORDINGS)), np.uint64)
+    numbers = np.sum([_core.number_keys(column.texts) for column in columns], axis=0)
+    keys = np.column_stack([Wordings.of_rows(job.run(), columns).keys, numbers])
     return mixed(keys, _key_hashes(table)[:, None]) * (keys != 0)
 
 

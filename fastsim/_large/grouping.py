@@ -7,7 +7,17 @@ import numpy as np
 import pyarrow as pa
 
 from fastsim._large import records
-from fastsim._large.records import DISTINCT, GUEST, MATCH, VISITOR, Job, first_of_each, ints, record
+from fastsim._large.records import (
+    DISTINCT,
+    GUEST,
+    MATCH,
+    PINNED,
+    VISITOR,
+    Job,
+    first_of_each,
+    ints,
+    record,
+)
 from fastsim._search.arrays import Ids, Mask, Scores
 from fastsim._search.candidates import Finder, NearPairs, choose_finder
 from fastsim._search.columns import READ, Column
@@ -18,6 +28,9 @@ from fastsim._search.verify import Matcher, OwnTexts
 # A row's list of candidates is so many times as long as in memory, which makes up for those that
 # lie in other buckets. A visitor's is short, as its own bucket holds most of them.
 OWN_LIST, VISITORS_LIST = 2.0, 0.4
+# If this share of a bucket's first rows is dropped, guests search too. That costs less than to
+# compare each row with many guests that are all alike.
+MOSTLY_DROPPED, MOST_TRIED = 0.5, 4096
 # A guest that is matched looks for a match itself, and so may the guest that it finds.
 MOST_GUESTS_IN_A_CHAIN = 8
 # Of the rows with one wording, so many may be kept with the rest still compared to them.
@@ -29,12 +42,18 @@ def group_bucket(job: Job, is_first_round: bool, table: pa.Table) -> Iterator[pa
     columns = records.columns_of(job, table)
     table = table.select(["kind", "row", "key", *job.names()])
     matcher, kinds = _matcher(job, table, columns), ints(table, "kind")
-    if not is_first_round and not job.whole_texts:
-        _take_all_for_framed(matcher)
+    if not is_first_round:
+        _take_all_for_framed(job, matcher)
     groups = _Groups(choose_finder(matcher, job.method))
-    groups.search(kinds == DISTINCT, OWN_LIST)
-    groups.search(kinds == VISITOR, VISITORS_LIST)
-    groups.follow(kinds == GUEST)
+    is_own = kinds == DISTINCT
+    is_tried = is_own & (is_own.cumsum() <= min(is_own.sum() // 8, MOST_TRIED))
+    groups.search(is_tried, OWN_LIST)
+    if np.count_nonzero(groups.kept >= 0) > MOSTLY_DROPPED * is_tried.sum():
+        groups.search((kinds != PINNED) & (groups.kept < 0))
+    else:
+        groups.search(is_own & ~is_tried, OWN_LIST)
+        groups.search(kinds == VISITOR, VISITORS_LIST)
+        groups.follow(kinds == GUEST)
     groups.undo_chains()
     dropped = np.flatnonzero(groups.kept >= 0)
     yield from _matches(job, table, dropped, groups.kept[dropped], groups.scores[dropped])
@@ -81,7 +100,7 @@ class _Groups:
 
 
 def group_wordings(job: Job, table: pa.Table) -> Iterator[pa.Table]:
-    """Two spellings of one wording may have vectors that lie far apart."""
+    """Rows that share a wording or their numbers, which the buckets may have parted."""
     wordings = ints(table, "wording")
     order = np.lexsort([ints(table, "row"), wordings])
     repeats = wordings[order[1:]] == wordings[order[:-1]]
@@ -91,6 +110,7 @@ def group_wordings(job: Job, table: pa.Table) -> Iterator[pa.Table]:
     wordings, ids = ints(table, "wording"), np.unique(ints(table, "row"), return_inverse=True)[1]
     table = first_of_each(table, "row")
     matcher = _matcher(job, table, records.embedded(job, table)[1])
+    _take_all_for_framed(job, matcher)
     may_drop = ints(table, "kind") == DISTINCT
     for _ in range(MOST_KEPT_OF_A_WORDING):
         firsts = ids[np.searchsorted(wordings, wordings)]
@@ -111,9 +131,9 @@ def _matcher(job: Job, table: pa.Table, columns: list[Column]) -> Matcher:
     return Matcher(job.run(), rows, rows, job.threshold, job.whole_texts)
 
 
-def _take_all_for_framed(matcher: Matcher) -> None:
-    """A later round has too few rows to tell which text many share, so what two share counts."""
-    for at, pair in enumerate(matcher.columns):
+def _take_all_for_framed(job: Job, matcher: Matcher) -> None:
+    """Where there are too few rows to tell which text many share, what two share counts."""
+    for at, pair in enumerate(() if job.whole_texts else matcher.columns):
         own = OwnTexts.of(pair.left, pair.left.common_phrases, matcher.run.workers)
         own = own._replace(is_framed=pair.left.statuses == READ)
         matcher.columns[at] = pair._replace(own=(own, own))

@@ -119,7 +119,7 @@ def first_of_each(table: pa.Table, *names: str) -> pa.Table:
 def places_in(sorted_values: NDArray[Any], wanted: NDArray[Any]) -> Ids:
     """-1 for a value that is not there."""
     if not len(sorted_values):
-        return np.full(len(wanted), -1)
+        return np.full(wanted.shape, -1)
     places = np.searchsorted(sorted_values, wanted).clip(max=len(sorted_values) - 1)
     return np.where(sorted_values[places] == wanted, places, -1)
 

@@ -108,6 +108,28 @@ def test_skew_makes_no_task_too_large(run, task_sizes):
     assert groups.tolist() == [*range(600), *range(0, 600, 40), *[615] * 500, *[1115] * 5000]
 
 
+def test_rows_of_one_wording_or_numbers_meet_whatever_their_buckets(run, monkeypatch):
+    def by_their_position(self, job, table):
+        return np.arange(len(table)), records.ints(table, "row") % 2, records.ints(table, "kind")
+
+    monkeypatch.setattr(dedupe.Buckets, "tasks_of", by_their_position)
+    pairs = [
+        "Open the note book.",
+        "Open the notebook.",
+        "Order 4711 was sent.",
+        "Order 4711 has been sent.",
+    ]
+    texts = [*pairs, "Order 4711 was lost.", *sentences(600)]
+    assert groups_of(run(texts))[:5].tolist() == [0, 0, 2, 2, 4]
+
+
+def test_a_shared_prompt_hides_no_difference_and_no_duplicate(run):
+    prompt = "Read the message below with care, and reply to it in a polite and concise way. " * 2
+    texts = [prompt + text for text in sentences(400)]
+    groups, expected = groups_of(run(texts)), fastsim.duplicate_groups(texts)
+    assert len(set(expected)) < 380 and (groups == expected).mean() > 0.99
+
+
 def test_a_refused_text_is_named_by_its_row(run):
     texts = ["one", "one", "x" * 1_000_001, "x" * 1_000_001]
     with pytest.raises(fastsim.TextError, match="position 2"):
