@@ -117,7 +117,7 @@ def test_rows_of_one_wording_or_numbers_meet_whatever_their_buckets(run, monkeyp
         "Open the note book.",
         "Open the notebook.",
         "Order 4711 was sent.",
-        "Order 4711 has been sent.",
+        "The order 4711 was sent.",
     ]
     texts = [*pairs, "Order 4711 was lost.", *sentences(600)]
     assert groups_of(run(texts))[:5].tolist() == [0, 0, 2, 2, 4]
