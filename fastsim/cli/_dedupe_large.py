@@ -42,7 +42,10 @@ WriteRows: TypeAlias = Callable[[Batch, Ids, Ids], None]
 OWN_BYTES, LEAST_MEMORY = 400 << 20, 450 << 20
 _UNITS = "KMGT"
 # The options that a resumed run must share with the one before it.
-_DECIDING = ("memory", "columns", "by", "threshold", "whole_texts", "method")
+_DECIDING = {
+    name: "--" + name.replace("_", "-")
+    for name in ("memory", "columns", "by", "threshold", "whole_texts", "method")
+}
 
 
 def add_large_flags(parser: argparse.ArgumentParser) -> None:
@@ -80,8 +83,15 @@ def check_large_flags(options: Options) -> None:
     given = {"--memory": options.memory, "--work-dir": options.work_dir, "--resume": options.resume}
     given["--engine ray"] = options.engine == "ray"
     for flag in (flag for flag, value in given.items() if value):
-        if options.pairs or options.against:
-            raise UsageError(f"{flag} can't go with --pairs or --against")
+        if options.leaks or options.contained:
+            raise UsageError(f"drop {flag}: with --leaks or --contained, FILE is never held whole")
+        if options.pairs:
+            raise UsageError(f"{flag} can't go with --pairs; use --groups or --dropped instead")
+        if options.against:
+            raise UsageError(
+                f"{flag} can't go with --against, which holds both files in memory; "
+                "run it on parts of FILE, or add --leaks or --contained, which hold only OTHER"
+            )
     if options.engine == "ray" and (options.resume or options.work_dir):
         raise UsageError("Ray keeps and retries its own work; drop --resume and --work-dir")
     if options.resume and work_path(options) is None:
@@ -122,7 +132,8 @@ def dedupe_large(
     )
     count, doubtful = 0, list[Drop]()
     with (_on_disk if is_local else _on_ray)(options, file, job) as verdicts:
-        for batch, found in _beside_their_rows(file, job, verdicts):
+        options.report("stage: write")
+        for batch, found in _beside_their_rows(options, file, job, verdicts):
             write(batch, ints(found, "row"), ints(found, "kept_row"))
             drops = _drops(job, batch, found)
             count += len(drops)
@@ -157,7 +168,7 @@ def _run_in(work: WorkFolder, options: Options, file: InputTexts, job: Job) -> I
     job = replace(job, task_bytes=work.noted.get("task_bytes", job.task_bytes))
     sizes = [os.path.getsize(path) for path in file.reader.paths if os.path.isfile(path)]
     work.agree(model=job.model().signature, input_size=sizes, task_bytes=job.task_bytes)
-    work.agree(**{name: vars(options)[name] for name in _DECIDING})
+    work.agree(**{f"setting of {flag}": vars(options)[name] for name, flag in _DECIDING.items()})
 
     @contextmanager
     def stage(name: str) -> Iterator[Callable[[float], None]]:
@@ -193,17 +204,19 @@ def _on_ray(options: Options, file: InputTexts, job: Job) -> Iterator[Iterator[p
 
 
 def _beside_their_rows(
-    file: InputTexts, job: Job, verdicts: Iterator[pa.Table]
+    options: Options, file: InputTexts, job: Job, verdicts: Iterator[pa.Table]
 ) -> Iterator[tuple[Batch, pa.Table]]:
     held, start = job.schema(VERDICT).empty_table(), 0
-    for batch, rows in file.batches():
-        end = int(rows.max(initial=start - 1)) + 1
-        while start + len(held) < end:
-            held = pa.concat_tables([held, next(verdicts)])
-        found = held.take(rows - start)
-        assert np.array_equal(ints(found, "row"), rows)
-        yield batch, found
-        held, start = held[end - start :], end
+    with progress(options, total=len(file), unit="rows") as advance:
+        for batch, rows in file.batches():
+            end = int(rows.max(initial=start - 1)) + 1
+            while start + len(held) < end:
+                held = pa.concat_tables([held, next(verdicts)])
+            found = held.take(rows - start)
+            assert np.array_equal(ints(found, "row"), rows)
+            yield batch, found
+            advance(end - start)
+            held, start = held[end - start :], end
 
 
 def _drops(job: Job, batch: Batch, verdicts: pa.Table) -> pa.Table:

@@ -92,7 +92,7 @@ def test_a_resumed_run_does_the_rest_and_gives_the_same_bytes(run, monkeypatch):
 def test_a_changed_input_or_setting_is_refused(run, monkeypatch):
     stop_in_the_fifth_bucket(run, monkeypatch, "--work-dir", "scratch")
     again = "dedupe", *SMALL, "-o", "out.csv", "--work-dir", "scratch"
-    assert "the threshold changed" in run(*again, "--resume", "--threshold", 4).error
+    assert "the setting of --threshold changed" in run(*again, "--resume", "--threshold", 4).error
     Path("rows.csv").write_bytes(Path("rows.csv").read_bytes().replace(b"piano", b"cello", 1))
     assert "the input changed" in run(*again, "--resume").error
     assert run(*again).status == 0 and not any(Path("scratch").iterdir())
@@ -113,6 +113,8 @@ def test_bad_rows_are_skipped_as_in_memory(run, monkeypatch):
         (["--memory", "2"], "a size such as"),
         (["--memory", "10M"], "the least is 450M"),
         (["--memory", "1G", "--pairs"], "can't go with --pairs"),
+        (["--memory", "1G", "--against", "rows.csv"], "can't go with --against"),
+        (["--memory", "1G", "--against", "rows.csv", "--leaks"], "drop --memory"),
         (["--resume"], "needs -o FILE or --work-dir"),
         (["--engine", "ray", "--resume"], "drop --resume"),
         (["--by", "nobody"], "nobody"),

@@ -125,7 +125,7 @@ def test_rows_of_one_wording_or_numbers_meet_whatever_their_buckets(run, monkeyp
 
 def test_a_shared_prompt_hides_no_difference_and_no_duplicate(run):
     prompt = "Read the message below with care, and reply to it in a polite and concise way. " * 2
-    texts = [prompt + text for text in sentences(400)]
+    texts = [prompt + text for text in sentences(400) if text]
     groups, expected = groups_of(run(texts)), fastsim.duplicate_groups(texts)
     assert len(set(expected)) < 380 and (groups == expected).mean() > 0.99
 
