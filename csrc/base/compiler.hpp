@@ -26,6 +26,9 @@ FASTSIM_INLINE int popcount(uint64_t bits) { return __builtin_popcountll(bits); 
 FASTSIM_INLINE uint32_t swap_bytes(uint32_t word) { return __builtin_bswap32(word); }
 
 // Starts to load the cache line at `address`, which need not be valid.
-FASTSIM_INLINE void prefetch_line(const void* address) { __builtin_prefetch(address); }
+FASTSIM_INLINE void prefetch_line(const void* address) {
+    __builtin_prefetch(address);
+    asm volatile("");  // or GCC drops the calls to a function that only prefetches
+}
 
 }  // namespace fastsim

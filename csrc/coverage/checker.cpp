@@ -20,7 +20,7 @@ float chance_of(float odds) {
     return clipped((odds > 0 ? power : 1) / (1 + power));
 }
 
-float likeness_of(const matcher::Link& link, uint16_t evidence) {
+float likeness_of(const matcher::Link link, uint16_t evidence) {
     using namespace matcher;
     if (evidence & (kEqual | kSameStem | kCloseValue)) return 1;
     if (evidence & (kOtherValue | kAntonym)) return 0;
@@ -73,8 +73,8 @@ Verdict Checker::ask(const Pair& pair, Stretch claim, Stretch evidence, bool is_
                 ? uint16_t{matcher::kEqual}
                 : matcher::evidence(network.lexicon, own, unit, other, partner,
                                     matcher::spelling_likeness(*unit.record, *partner.record));
-        partners.push_back({evidence.first + link.partner, likeness_of(link, bits), bits,
-                            link.crossed_before || link.crossed_after});
+        partners.push_back(
+            {evidence.first + link.partner, likeness_of(link, bits), bits, link.is_crossed});
     }
     float said = 0, elsewhere = 0, crossed = 0;
     for (size_t x = 0; x < claim.size(); ++x) {

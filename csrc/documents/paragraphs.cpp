@@ -13,20 +13,21 @@ float ramp(float value, float at_zero, float at_one) {
 
 }  // namespace
 
-float Paragraphs::blend(const matcher::Reading& a, const matcher::Reading& b, float by_matcher,
-                        Scratch& scratch) const {
+float Paragraphs::share_of_longer(const matcher::Reading& a, const matcher::Reading& b) const {
     const auto units = static_cast<float>(std::min(a.size(), b.size()));
-    const float share = ramp(units, kMostSentenceUnits, kFewestParagraphUnits) *
-                        ramp(words_.centred_cosine(a, b), kClose, kApart);
-    if (share == 0) return by_matcher;
+    return ramp(units, kMostSentenceUnits, kFewestParagraphUnits) *
+           ramp(words_.centred_cosine(a, b), kClose, kApart);
+}
+
+float Paragraphs::score(const matcher::Reading& a, const matcher::Reading& b,
+                        Scratch& scratch) const {
     for (const size_t side : {0, 1}) {
         words_.list(side ? b : a, scratch.words);
         const Passage whole{{0, static_cast<uint32_t>(scratch.words.size())}, 1, 0};
         scratch.terms.assign(scratch.words, {&whole, 1});
         scratch.topics[side].assign(scratch.words, scratch.terms, {}, scratch.of_topics);
     }
-    return share * scratch.topics[0].score(scratch.topics[1], scratch.of_topics) +
-           (1 - share) * by_matcher;
+    return scratch.topics[0].score(scratch.topics[1], scratch.of_topics);
 }
 
 }  // namespace fastsim::documents

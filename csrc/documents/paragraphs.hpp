@@ -18,19 +18,17 @@ class Paragraphs {
 
     explicit Paragraphs(const matcher::Lexicon& lexicon) : words_(lexicon) {}
 
-    // The pair's score, given the matcher's. It is the same with the texts swapped.
-    float score(const matcher::Reading& a, const matcher::Reading& b, float by_matcher,
-                Scratch& scratch) const {
-        const bool has_sentence = std::min(a.size(), b.size()) <= kMostSentenceUnits;
-        return has_sentence ? by_matcher : blend(a, b, by_matcher, scratch);
+    // How much of the pair's score is that of the topics. Both are the same with the texts swapped.
+    float topics_share(const matcher::Reading& a, const matcher::Reading& b) const {
+        return std::min(a.size(), b.size()) <= kMostSentenceUnits ? 0 : share_of_longer(a, b);
     }
+    float score(const matcher::Reading& a, const matcher::Reading& b, Scratch& scratch) const;
 
   private:
     // Of the shorter text.
     static constexpr size_t kMostSentenceUnits = 30, kFewestParagraphUnits = 45;
 
-    float blend(const matcher::Reading& a, const matcher::Reading& b, float by_matcher,
-                Scratch& scratch) const;
+    float share_of_longer(const matcher::Reading& a, const matcher::Reading& b) const;
 
     MatcherWords words_;
 };

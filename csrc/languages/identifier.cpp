@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bitset>
+#include <utility>
 
 #include "text/utf8.hpp"
 
@@ -41,6 +42,7 @@ Identifier::Tally Identifier::tally(const Text& text, bool once_a_word) const {
     int16_t sums[kMostLanguages] = {};
     int32_t voters = 0;
     std::bitset<512> has_voted;
+    prefetch(text);
     for (const Token& token : first_tokens(text)) {
         if (!token.is_word()) continue;
         uint32_t row = keys_.find(token.hash);
@@ -61,8 +63,13 @@ Identifier::Tally Identifier::tally(const Text& text, bool once_a_word) const {
         }
         ++voters;
     }
-    const int16_t* leader = std::max_element(sums + 1, sums + kUndecided);
-    return {static_cast<Language>(leader - sums), *leader - sums[kEnglish], sums[kEnglish], voters};
+    const int16_t english = std::exchange(sums[kEnglish], -1);
+    sums[kUndecided] = -1;
+    int16_t most = 0;
+    for (const int16_t sum : sums) most = std::max(most, sum);
+    // Only a language that leads English is ever named.
+    const auto leader = most < english ? 0 : std::find(sums, sums + kUndecided, most) - sums;
+    return {static_cast<Language>(leader), most - english, english, voters};
 }
 
 Language Identifier::identify(const Text& text) const {

@@ -25,6 +25,18 @@ FASTSIM_TARGET FASTSIM_INLINE Bytes activations(SignedHalves low, SignedHalves h
 #endif
 }
 
+FASTSIM_TARGET FASTSIM_INLINE Bytes activations(const Ints (&parts)[4]) {
+#if FASTSIM_LANES == 8
+    const __m256i packed =
+        _mm256_packs_epi16(_mm256_packs_epi32(__m256i(parts[0]), __m256i(parts[1])),
+                           _mm256_packs_epi32(__m256i(parts[2]), __m256i(parts[3])));
+    return Bytes(_mm256_permutevar8x32_epi32(_mm256_max_epi8(packed, __m256i{}),
+                                             _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7)));
+#else
+    return activations(narrowed(parts[0], parts[1]), narrowed(parts[2], parts[3]));
+#endif
+}
+
 FASTSIM_TARGET FASTSIM_INLINE SignedHalves saturated_sum(SignedHalves a, SignedHalves b) {
 #if FASTSIM_LANES == 8
     return SignedHalves(_mm256_adds_epi16(__m256i(a), __m256i(b)));
@@ -38,6 +50,24 @@ FASTSIM_TARGET FASTSIM_INLINE SignedHalves saturated_sum(SignedHalves a, SignedH
 #endif
 }
 
+FASTSIM_TARGET FASTSIM_INLINE SignedHalves scaled(SignedHalves values, SignedHalves in_65536ths) {
+    return SignedHalves(high_products(Halves(values), Halves(in_65536ths)));
+}
+
 FASTSIM_TARGET FASTSIM_INLINE SignedHalves scaled(SignedHalves values, int16_t in_65536ths) {
-    return SignedHalves(high_products(Halves(values), Halves{} + uint16_t(in_65536ths)));
+    return scaled(values, SignedHalves{} + in_65536ths);
+}
+
+template <class Vector>
+FASTSIM_TARGET FASTSIM_INLINE Vector smaller(Vector a, Vector b) {
+    return a < b ? a : b;
+}
+
+// Bit 2k is set if lane k of a comparison's result is.
+FASTSIM_TARGET FASTSIM_INLINE uint64_t even_bits(SignedHalves lanes) {
+#if FASTSIM_LANES == 8
+    return uint32_t(_mm256_movemask_epi8(__m256i(lanes))) & 0x55555555;
+#else
+    return simd::lane_bits(simd::Bytes(lanes)) & 0x5555;
+#endif
 }

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "matcher/evidence.hpp"
+#include "simd/bytes.hpp"
 #include "simd/dot.hpp"
 #include "simd/lanes.hpp"
 #include "simd/short_cosines.hpp"
@@ -12,11 +13,14 @@ namespace fastsim::matcher {
 namespace {
 
 using Side = Comparison::Side;
+using Case = Comparison::Case;
+using Row = Comparison::Row;
 
-constexpr int16_t kWholeCosine = int16_t(kVectorLength * kVectorLength);
-constexpr float kWholeWeight = 2000;  // the greatest weight then fits in int16
-constexpr float kFirmCosine = 0.6f;
-constexpr int kMostCrossed = 4;
+// A cosine of 1 in int16, less a step so that twice as much still fits.
+constexpr int16_t kWholeCosine = int16_t(kVectorLength * kVectorLength) - 1;
+constexpr int16_t kFirmCosine = kWholeCosine * 6 / 10;
+constexpr float kWholeShare = 32767;
+constexpr int16_t kMostCrossed = 4;
 
 #define FASTSIM_UP_TO_AVX2
 #define FASTSIM_KERNELS "matcher/comparison.inc"
@@ -28,10 +32,9 @@ FASTSIM_INLINE void prepare(Side& side, const Reading& reading, size_t others) {
     // Whole tiles, and the rows on either side that are read but not used.
     const size_t cells = (others + simd::kCosineTile + 4) * lanes;
     if (side.cosines.size() < cells) side.cosines.resize(cells);
-    if (FASTSIM_LIKELY(side.partners.size() >= lanes)) return;
-    side.links.resize(lanes + 2);
-    side.partners.resize(lanes), side.unequal_weights.resize(lanes),
-        side.to_remainder.resize(lanes);
+    if (FASTSIM_LIKELY(side.row_size > lanes + simd::kMostLanes)) return;
+    side.row_size = lanes + 2 * simd::kMostLanes;
+    side.rows.resize(Row::kRowCount * side.row_size);
     side.reaches.resize(lanes * kContextSize / 2), side.contexts.resize(lanes * kContextSize);
 }
 
@@ -39,7 +42,8 @@ FASTSIM_INLINE void prepare(Side& side, const Reading& reading, size_t others) {
 
 Answers Comparison::compare_as_english(const Network& network, const Reading& a, const Reading& b) {
     prepare(sides[0], a, b.size()), prepare(sides[1], b, a.size());
-    return FASTSIM_DISPATCH(answer)(network, sides);
+    if (cases.size() < a.size() + b.size()) cases.resize(a.size() + b.size());
+    return FASTSIM_DISPATCH(answer)(network, sides, cases.data());
 }
 
 float Comparison::score_without_judge(const Network& network, const Reading& a, const Reading& b) {

@@ -17,32 +17,56 @@ struct Answers {
 struct Link {
     uint32_t partner;
     float cosine;
-    uint8_t crossed_before, crossed_after;
     bool is_equal;
+    bool is_crossed;  // by a firm link
 };
 
 // Meant to be reused.
 struct Comparison {
+    // What is kept of each unit, in int16, so that one instruction serves many units.
+    enum Row : size_t {
+        kPartners,
+        kCosines,        // with the partner
+        kCosinesBefore,  // of the two units before them
+        kCosinesAfter,
+        kAreEqual,  // all bits or none
+        kAreCrossed,
+        kPartnersPartners,
+        kPartnersCosines,
+        kRemainderWeights,  // of the units that have no equal
+        kFirmPlaces,        // a list: where each firm link ends in this text
+        kRowCount
+    };
+
     struct Side {
         const Reading* reading;
-        std::vector<Link> links;  // link(-1) and link(size) are the edges'
-        // What the head read and made of this text against the other.
         alignas(32) float tallies[kTallyCount];
-        alignas(32) uint8_t hidden[kHeadSize];
 
-        simd::Aligned<int16_t> cosines;
-        size_t stride;
-        // A lane for each unit.
-        simd::Aligned<int16_t> partners, unequal_weights, to_remainder;
-        simd::Aligned<int16_t> reaches;
+        simd::Aligned<int16_t> cosines, rows, reaches;
         simd::Aligned<uint8_t> contexts;
-        float remainder_scale;  // for the other text's `to_remainder`
+        size_t stride, row_size = 0;
 
         size_t size() const { return reading->size(); }
         // The cosines of all its units with one of the other text. -1 and its size can be read.
         int16_t* cosines_with(ptrdiff_t unit) { return &cosines[(unit + 2) * stride]; }
-        Link& link(ptrdiff_t unit) { return links[unit + 1]; }
-        const Link& link(ptrdiff_t unit) const { return links[unit + 1]; }
+        // Places -1 and size() are the edges'.
+        int16_t* operator[](Row row) { return &rows[row * row_size + simd::kMostLanes]; }
+        const int16_t* operator[](Row row) const {
+            return &rows[row * row_size + simd::kMostLanes];
+        }
+        Link link(ptrdiff_t unit) const {
+            return {uint32_t((*this)[kPartners][unit]), (*this)[kCosines][unit] * kCosineScale,
+                    (*this)[kAreEqual][unit] != 0, (*this)[kAreCrossed][unit] != 0};
+        }
+    };
+
+    // A unit that waits for the judge.
+    struct alignas(32) Case {
+        WordInputs inputs;
+        float spelling;
+        uint16_t unit, partner, evidence;
+        int16_t share;  // of its text's weight
+        alignas(32) uint8_t hidden[kVerdictSize], verdict[kVerdictSize];
     };
 
     // The result is the same with the texts swapped. Precondition: at most kMostUnits in each.
@@ -57,6 +81,7 @@ struct Comparison {
     float score_without_judge(const Network& network, const Reading& a, const Reading& b);
 
     Side sides[2];
+    std::vector<Case> cases;
 };
 
 }  // namespace fastsim::matcher

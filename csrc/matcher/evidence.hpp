@@ -41,15 +41,16 @@ uint16_t evidence_of_values(const values::Value& a, const values::Value& b);
 FASTSIM_INLINE uint16_t evidence(const Lexicon& lexicon, const Units& left, const Unit& a,
                                  const Units& right, const Unit& b, float spelling) {
     constexpr float kLeastSpelling = 0.4f;
-    if (a.identity == b.identity) return kEqual;
-    uint16_t bits = 0;
     const uint16_t stem = a.record->stem, other_stem = b.record->stem;
-    if (stem && other_stem) {
-        if (stem == other_stem) return kSameStem;
-        bits = lexicon.relation(stem, other_stem);
-    } else if (a.value != Unit::kNoValue && b.value != Unit::kNoValue) {
-        bits = evidence_of_values(left.values[a.value], right.values[b.value]);
-    }
+    // Few branches, as none can be foreseen.
+    const bool is_equal = a.identity == b.identity;
+    const bool has_same_stem = (stem == other_stem) & (stem != 0) & !is_equal;
+    const bool is_open = !(is_equal | has_same_stem);
+    const bool are_values = (a.value != Unit::kNoValue) & (b.value != Unit::kNoValue);
+    uint16_t bits = (lexicon.relation(stem, other_stem) & -int(is_open)) | is_equal * kEqual |
+                    has_same_stem * kSameStem;
+    if (FASTSIM_LIKELY(!(is_open & (are_values | (spelling >= kLeastSpelling))))) return bits;
+    if (are_values) bits = evidence_of_values(left.values[a.value], right.values[b.value]);
     if (spelling < kLeastSpelling) return bits;
     return bits |
            evidence_of_letters(left.spelling(a), right.spelling(b), a.is_unknown || b.is_unknown);

@@ -1,37 +1,43 @@
-// Runs layers on two rows at a time, which share the loads of the weights.
+// Runs the layers of matcher/network.hpp.
 
-// A ReLU, capped at 127. `in` and `out` hold two rows each.
-template <size_t kInputs, size_t kOutputs>
-FASTSIM_TARGET FASTSIM_INLINE void run_dense(const Dense<kInputs, kOutputs>& layer,
-                                             const void* const (&in)[2], uint8_t* const (&out)[2]) {
-    constexpr size_t kParts = 4;
+using FourFloats = float FASTSIM_VECTOR(16);
+
+// A ReLU, capped at 127, of the first kUsed inputs. `rest` are ready sums for the other inputs.
+// Sums that saturate are slower, so only those of whole runs do: a run is too short to overflow.
+template <size_t kUsed, size_t kInputs, size_t kOutputs, class... Sums>
+FASTSIM_TARGET FASTSIM_INLINE void run_dense(const Dense<kInputs, kOutputs>& layer, const void* in,
+                                             uint8_t* out, const Sums*... rest) {
+    constexpr size_t kParts = 4, kRun = kUsed % 32 == 0 ? 32 : kUsed % 28 == 0 ? 28 : 20;
+    static_assert(kUsed % kRun == 0);
     for (size_t first = 0; first < kOutputs; first += kParts * kLanes) {
-        SignedHalves sums[2][kParts] = {};  // two lanes for each output
+        SignedHalves sums[kParts];  // two lanes for each output
+        for (size_t p = 0; p < kParts; ++p)
+            sums[p] = (SignedHalves{} + ... + load<SignedHalves>(rest + 2 * (first + p * kLanes)));
         const int8_t* weights = layer.weights + 4 * first;
-#pragma GCC unroll 4
-        for (size_t input = 0; input < kInputs; input += 4, weights += 4 * kOutputs) {
-            int32_t fours[2];
-            for (size_t r = 0; r < 2; ++r)
-                std::memcpy(&fours[r], static_cast<const char*>(in[r]) + input, 4);
-            for (size_t p = 0; p < kParts; ++p) {
-                const Halves column = load<Halves>(weights + 4 * p * kLanes);
-                for (size_t r = 0; r < 2; ++r) {
-                    const Halves products =
-                        add_byte_products(Halves{}, Halves(Ints{} + fours[r]), column);
-                    sums[r][p] = saturated_sum(sums[r][p], SignedHalves(products));
+        const char* inputs = static_cast<const char*>(in);
+        for (size_t runs = kUsed / kRun; runs--;) {
+            Halves run[kParts] = {};
+#pragma GCC unroll 8
+            for (size_t k = 0; k < kRun; k += 4, inputs += 4, weights += 4 * kOutputs) {
+                int32_t four;
+                std::memcpy(&four, inputs, 4);
+                for (size_t p = 0; p < kParts; ++p) {
+                    const Halves column = load<Halves>(weights + 4 * p * kLanes);
+                    run[p] = add_byte_products(run[p], Halves(Ints{} + four), column);
+#if FASTSIM_LANES == 8
+                    asm("" : "+x"(run[p]));  // or GCC reorders the sums, and spills
+#endif
                 }
             }
+            for (size_t p = 0; p < kParts; ++p)
+                sums[p] = saturated_sum(sums[p], SignedHalves(run[p]));
         }
-        for (size_t r = 0; r < 2; ++r) {
-            Ints totals[kParts];
-            for (size_t p = 0; p < kParts; ++p) {
-                const Ints bias = load<Ints>(layer.bias + first + p * kLanes);
-                totals[p] =
-                    add_pair_products(bias, Ints(sums[r][p]), Ints{} + 0x10001) >> kWeightShift;
-            }
-            store(out[r] + first,
-                  activations(narrowed(totals[0], totals[1]), narrowed(totals[2], totals[3])));
+        Ints totals[kParts];
+        for (size_t p = 0; p < kParts; ++p) {
+            const Ints bias = load<Ints>(layer.bias + first + p * kLanes);
+            totals[p] = add_pair_products(bias, Ints(sums[p]), Ints{} + 0x10001) >> kWeightShift;
         }
+        store(out + first, activations(totals));
     }
 }
 
@@ -48,7 +54,8 @@ FASTSIM_TARGET FASTSIM_INLINE void run_head(const Head<Inputs, kHidden, kOutputs
         }
     }
     texts[2] = texts[0];
-    run_dense(head.hidden, {&texts[0], &texts[1]}, {sides[0].hidden, sides[1].hidden});
+    alignas(32) uint8_t hidden[2][kHidden];
+    for (size_t s = 0; s < 2; ++s) run_dense<2 * sizeof(Inputs)>(head.hidden, &texts[s], hidden[s]);
 
     // Eight sums, however many lanes there are.
     constexpr size_t kSums = 8, kParts = kSums / kLanes;
@@ -57,18 +64,16 @@ FASTSIM_TARGET FASTSIM_INLINE void run_head(const Head<Inputs, kHidden, kOutputs
 #pragma GCC unroll 20
         for (size_t at = 0; at < kRead; at += kLanes) {
             const Floats read =
-                at < kHidden
-                    ? load_int8(reinterpret_cast<const int8_t*>(sides[s].hidden) + at) / kOne
-                    : load(sides[s].tallies + (at - kHidden));
+                at < kHidden ? load_int8(reinterpret_cast<const int8_t*>(hidden[s]) + at) / kOne
+                             : load(sides[s].tallies + (at - kHidden));
             for (size_t output = 0; output < kOutputs; ++output)
                 sums[output][at / kLanes % kParts] +=
                     read * load(&head.weights[output * kRead + at]);
         }
         for (size_t output = 0; output < kOutputs; ++output) {
-            using Four = float FASTSIM_VECTOR(16);
-            Four halves[2];
+            FourFloats halves[2];
             std::memcpy(halves, sums[output], sizeof halves);
-            const Four four = halves[0] + halves[1];
+            const FourFloats four = halves[0] + halves[1];
             outputs[s][output] = (four[0] + four[2]) + (four[1] + four[3]) + head.bias[output];
         }
     }

@@ -37,9 +37,10 @@ Lexicon::Lexicon(const Arrays& arrays)
     check(!slips_.empty() && std::all_of(slips_.begin(), slips_.end(), names_a_word),
           "its table of slips is empty, or out of range");
     const size_t slots = relations_.size();
-    check(slots && !(slots & (slots - 1)) &&
-              std::find(relations_.begin(), relations_.end(), 0u) != relations_.end(),
-          "its table of relations has a bad size, or is full");
+    bool has_room = false;
+    for (size_t end = kLine; end <= slots && !has_room; end += kLine)
+        has_room = !relations_[end - 1];
+    check(has_room && !(slots & (slots - 1)), "its table of relations has a bad size, or is full");
 }
 
 }  // namespace fastsim::matcher

@@ -61,24 +61,33 @@ class Lexicon {
     uint8_t relation(uint16_t stem, uint16_t other) const {
         constexpr uint32_t kBroader = 8, kNarrower = 16;
         const uint32_t key = key_of(stem, other);
-        for (size_t at = slot_of(key);; at = (at + 1) & (relations_.size() - 1)) {
-            const uint32_t entry = relations_[at];
-            if (entry && (entry ^ key << 8) > 0xFF) continue;
-            const uint32_t turned = (entry & ~(kBroader | kNarrower)) | (entry & kBroader) << 1 |
-                                    (entry & kNarrower) >> 1;
-            return uint8_t(stem < other ? entry : turned);
+        using Four = uint32_t FASTSIM_VECTOR(16);
+        Four found{};
+        for (size_t at = line_of(key);; at = (at + kLine) & (relations_.size() - 1)) {
+            for (size_t k = 0; k < kLine; k += 4) {
+                Four entries;
+                std::memcpy(&entries, &relations_[at + k], sizeof entries);
+                found |= entries & Four(entries >> 8 == (key & 0xFFFFFF));
+            }
+            if (FASTSIM_LIKELY(relations_[at + kLine - 1] == 0)) break;
         }
+        uint64_t halves[2];
+        std::memcpy(halves, &found, sizeof halves);
+        const auto entry = uint32_t((halves[0] | halves[1]) | (halves[0] | halves[1]) >> 32);
+        const uint32_t both = kBroader | kNarrower;
+        const uint32_t differ = (entry ^ entry >> 1) & kBroader ? both : 0;
+        return uint8_t(entry ^ (differ & -uint32_t(stem > other)));
     }
     void prefetch_relation(uint16_t stem, uint16_t other) const {
-        prefetch_line(&relations_[slot_of(key_of(stem, other))]);
+        prefetch_line(&relations_[line_of(key_of(stem, other))]);
     }
 
     // The common word that has this hash, whole or less a letter; or kEdge.
     uint16_t word_of_slip(uint32_t hash) const {
-        const uint32_t key = hash * 0x9E3779B1u,
-                       entry = slips_[uint64_t{key} * slips_.size() >> 32];
-        return entry >> 16 == (key & 0xFFFF) ? uint16_t(entry) : kEdge;
+        const uint32_t entry = slip_of(hash);
+        return entry >> 16 == uint16_t(hash * kSpread) ? uint16_t(entry) : kEdge;
     }
+    void prefetch_slip(uint32_t hash) const { prefetch_line(&slip_of(hash)); }
 
     // Whether a dictionary has the word of this hash, which has no record and looks like a slip.
     bool is_rare_word(uint32_t hash) const {
@@ -103,15 +112,26 @@ class Lexicon {
         std::vector<uint64_t> words = std::vector<uint64_t>(size_t{1} << (kBits - 6));
     };
 
-    static uint64_t hash_of_two(const Token& a, const Token& b) { return 3 * a.hash + b.hash; }
-    // No two pairs have one key. Its high bits give the slot, which holds its low bits.
-    static uint32_t key_of(uint32_t a, uint32_t b) {
-        return (std::min(a, b) << 16 | std::max(a, b)) * 0x9E3779B1u;
+    static constexpr size_t kLine = 16;  // entries of `relations_`
+    static constexpr uint32_t kSpread = 0x9E3779B1u;
+
+    const uint32_t& slip_of(uint32_t hash) const {
+        return slips_[uint64_t{hash * kSpread} * slips_.size() >> 32];
     }
-    size_t slot_of(uint32_t key) const { return uint64_t{key} * relations_.size() >> 32; }
+    static uint64_t hash_of_two(const Token& a, const Token& b) { return 3 * a.hash + b.hash; }
+    // No two pairs have one key. Its high bits give the line, which holds its low bits. Stems that
+    // can have no relation get 0, whose line stays in the cache.
+    static uint32_t key_of(uint32_t a, uint32_t b) {
+        const uint32_t low = std::min(a, b), high = std::max(a, b);
+        return (low << 16 | high) * kSpread & -uint32_t((low != 0) & (low != high));
+    }
+    size_t line_of(uint32_t key) const {
+        return (uint64_t{key} * relations_.size() >> 32) & -kLine;
+    }
 
     const Record* records_;
-    // Linear probing: 24 bits of the key, then the bits of the lesser stem against the greater.
+    // 24 bits of the key, then the bits of the lesser stem against the greater. A full line
+    // overflows into the next.
     Span<uint32_t> relations_;
     Span<uint32_t> slips_;  // 16 bits of the key, then an id
     Span<uint32_t> rare_words_;

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "matcher/synonyms.hpp"
+#include "simd/aligned.hpp"
 
 namespace fastsim::matcher {
 
@@ -57,7 +58,7 @@ enum Tally : size_t {
 
 struct WordInputs {
     uint8_t context[kContextSize], partners_context[kContextSize], difference[kContextSize];
-    uint8_t measures[kMeasureCount], evidence[kEvidenceBits];
+    uint8_t measures[kMeasureCount];
 };
 
 struct TextInputs {
@@ -74,11 +75,17 @@ struct FastInputs {
 // A head runs on (a, b) and on (b, a). Score and sameness are the sums of both runs.
 enum HeadOutput : size_t { kHalfScore, kHalfSameLogit, kCoveredLogit, kHeadOutputs };
 
+constexpr float kTopHeldScore = 4.95f;
+
 // The score is learnt on ordinary pairs, and sameness also on hard ones, which would bend the
 // scale. So sameness bounds the score: a changed fact stays under 4, and a sure rewording above it.
+// Near the top it flattens, and keeps its order.
 inline float held_score(float score, float same_logit) {
     const float most = std::max(3.3f + 0.1f * score, 4.25f + 0.5f * same_logit);
-    return std::max(std::min(score, most), std::min(2.9f + 0.8f * same_logit, 4.8f));
+    const float least = std::min(2.9f + 0.8f * same_logit, 4.75f + 0.03f * same_logit);
+    constexpr float kRoom = 0.2f, kBend = kTopHeldScore - kRoom;
+    const float held = std::max(std::min(score, most), least), over = std::max(held - kBend, 0.0f);
+    return std::min(held, kBend) + kRoom * over / (over + kRoom);
 }
 
 template <size_t kInputs, size_t kOutputs>
@@ -89,6 +96,34 @@ struct Dense {
 
     const int8_t* weights;  // [input / 4][output][input % 4]
     const int32_t* bias;
+};
+
+// It reads the WordInputs, then one input for each bit of Evidence.
+using FirstJudge = Dense<sizeof(WordInputs) + kEvidenceBits, kVerdictSize>;
+
+// What each byte of Evidence adds to the judge's sums, which spares their products.
+class EvidenceSums {
+  public:
+    explicit EvidenceSums(const FirstJudge& layer) : sums_(2 * 256 * kRow) {
+        for (size_t bit = 0; bit < kEvidenceBits; ++bit) {
+            const size_t input = sizeof(WordInputs) + bit, value = size_t{1} << bit % 8;
+            const int8_t* weights = layer.weights + input / 4 * 4 * kVerdictSize + input % 4;
+            int16_t* rows = &sums_[bit / 8 * 256 * kRow];
+            // The rows whose highest bit this is follow from those before them.
+            for (size_t at = 0; at < value * kRow; at += 2)
+                rows[value * kRow + at] = int16_t(rows[at] + kOne * weights[at % kRow * 2] / 2);
+            for (size_t at = value * kRow; at < 2 * value * kRow; at += 2) rows[at + 1] = rows[at];
+        }
+    }
+
+    const int16_t* of_byte(size_t byte, uint16_t evidence) const {
+        return &sums_[(byte * 256 + (evidence >> 8 * byte & 255)) * kRow];
+    }
+
+  private:
+    static constexpr size_t kRow = 2 * kVerdictSize;  // two halves of each sum
+
+    simd::Aligned<int16_t> sums_;
 };
 
 template <class Inputs, size_t kHidden, size_t kOutputs>
@@ -117,13 +152,15 @@ struct Network {
         : lexicon(arrays),
           synonyms(arrays, lexicon),
           first_judge(arrays.under("judge/0/")),
+          evidence_sums(first_judge),
           second_judge(arrays.under("judge/1/")),
           head(arrays.under("head/")),
           fast_head(arrays.under("fast_head/")) {}
 
     Lexicon lexicon;
     Synonyms synonyms;
-    Dense<sizeof(WordInputs), kVerdictSize> first_judge;
+    FirstJudge first_judge;
+    EvidenceSums evidence_sums;
     Dense<kVerdictSize, kVerdictSize> second_judge;
     Head<TextInputs, kHeadSize, kHeadOutputs> head;
     Head<FastInputs, kFastHeadSize, kCoveredLogit> fast_head;

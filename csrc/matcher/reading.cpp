@@ -19,10 +19,28 @@ void Reading::assign(const Reading& whole, size_t first, size_t last) {
 
 void Reading::finish() {
     static constexpr Record kZeros{};
-    if (records.size() < size() + simd::kCosineTile) records.resize(size() + simd::kCosineTile);
-    for (size_t i = 0; i < size(); ++i) records[i] = units[i].record;
-    std::fill_n(records.begin() + size(), simd::kCosineTile, &kZeros);
+    const size_t count = size(), room = count + simd::kMostLanes;
+    if (records.size() < room) records.resize(room), weights.resize(room);
+    const Unit* unit = &units[0];
+    const Record** listed = records.data();
+    for (size_t i = 0; i < count; ++i) weights[i] = (listed[i] = unit[i].record)->weight;
+    std::fill_n(listed + count, simd::kCosineTile, &kZeros);
+    std::fill_n(&weights[count], simd::kMostLanes, 0.0f);
     sum = sum_vectors({records.data(), size()}, vector);
+}
+
+// The texts take turns, so that each one's records load while the other is read.
+void ReadingLayer::analyse_both(const Document& a, Reading& of_a, const Document& b,
+                                Reading& of_b) const {
+    if (!a.is_ascii() || !b.is_ascii() || !network.synonyms.empty())
+        return analyse(a, of_a), analyse(b, of_b);
+    const Lexicon& lexicon = network.lexicon;
+    of_a.units.start(lexicon, a), of_b.units.start(lexicon, b);
+    of_a.units.add_tokens(lexicon, a), of_b.units.add_tokens(lexicon, b);
+    of_a.units.finish(lexicon, a), of_b.units.finish(lexicon, b);
+    translator.read_again_if_foreign(a, of_a.units, of_a.origin);
+    translator.read_again_if_foreign(b, of_b.units, of_b.origin);
+    of_a.finish(), of_b.finish();
 }
 
 float text_cosine(const Reading& a, const Reading& b) {

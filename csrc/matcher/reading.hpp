@@ -6,7 +6,7 @@
 #include "matcher/network.hpp"
 #include "matcher/units.hpp"
 #include "matcher/vectors.hpp"
-#include "simd/aligned.hpp"
+#include "simd/lanes.hpp"
 
 namespace fastsim::matcher {
 
@@ -24,6 +24,7 @@ struct Reading {
     Units units;
     Origin origin;
     std::vector<const Record*> records;  // of the units, then of zeros up to a whole tile
+    std::vector<float> weights;          // likewise, up to a whole vector
 };
 
 float text_cosine(const Reading& a, const Reading& b);
@@ -40,6 +41,7 @@ class ReadingLayer {
         reading.assign(translator, text);
         if (!network.synonyms.empty()) network.synonyms.apply(translator, text, reading);
     }
+    void analyse_both(const Document& a, Reading& of_a, const Document& b, Reading& of_b) const;
 
     const Network& network;
     const Translator translator;

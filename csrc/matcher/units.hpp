@@ -1,10 +1,10 @@
 // Cuts a text into units: words, phrases and values. A known word costs one hash probe.
 #pragma once
 
-#include <deque>
+#include <memory>
 #include <vector>
 
-#include "matcher/lexicon.hpp"
+#include "matcher/unknown_words.hpp"
 #include "text/text.hpp"
 #include "values/values.hpp"
 
@@ -33,14 +33,17 @@ class Units {
     // The units [first, last) of others, which must outlive their use here.
     void assign(const Units& whole, size_t first, size_t last);
 
-    // The steps of assign(), for matcher/languages/, which adds at most `most` units of its own.
-    void start(const Lexicon& lexicon, const Text& text, size_t most);
+    // The steps of assign(). Each prefetches for the next, so two texts can take turns.
+    void start(const Lexicon& lexicon, const Text& text, size_t most_units = 0);
+    void add_tokens(const Lexicon& lexicon, const Text& text);
+    void finish(const Lexicon& lexicon, const Text& text);
+
+    // In place of add_tokens(), for matcher/languages/.
     size_t add_token(const Lexicon& lexicon, const Text& text, size_t at);  // returns the next
     void add_word(const Lexicon& lexicon, const Token& word);               // of any bytes
     void add_value(const Lexicon& lexicon, const values::Value& value);
     void add(const Unit& unit) { units_[size_++] = unit; }
     void truncate(size_t size) { size_ = size; }
-    void finish(const Lexicon& lexicon, const Text& text);
 
     size_t size() const { return size_; }
     const Unit& operator[](size_t i) const { return units_[i]; }
@@ -59,17 +62,25 @@ class Units {
     bool has_unknown = false;
 
   private:
+    // The record of a string that has none, which finish() blends from its parts.
+    struct alignas(64) Made {
+        Record record;
+        const Record* parts[kMostParts];
+        size_t count;
+    };
+
     // These return the next token, or `first` if they found nothing.
     size_t add_value(const Lexicon& lexicon, const Text& text, size_t first);
-    size_t add_next(const Lexicon& lexicon, const Text& text, size_t at);
+    size_t add_initials(const Lexicon& lexicon, const Text& text, size_t first);
     size_t add_phrase(const Lexicon& lexicon, const Text& text, size_t first);
-    void add_unknown(const Lexicon& lexicon, const Token& token);
+    void add_unknown(const Lexicon& lexicon, const Token& token, const PartSearch* started);
     void add_known(const Lexicon& lexicon, int32_t id, const Token& first, uint32_t end);
-    Unit& add_made(const Lexicon& lexicon, Unit unit, size_t parts);
+    void add_made(const Lexicon& lexicon, size_t parts);
 
     std::vector<Unit> units_;
-    std::vector<int32_t> ids_;
-    std::deque<Record> made_;
+    std::vector<int32_t> ids_;          // of the tokens; kFirstSearch - k stands for searches_[k]
+    std::vector<PartSearch> searches_;  // of the first unknown words
+    std::vector<std::unique_ptr<Made>> made_;
     size_t size_ = 0, made_count_ = 0;
     const char* lower_ = nullptr;
     bool is_ascii_ = true;

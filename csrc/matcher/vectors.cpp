@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "simd/bytes.hpp"
 #include "simd/lanes.hpp"
 #include "simd/short_cosines.hpp"
 

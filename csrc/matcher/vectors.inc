@@ -8,16 +8,21 @@ constexpr size_t kBlock = 64;  // each product rounds down, so long sums go on i
 using Sums = SignedHalves[2][kVectorParts];
 
 // With shares that add up to 2^15, a sum is 128 * the mean.
+// If they add up to more, `kMayOverflow` holds the sums in range.
+template <bool kMayOverflow>
 FASTSIM_TARGET FASTSIM_INLINE void sum_block(Span<const Record*> records, float to_share,
                                              Sums& sums) {
     for (size_t k = 0; k < kVectorParts; ++k)
         sums[0][k] = sums[1][k] = SignedHalves{} + int16_t(records.size() / 2);
     for (const Record* record : records) {
-        const auto share = int16_t(std::min(record->weight * to_share, 32767.0f));
+        const auto share = int16_t(std::min(int32_t(record->weight * to_share), 32767));
         for (size_t k = 0; k < kVectorParts; ++k) {
             const Halves bytes = load<Halves>(record->vector + k * sizeof(Halves));
-            sums[0][k] = saturated_sum(sums[0][k], scaled(SignedHalves(bytes << 8), share));
-            sums[1][k] = saturated_sum(sums[1][k], scaled(SignedHalves(bytes & 0xFF00), share));
+            for (size_t odd = 0; odd < 2; ++odd) {
+                SignedHalves& sum = sums[odd][k];
+                const auto part = scaled(SignedHalves(odd ? bytes & 0xFF00 : bytes << 8), share);
+                sum = kMayOverflow ? saturated_sum(sum, part) : sum + part;
+            }
         }
     }
 }
@@ -30,7 +35,7 @@ FASTSIM_TARGET FASTSIM_NOINLINE inline float sum_blocks(Span<const Record*> reco
     int32_t totals[kDimensions] = {}, most = 1;
     for (size_t first = 0; first < records.size(); first += kBlock) {
         const size_t last = std::min(first + kBlock, records.size());
-        sum_block(records.slice(first, last), 32767 * blocks / mass, sums);
+        sum_block<true>(records.slice(first, last), 32767 * blocks / mass, sums);
         std::memcpy(values, sums, sizeof values);
         for (size_t d = 0; d < kDimensions; ++d) totals[d] += values[d];
     }
@@ -75,7 +80,7 @@ FASTSIM_TARGET inline VectorSum summed_vectors(Span<const Record*> records, int8
         return {mass, write_unit_vector(sums, out) * mass * kToLength / scale};
     }
     Sums sums;
-    sum_block(records, 32767 / mass, sums);
+    sum_block<false>(records, 32767 / mass, sums);
     return {mass, write_unit_vector(sums, out) * mass * kToLength};
 }
 

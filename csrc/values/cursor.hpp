@@ -11,10 +11,14 @@
 namespace fastsim::values {
 
 inline bool has_digit(std::string_view text) {
-    return std::any_of(text.begin(), text.end(), is_digit);
+    return std::any_of(text.begin(), text.end(), [](char c) { return is_digit(c); });
 }
-inline bool among(std::string_view word, std::initializer_list<std::string_view> words) {
-    return std::find(words.begin(), words.end(), word) != words.end();
+FASTSIM_INLINE bool among(std::string_view word, std::initializer_list<std::string_view> words) {
+#pragma GCC unroll 16
+    for (const std::string_view listed : words) {
+        if (word == listed) return true;
+    }
+    return false;
 }
 
 // A reader copies a cursor to look ahead. Past the last token, every piece is empty.
@@ -40,7 +44,7 @@ class Cursor {
     bool is_capitalized() const { return !done() && is_upper(cased()[0]); }
     bool is(char mark) const { return size() == 1 && lower()[0] == mark; }
     bool is(std::string_view word) const { return lower() == word; }
-    bool is_any(std::initializer_list<std::string_view> words) const {
+    FASTSIM_INLINE bool is_any(std::initializer_list<std::string_view> words) const {
         return among(lower(), words);
     }
     // The value of plain digits, if there are from `fewest` to `most` (up to 9) of them; or -1.

@@ -1,6 +1,7 @@
 #include "values/lexicon.hpp"
 
 #include <algorithm>
+#include <bitset>
 #include <iterator>
 #include <vector>
 
@@ -94,11 +95,13 @@ class Lexicon {
         for_each_word(kOtherTriggers, [&](auto word) { trigger(word); });
     }
 
-    const Word& find(uint64_t key) const { return words_[slots_[slot_of(key)]]; }
+    const Word& find(uint64_t key) const {
+        return words_[may_have_[key >> kFilterShift] ? slots_[slot_of(key)] : 0];
+    }
     Span<std::string_view> triggers() const { return triggers_; }
 
   private:
-    static constexpr size_t kSlots = 8192;
+    static constexpr size_t kSlots = 8192, kFilterShift = 48;
 
     size_t slot_of(uint64_t key) const {
         size_t slot = key % kSlots;
@@ -111,6 +114,7 @@ class Lexicon {
         if (!index) {
             index = static_cast<uint16_t>(words_.size());
             words_.push_back({key});
+            may_have_.set(key >> kFilterShift);
         }
         return words_[index];
     }
@@ -144,6 +148,7 @@ class Lexicon {
         if (word.name_count++ == 0) word.first_name = static_cast<uint16_t>(&name - kUnitNames);
     }
 
+    std::bitset<size_t{1} << (64 - kFilterShift)> may_have_;  // spares most words the larger tables
     uint16_t slots_[kSlots] = {};
     std::vector<Word> words_ = {Word{}};  // the first stands for every unknown key
     std::vector<std::string_view> triggers_;

@@ -28,6 +28,7 @@ from recipes.matcher.vocabulary import SILENT_MARKS, name_tokens, vocabulary
 TOKENIZER = 2
 SHORT_WEEKDAYS = "mon tue tues wed thu thurs fri sat sun".split()
 CORRECTED_WORDS, SLIP_SLOTS = 16_000, 1 << 18
+RELATIONS_A_LINE = 16
 
 
 @checkpointed
@@ -78,7 +79,7 @@ def _relation_table(by_pair: Mapping[int, int]) -> NDArray[np.uint32]:
     entries = [0] * size
     for pair, bits in sorted(by_pair.items()):
         key = pair * 0x9E3779B1 % 2**32
-        slot = key * size >> 32
+        slot = (key * size >> 32) & -RELATIONS_A_LINE
         while entries[slot]:
             slot = (slot + 1) % size
         entries[slot] = key % 2**24 << 8 | bits

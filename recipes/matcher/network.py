@@ -33,7 +33,10 @@ class Answers(NamedTuple):
 def held_score(score: Tensor, same_logit: Tensor) -> Tensor:
     """As in csrc/matcher/network.hpp. Training comes before this."""
     most = torch.maximum(3.3 + 0.1 * score, 4.25 + 0.5 * same_logit)
-    return score.minimum(most).maximum((2.9 + 0.8 * same_logit).clamp(max=4.8))
+    least = torch.minimum(2.9 + 0.8 * same_logit, 4.75 + 0.03 * same_logit)
+    held = score.minimum(most).maximum(least)
+    over = (held - 4.75).relu()
+    return held - over + 0.2 * over / (over + 0.2)
 
 
 class Dense(nn.Linear):

@@ -19,7 +19,7 @@ from recipes.matcher.network import Answers, Network
 
 BATCHES_SORTED_TOGETHER, MOST_UNITS = 24, 180
 # No score passes the line through these cosines of the texts' vectors and scores.
-CEILING = ((0.0, 0.7), (0.35, 2.6), (0.5, 3.6), (0.62, 4.0), (0.75, 5.0))
+CEILING = ((0.0, 0.3), (0.3, 1.45), (0.38, 1.9), (0.5, 3.1), (0.62, 4.0), (0.75, 5.0))
 SAME_COSINE = 0.65
 LABEL_OF_LOGIT = [1, 2, 3, 1]
 

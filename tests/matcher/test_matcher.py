@@ -80,12 +80,45 @@ def test_it_tells_which_text_says_more(matcher):
     assert left_covered > 0 > right_covered and same < 0
 
 
+def test_training_starts_from_the_score(matcher):
+    left, right = random_pairs(random.Random(2), 300)
+    left, right = [*left, " ".join(left[:30])], [*right, " ".join(right[:30])]
+    expected = matcher.features(left, right, on_error="nan")[:, 0]
+    found = Pipeline(["matcher_details"]).features(left, right, on_error="nan")[:, 0]
+    np.testing.assert_array_equal(found, expected)
+
+
+@pytest.mark.parametrize("model", ["default", "fast"])
+@pytest.mark.parametrize(
+    ("text", "respelt", "reworded"),
+    [
+        ("The red box!", "The red box.", "That red box!"),
+        ("We walked 3 km home.", "we walked 3,000 m home", "We walked 3 km to home."),
+        ("What a big café", "What a BIG cafe!", "What a large café"),
+    ],
+)
+def test_the_same_words_outscore_any_others(model, text, respelt, reworded):
+    scores = fastsim.load(model).score([text] * 2, [respelt, reworded])
+    assert 5 > scores[0] > 4.95 > scores[1]
+
+
+def test_a_text_is_read_alike_alone_and_in_a_pair():
+    unknown = " ".join(f"{start}{end}ish" for start in "bcdfgh" for end in ("olt", "urb", "ask"))
+    left, right = random_pairs(random.Random(3), 40)
+    left, right = [*left, unknown + " recieve"], [*right, "recieve " + unknown]
+    paired = fastsim.score(left, right, on_error="nan")
+    np.testing.assert_array_equal(
+        paired, fastsim.cdist(left, right, on_error="nan").diagonal()
+    )
+
+
 @pytest.mark.parametrize(
     "damage",
     [
         {"records": lambda records: records[:-1]},
         {"records": lambda records: records * 0},
         {"relations": lambda entries: entries | 1},
+        {"relations": lambda entries: entries[-8:]},
         {"judge/0/weights": lambda weights: weights[1:]},
         {"head/hidden/bias": lambda bias: bias[1:]},
         {"head/outputs/weights": lambda weights: weights * np.float32(1e30)},

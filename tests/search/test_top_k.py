@@ -149,7 +149,7 @@ def test_a_lone_query_gets_what_it_would_among_others(cutoff, monkeypatch):
 
 def test_one_to_one_gives_each_row_once_and_best_pairs_first():
     search = Search(None, "auto", None, "raise")
-    queries = ["The red box!", "A red box!", None, "A red box.", *["Thanks."] * 30]
+    queries = ["The red box.", "A red box!", None, "A red box.", *["Thanks."] * 30]
     corpus = [*["Thanks."] * 25, "A red box.", "The red box!"]
     rows, scores = search.one_to_one(queries, corpus, 4)
     assert rows.tolist() == [26, -1, -1, 25, *range(25), *[-1] * 5]

@@ -14,6 +14,9 @@ using languages::Piece;
 // In votes of the identifier: by this much, a word is commoner in English or in another language.
 constexpr int kLeastLead = 2;
 
+// Such as "a" and "is", which are Hungarian too.
+bool is_shared(size_t size, int lead) { return size <= 2 && lead <= 0 && lead >= -kLeastLead; }
+
 // The words of a text.
 struct Census {
     size_t words = 0, capitals = 0;
@@ -29,7 +32,7 @@ Census take_census(const Translator& translator, const Text& text, Language lang
     const languages::Identifier& identifier = translator.identifier;
     const bool has_capital_nouns = identifier.has_habit(language, identifier.kCapitalNouns);
     Census found;
-    size_t shared = 0;  // such as "a" and "is", which are Hungarian too
+    size_t shared = 0;
     for (const Piece& piece : pieces) {
         const Token& token = text.tokens()[piece.token];
         if (!token.is_word() || is_digit(text.lower()[piece.begin])) continue;
@@ -42,8 +45,8 @@ Census take_census(const Translator& translator, const Text& text, Language lang
         if (translator.has(token.hash)) {
             const int lead = identifier.lead_of_english(token.hash);
             found.english += lead > 0 || (lead == 0 && !piece.entry && !token.is_capitalized());
-            const bool is_shared = token.size <= 2 && lead <= 0 && lead >= -kLeastLead;
-            shared += is_shared, found.borrowed += !is_shared && lead <= -kLeastLead;
+            shared += is_shared(token.size, lead);
+            found.borrowed += !is_shared(token.size, lead) && lead <= -kLeastLead;
         } else if (!piece.entry) {
             found.unknown += !token.is_capitalized();
         } else if (const size_t size = piece.end - piece.begin; size >= kShortestOwn) {
@@ -87,9 +90,9 @@ Translator::Leaning Translator::find_leaning(uint16_t id) const {
     const std::string_view word = lexicon.words.word(id);
     const int lead = identifier.lead_of_english(hash_word(word));
     const bool is_phrase = word.find(' ') != word.npos;
-    const Leaning found = lead >= kLeastLead || is_phrase ? kToEnglish
-                          : lead <= -kLeastLead           ? kToOthers
-                                                          : kToNeither;
+    const Leaning found = lead > 0 || is_phrase                                  ? kToEnglish
+                          : lead <= -kLeastLead && !is_shared(word.size(), lead) ? kToOthers
+                                                                                 : kToNeither;
     leanings_[id].store(found, std::memory_order_relaxed);
     return found;
 }
@@ -129,6 +132,7 @@ bool Translator::is_foreign(const Text& text, Language language, Span<Piece> pie
 }
 
 bool Translator::translate(const Text& text, Units& units, Origin& origin) const {
+    origin.translator = nullptr;
     const Language language = identifier.identify(text);
     if (language == languages::kEnglish && (text.is_ascii() || !is_in_other_script(text)))
         return false;

@@ -30,11 +30,17 @@ class Translator final : public languages::EnglishWords {
 
     // An English text gets the very units that Units::assign() gives it.
     void read(const Text& text, Units& units, Origin& origin) const {
-        origin.translator = nullptr;
-        const bool is_tried_first = !text.is_ascii() && is_in_other_script(text);
-        if (is_tried_first && translate(text, units, origin)) return;
+        if (!text.is_ascii() && is_in_other_script(text)) {
+            if (!translate(text, units, origin)) units.assign(lexicon, text);
+            return;
+        }
         units.assign(lexicon, text);
-        if (!is_tried_first && may_be_foreign(units)) translate(text, units, origin);
+        read_again_if_foreign(text, units, origin);
+    }
+    // For a text in Latin letters, which was read as English.
+    void read_again_if_foreign(const Text& text, Units& units, Origin& origin) const {
+        origin.translator = nullptr;
+        if (may_be_foreign(units)) translate(text, units, origin);
     }
 
     // Whether it is plainly in a language, and neither in English nor in one of the glossary's.
@@ -59,28 +65,25 @@ class Translator final : public languages::EnglishWords {
     std::vector<uint64_t> negations;
 
   private:
+    // The last has the bits of the others.
     enum Leaning : uint8_t { kNotYetKnown, kToEnglish, kToNeither, kToOthers };
 
     static bool is_in_other_script(const Text& text);
     Leaning find_leaning(uint16_t id) const;
     bool is_foreign(const Text& text, languages::Language language,
                     Span<languages::Piece> pieces) const;
-    // Returns false, and changes nothing, if the text is to be read as English.
+    // Returns false, and leaves the units alone, if the text is to be read as English.
     bool translate(const Text& text, Units& units, Origin& origin) const;
 
-    // Most English texts leave at their first word.
+    // A quick form of the first test of is_foreign(), from what is kept of each word.
     bool may_be_foreign(const Units& units) const {
+        const std::atomic<Leaning>* leanings = leanings_.get();
         int doubt = 0;
-        for (size_t i = 0; i < units.size(); ++i) {
-            const Unit& unit = units[i];
-            if (unit.value != Unit::kNoValue) continue;
-            Leaning leaning = kToOthers;
-            if (!unit.is_unknown) {
-                leaning = leanings_[unit.parts[0]].load(std::memory_order_relaxed);
-                if (leaning == kNotYetKnown) leaning = find_leaning(unit.parts[0]);
-            }
-            doubt += leaning - kToNeither;
-            if (doubt < 0 && !units.has_unknown) return false;
+        for (const Unit *unit = &units[0], *end = unit + units.size(); unit != end; ++unit) {
+            Leaning leaning = leanings[unit->parts[0]].load(std::memory_order_relaxed);
+            if (FASTSIM_UNLIKELY(leaning == kNotYetKnown)) leaning = find_leaning(unit->parts[0]);
+            const int is_unknown_word = unit->is_unknown & (unit->value == Unit::kNoValue);
+            doubt += (leaning | is_unknown_word * kToOthers) - kToNeither;
         }
         return doubt > 0;
     }
