@@ -105,10 +105,14 @@ def test_one_query_on_a_loaded_index(benchmark, who):
 
 
 @pytest.mark.parametrize("method", ["auto", "exact", "index"])
-@pytest.mark.parametrize(("queries", "rows"), [(10_000, 2000), (1000, CORPUS)])
-def test_auto_beside_both_methods(benchmark, queries, rows, method):
+@pytest.mark.parametrize(
+    ("queries", "rows", "options"),
+    [(10_000, 2000, {}), (1000, CORPUS, {}), (3000, CORPUS, {"score_cutoff": 3.5})],
+    ids=["many queries", "many rows", "with a cutoff"],
+)
+def test_auto_beside_both_methods(benchmark, queries, rows, options, method):
     texts = corpora.sentences(queries + rows)
-    benchmark.group = f"the methods of top_k, for {queries:,} queries in {rows:,} sentences"
+    benchmark.group = f"the methods of top_k, for {queries:,} queries in {rows:,} sentences {options or ''}".strip()
     benchmark.extra_info["is_peer"] = method != "auto"
-    options = {"method": method, "workers": 1}
+    options = options | {"method": method, "workers": 1}
     benchmark.pedantic(fastsim.top_k, (texts[rows:], texts[:rows]), options, rounds=1)
