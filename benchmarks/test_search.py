@@ -112,7 +112,8 @@ def test_one_query_on_a_loaded_index(benchmark, who):
 )
 def test_auto_beside_both_methods(benchmark, queries, rows, options, method):
     texts = corpora.sentences(queries + rows)
-    benchmark.group = f"the methods of top_k, for {queries:,} queries in {rows:,} sentences {options or ''}".strip()
+    job = f"{queries:,} queries in {rows:,} sentences" + ", with a cutoff" * bool(options)
+    benchmark.group = f"the methods of top_k, for {job}"
     benchmark.extra_info["is_peer"] = method != "auto"
     options = options | {"method": method, "workers": 1}
     benchmark.pedantic(fastsim.top_k, (texts[rows:], texts[:rows]), options, rounds=1)
