@@ -10,8 +10,10 @@ import pytest
 
 import fastsim
 from benchmarks import processes
+from benchmarks.rates import seconds_of
 from benchmarks.scorers import OURS, PEERS, pairs_a_round, scorer
 from benchmarks.workload import fresh_pairs, with_a_few_long_texts
+from fastsim._engine.texts import as_aligned_batches
 
 ROUNDS = 5
 by_cpu_time = pytest.mark.benchmark(timer=time.process_time)
@@ -55,6 +57,24 @@ def test_threads(benchmark, name, lengths, who):
     benchmark.extra_info["is_peer"] = who == "one thread"
     make_pairs = fresh_pairs if lengths == "sentences" else with_a_few_long_texts
     time_pairs(benchmark, score, make_pairs, 50_000 if name == "default" else 8000)
+
+
+@by_cpu_time
+@pytest.mark.parametrize("name", ["default", "fast"])
+def test_serial_share(benchmark, name):
+    """What bounds the gain from threads, measured in a way that holds on a busy machine."""
+    model, pairs = fastsim.load(name), fresh_pairs(50_000)
+
+    def take_in_and_let_go():
+        model._watch.batches(*as_aligned_batches(*pairs))
+
+    benchmark.group = "the part of a call that only one thread can do"
+    benchmark.pedantic(take_in_and_let_go, rounds=ROUNDS)
+    whole = min(seconds_of(scorer(name), *pairs) for _ in range(3))
+    share = benchmark.stats.stats.min / whole
+    benchmark.extra_info.update(
+        name=name, share=round(share, 4), most_from_two_threads=round(2 / (1 + share), 2)
+    )
 
 
 @pytest.mark.parametrize("who", ["numpy", "fastsim"])

@@ -25,8 +25,13 @@ void Worker::poll() {
 
 class Run {
   public:
-    Run(const std::vector<size_t>& bounds, const RunOptions& options, const ChunkBody& body)
-        : bounds_(bounds), options_(options), body_(body), chunks_(bounds.size() - 1) {}
+    Run(const std::vector<size_t>& bounds, const RunOptions& options, const ChunkBody& body,
+        const std::vector<size_t>& urgent)
+        : bounds_(bounds),
+          urgent_(urgent),
+          options_(options),
+          body_(body),
+          chunks_(bounds.size() - 1) {}
 
     void execute() {
         std::vector<std::thread> threads;
@@ -47,12 +52,17 @@ class Run {
 
   private:
     void work(Worker& worker) {
-        for (size_t chunk; (chunk = next_.fetch_add(1)) < chunks_;) {
+        for (size_t turn; (turn = next_.fetch_add(1)) < urgent_.size() + chunks_;) {
+            const bool is_urgent = turn < urgent_.size();
+            const size_t chunk = is_urgent ? urgent_[turn] : turn - urgent_.size();
+            if (!is_urgent && std::binary_search(urgent_.begin(), urgent_.end(), chunk)) continue;
+            // After a failure, only an earlier chunk can change what is thrown.
+            if (interrupted_ || (chunk > failed_chunk_ && !is_urgent)) return;
+            if (chunk > failed_chunk_) continue;
             try {
                 worker.poll();
                 body_(worker, bounds_[chunk], bounds_[chunk + 1]);
             } catch (...) {
-                next_ = chunks_;
                 const std::lock_guard<std::mutex> lock(mutex_);
                 if (chunk < failed_chunk_) {
                     failed_chunk_ = chunk;
@@ -82,21 +92,21 @@ class Run {
         }
     }
 
-    const std::vector<size_t>& bounds_;
+    const std::vector<size_t>&bounds_, &urgent_;
     const RunOptions& options_;
     const ChunkBody& body_;
     const size_t chunks_;
-    std::atomic<size_t> next_{0};
+    std::atomic<size_t> next_{0}, failed_chunk_{SIZE_MAX};
     std::atomic<bool> interrupted_{false};
     std::mutex mutex_;
     std::condition_variable one_finished_;
-    size_t finished_ = 0, failed_chunk_ = SIZE_MAX;
+    size_t finished_ = 0;
     std::exception_ptr error_;
 };
 
-void run_chunks(const std::vector<size_t>& bounds, const RunOptions& options,
-                const ChunkBody& body) {
-    Run(bounds, options, body).execute();
+void run_chunks(const std::vector<size_t>& bounds, const RunOptions& options, const ChunkBody& body,
+                const std::vector<size_t>& urgent) {
+    Run(bounds, options, body, urgent).execute();
 }
 
 }  // namespace fastsim

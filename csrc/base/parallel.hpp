@@ -1,6 +1,7 @@
 // Runs a batch on threads, and stops it on Ctrl-C.
 #pragma once
 
+#include <algorithm>
 #include <atomic>
 #include <chrono>
 #include <exception>
@@ -49,8 +50,9 @@ using ChunkBody = std::function<void(Worker&, size_t begin, size_t end)>;
 
 // Calls body on each [bounds[i], bounds[i + 1]), in order, on whichever thread is free. Threads
 // live for this call only, so the process can fork. The earliest chunk's exception is rethrown.
-void run_chunks(const std::vector<size_t>& bounds, const RunOptions& options,
-                const ChunkBody& body);
+// The chunks in `urgent`, which must be sorted, start before all others.
+void run_chunks(const std::vector<size_t>& bounds, const RunOptions& options, const ChunkBody& body,
+                const std::vector<size_t>& urgent = {});
 
 // About what a chunk of sentence pairs holds, and how many bytes a thread handles between polls.
 constexpr size_t kChunkBytes = 8192;
@@ -69,6 +71,23 @@ std::vector<size_t> chunk_bounds(size_t count, BytesOf bytes_of) {
         }
     }
     return bounds;
+}
+
+// The chunks that one thread, taking them in order, would still work on when the others are done.
+template <class BytesOf>
+std::vector<size_t> late_long_chunks(const std::vector<size_t>& bounds, size_t workers,
+                                     BytesOf bytes_of) {
+    std::vector<size_t> found;
+    for (size_t chunk = bounds.size() - 1, later = 0; workers > 1 && chunk-- > 0;) {
+        // Only a chunk's last item can be long.
+        const size_t bytes = bytes_of(bounds[chunk + 1] - 1);
+        if (bytes > kChunkBytes && bytes > later / workers) {
+            found.push_back(chunk);
+        } else {
+            later += std::max(bytes, kChunkBytes);
+        }
+    }
+    return {found.rbegin(), found.rend()};
 }
 
 // Calls body(scratch, i) for each i in [0, count), with one Scratch for each thread.

@@ -31,23 +31,24 @@ void Engine::complete(AnalysedText& text) const {
 
 void Engine::paired(Texts left, Texts right, Output out, const RunOptions& options) const {
     const auto bytes = [&](size_t i) { return left[i].size() + right[i].size(); };
-    run_chunks(
-        chunk_bounds(left.size(), bytes), options, [&](Worker& worker, size_t begin, size_t end) {
-            Lease lease(*this, out, &worker);
-            for (size_t i = begin; i < end; ++i) {
-                // Python's strings lie all over the heap.
-                for (Texts side : {left, right}) {
-                    if (i + 2 >= side.size() || side[i + 2].empty()) continue;
-                    prefetch_line(&side[i + 2].front());
-                    prefetch_line(&side[i + 2].back());
-                }
-                const bool repeats_left = i > begin && left[i].data() == left[i - 1].data() &&
-                                          left[i].size() == left[i - 1].size();
-                repeats_left ? lease.add_to_left(right[i], i, options.lenient)
-                             : lease.add(left[i], right[i], i, options.lenient);
+    const auto score_chunk = [&](Worker& worker, size_t begin, size_t end) {
+        Lease lease(*this, out, &worker);
+        for (size_t i = begin; i < end; ++i) {
+            // Python's strings lie all over the heap.
+            for (Texts side : {left, right}) {
+                if (i + 2 >= side.size() || side[i + 2].empty()) continue;
+                prefetch_line(&side[i + 2].front());
+                prefetch_line(&side[i + 2].back());
             }
-            lease.flush();
-        });
+            const bool repeats_left = i > begin && left[i].data() == left[i - 1].data() &&
+                                      left[i].size() == left[i - 1].size();
+            repeats_left ? lease.add_to_left(right[i], i, options.lenient)
+                         : lease.add(left[i], right[i], i, options.lenient);
+        }
+        lease.flush();
+    };
+    const std::vector<size_t> bounds = chunk_bounds(left.size(), bytes);
+    run_chunks(bounds, options, score_chunk, late_long_chunks(bounds, options.workers, bytes));
 }
 
 std::vector<AnalysedText> Engine::analyse_all(Texts texts, Side side, const RunOptions& options,

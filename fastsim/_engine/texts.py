@@ -1,7 +1,7 @@
 """Turns whatever holds a user's texts into a batch for the core."""
 
 import sys
-from collections.abc import Iterable, KeysView, Mapping, Set
+from collections.abc import Iterable, KeysView, Mapping, Sequence, Set
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -46,8 +46,10 @@ def as_batch(texts: Texts, name: str = "texts", first_position: int = 0) -> Text
     return items if isinstance(items, TextBatch) else TextBatch.from_objects(items, check_missing)
 
 
-def as_batch_or_items(texts: Texts, name: str) -> TextBatch | tuple[Any, ...]:
+def as_batch_or_items(texts: Texts, name: str) -> TextBatch | Sequence[Any]:
     """A batch if the collection is known to hold only texts, else its items, unchecked."""
+    if type(texts) is list:  # a copy would visit every string twice more
+        return texts
     if isinstance(texts, list | tuple | KeysView):
         return tuple(texts)
     if isinstance(texts, TextBatch):

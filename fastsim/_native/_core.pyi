@@ -1,4 +1,4 @@
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -15,7 +15,7 @@ def select_simd(name: str) -> bool: ...
 class TextBatch:
     @staticmethod
     def from_objects(
-        items: tuple[object, ...], check_missing: Callable[[object, int], None]
+        items: Sequence[object], check_missing: Callable[[object, int], None]
     ) -> TextBatch: ...
     @staticmethod
     def from_arrow(column: object) -> TextBatch | None: ...

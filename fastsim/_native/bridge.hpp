@@ -1,16 +1,57 @@
-// The glue that needs both Python.h and csrc/: Ctrl-C, call-backs and exceptions.
+// The glue that needs both Python.h and csrc/: strings, Ctrl-C, call-backs and exceptions.
 #pragma once
 
 #include <Python.h>
 
 #include <new>
 #include <stdexcept>
+#include <vector>
 
+#include "base/compiler.hpp"
 #include "base/parallel.hpp"
 #include "engine/plan.hpp"
 #include "text/refusal.hpp"
 
 namespace fastsim::bridge {
+
+// Keeps a batch's ASCII strings alive. No other thread can work meanwhile, and strings lie all over
+// the heap, so each is visited only once on the way in, and is fetched ahead. It needs the GIL.
+class HeldStrings {
+  public:
+    HeldStrings() = default;
+    HeldStrings(const HeldStrings&) = delete;
+    ~HeldStrings() {
+        for (size_t i = 0; i < held_.size(); ++i) {
+            if (i + kAhead < held_.size()) prefetch_line(held_[i + kAhead]);
+            Py_DECREF(held_[i]);
+        }
+    }
+
+    // Appends a view of each item of a list or tuple, from views.size() up to the first that is no
+    // ASCII str.
+    void append_views(PyObject* sequence, std::vector<std::string_view>& views) {
+        const auto count = static_cast<size_t>(PySequence_Fast_GET_SIZE(sequence));
+        PyObject* const* items = PySequence_Fast_ITEMS(sequence);
+        views.reserve(count), held_.reserve(count);
+        for (size_t i = views.size(); i < count; ++i) {
+            if (i + kAhead < count) {
+                prefetch_line(items[i + kAhead]);
+                prefetch_line(&reinterpret_cast<PyASCIIObject*>(items[i + kAhead])->state);
+            }
+            PyObject* item = items[i];
+            if (!PyUnicode_CheckExact(item) || !PyUnicode_IS_COMPACT_ASCII(item)) return;
+            Py_INCREF(item);
+            held_.push_back(item);
+            views.emplace_back(static_cast<const char*>(PyUnicode_DATA(item)),
+                               PyUnicode_GET_LENGTH(item));
+        }
+    }
+
+  private:
+    static constexpr size_t kAhead = 32;
+
+    std::vector<PyObject*> held_;
+};
 
 inline int signal_raised() {
     const PyGILState_STATE gil = PyGILState_Ensure();

@@ -11,6 +11,11 @@ cdef extern from "Python.h":
     bytes PyUnicode_AsEncodedString(object, const char*, const char*)
 
 
+cdef extern from "bridge.hpp" namespace "fastsim::bridge":
+    cdef cppclass HeldStrings:
+        void append_views(object, vector[string_view]&) except +translate
+
+
 cdef extern from "text/arrow.hpp" namespace "fastsim::arrow":
     cdef struct ArrowSchema "fastsim::arrow::Schema":
         pass
@@ -54,6 +59,7 @@ cdef class TextBatch:
 
     cdef vector[string_view] views
     cdef list owners
+    cdef HeldStrings strings
     cdef ArrowChunks chunks
 
     def __cinit__(self):
@@ -63,19 +69,27 @@ cdef class TextBatch:
         return Texts(self.views.data(), self.views.size())
 
     @staticmethod
-    def from_objects(tuple items, check_missing):
+    def from_objects(items, check_missing):
         """`check_missing(item, position)` raises unless an item that is no str stands for none."""
         cdef TextBatch batch = TextBatch()
         cdef Py_ssize_t i
-        batch.owners.append(items)
-        batch.views.resize(len(items))
-        for i in range(len(items)):
+        if type(items) is not list:
+            items = tuple(items)
+        # The list is read afresh each time, since another thread may change it during a check.
+        while True:
+            batch.strings.append_views(items, batch.views)
+            i = batch.views.size()
+            if i >= len(items):
+                return batch
             item = items[i]
             if PyUnicode_Check(item):
-                batch.views[i] = utf8_view(item, batch.owners)
-            elif item is not None:
+                if PyUnicode_IS_COMPACT_ASCII(item):
+                    batch.owners.append(item)
+                batch.views.push_back(utf8_view(item, batch.owners))
+                continue
+            if item is not None:
                 check_missing(item, i)
-        return batch
+            batch.views.push_back(string_view())
 
     @staticmethod
     def from_arrow(column):

@@ -1,4 +1,5 @@
 import itertools
+import sys
 
 import numpy as np
 import pandas as pd
@@ -7,6 +8,7 @@ import pyarrow as pa
 import pytest
 
 import fastsim
+from fastsim._engine.texts import as_batch
 
 LEFT = ["A man cuts a box.", "Café prices rose again this spring.", None, "Short", " ", "Two dogs"]
 RIGHT = ["A man opens a box.", "Coffee got dearer.", "Anything", "Brief", "Words", "2 dogs"]
@@ -149,3 +151,20 @@ def test_iter_scores_refuses_a_table_s_text_in_its_place():
 def test_iter_scores_checks_its_batch_size_at_once(batch_size):
     with pytest.raises(ValueError, match="batch_size must be a whole number"):
         fastsim.iter_scores([], batch_size=batch_size)
+
+
+def test_a_batch_keeps_its_texts_when_their_list_changes():
+    class Name(str):
+        pass
+
+    def fresh():
+        return [text for n in range(50) for text in (f"no. {n}", f"№ {n}", None, Name(n))]
+
+    texts = fresh()
+    first = texts[0]
+    references = sys.getrefcount(first)
+    batch = as_batch(texts)
+    texts[1:] = [f"other {n}" for n in range(400)]
+    assert [batch[at] for at in range(len(batch))] == fresh()
+    del batch
+    assert sys.getrefcount(first) == references
