@@ -3,6 +3,7 @@
 import gzip
 import json
 import random
+import time
 from functools import partial
 
 import pytest
@@ -23,6 +24,7 @@ def articles():
     return [[row[level] for level in levels] for row in map(json.loads, lines)]
 
 
+@pytest.mark.benchmark(timer=time.process_time)
 @pytest.mark.parametrize("who", ["default", "fast", "WordLlama"])
 @pytest.mark.parametrize("kind", ["two levels of an article", "two articles"])
 def test_news(benchmark, articles, kind, who):

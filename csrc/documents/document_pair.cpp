@@ -37,9 +37,9 @@ uint32_t DocumentPair::add_pair(size_t side, size_t passage) {
         sides_[0].partners[partner.passage].stretch == own.passages[passage]) {
         return sides_[0].pair[partner.passage];
     }
-    const std::string_view mine = own.text_of(own.passages[passage]);
-    const std::string_view theirs = other.text_of(partner.stretch);
-    if (std::max(mine.size(), theirs.size()) > kMostAlignedBytes) return kUnmatched;
+    const Stretch mine = own.passages[passage], theirs = partner.stretch;
+    if (std::max(own.text_of(mine).size(), other.text_of(theirs).size()) > kMostAlignedBytes)
+        return kUnmatched;
     pairs_.push_back(side ? PassagePair{theirs, mine} : PassagePair{mine, theirs});
     return static_cast<uint32_t>(pairs_.size() - 1);
 }

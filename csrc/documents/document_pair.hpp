@@ -4,7 +4,6 @@
 #pragma once
 
 #include <optional>
-#include <string_view>
 #include <vector>
 
 #include "documents/partners.hpp"
@@ -24,7 +23,7 @@ struct TracedPassage {
 class DocumentPair {
   public:
     struct PassagePair {
-        std::string_view left, right;
+        Stretch left, right;
     };
 
     // The outlines must outlive the calls that follow.

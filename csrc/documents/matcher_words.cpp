@@ -36,6 +36,13 @@ float topic_score(float cosine, float matched) {
                             (kCloseness[k + 1] - kCloseness[k]);
 }
 
+// In integers, as the matcher sums a text.
+float sum_records(const Words& words, Stretch stretch, int8_t* values) {
+    const auto* records = reinterpret_cast<const matcher::Record* const*>(words.vectors);
+    matcher::sum_vectors({records + stretch.first, stretch.size()}, values);
+    return simd::finish_vector(values, simd::short_dot(values, values, kDimensions));
+}
+
 // The topic of all English, in which a word occurs by Zipf's law. Returns the vector's scale.
 float sum_common_words(const matcher::Lexicon& lexicon, int8_t* values) {
     constexpr size_t kMostWords = 4000;
@@ -48,8 +55,7 @@ float sum_common_words(const matcher::Lexicon& lexicon, int8_t* values) {
                           static_cast<float>(id - kFirstWord + 8));
     }
     return weighted_sum(vectors.data(), weights.data(), sizeof(float), weights.size(), kDimensions,
-                        values)
-        .scale;
+                        values);
 }
 
 std::vector<const int8_t*> sample_words(const matcher::Lexicon& lexicon) {
@@ -91,6 +97,8 @@ MatcherWords::MatcherWords(const matcher::Lexicon& lexicon) : lexicon_(lexicon) 
     style_.opening_bonus = 3, style_.opening = 20;
     style_.least_aligned = 0.7f;
     style_.topic_score = topic_score;
+    style_.trusts_equal_ends = true;
+    style_.sum = sum_records;
 }
 
 void MatcherWords::list(const matcher::Reading& reading, Words& words) const {

@@ -13,23 +13,23 @@ float document_share(const Text& text, size_t units) {
     return static_cast<float>(words - kMostWholeWords) / (kFewestDocumentWords - kMostWholeWords);
 }
 
-void Outline::assign(const Text& whole, Topic::Scratch& scratch) {
+void Outline::assign(const Document& whole, Topic::Scratch& scratch) {
     text = &whole;
     passages.assign(whole, words);
     terms.assign(words, {passages.begin(), passages.size()});
     topic.assign(words, terms, {}, scratch);
-    by_hash_.clear();
-    for (uint32_t i = 0; i < passages.size(); ++i)
-        by_hash_.emplace_back(hash_padded(text_of(passages[i])), i);
-    std::sort(by_hash_.begin(), by_hash_.end());
+    hashes_.reset(passages.size());
+    first_of_hash_.clear();
+    for (uint32_t i = 0; i < passages.size(); ++i) {
+        if (hashes_.add(hash_padded(text_of(passages[i]))) == first_of_hash_.size())
+            first_of_hash_.push_back(i);
+    }
 }
 
 uint32_t Outline::find_passage(std::string_view passage) const {
-    const std::pair key{hash_word(passage), uint32_t{0}};
-    const auto found = std::lower_bound(by_hash_.begin(), by_hash_.end(), key);
-    const bool is_equal = found != by_hash_.end() && found->first == key.first &&
-                          text_of(passages[found->second]) == passage;
-    return is_equal ? found->second : kNone;
+    const uint32_t id = hashes_.find(hash_padded(passage));
+    if (id == SymbolIds::kAbsent) return kNone;
+    return text_of(passages[first_of_hash_[id]]) == passage ? first_of_hash_[id] : kNone;
 }
 
 }  // namespace fastsim::documents

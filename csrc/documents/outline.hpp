@@ -1,11 +1,12 @@
 // What comparing a text as a document needs of it, worked out once.
 #pragma once
 
-#include <utility>
 #include <vector>
 
+#include "base/symbol_ids.hpp"
 #include "documents/terms.hpp"
 #include "documents/topic.hpp"
+#include "engine/document.hpp"
 
 namespace fastsim::documents {
 
@@ -21,22 +22,23 @@ struct Outline {
     static constexpr uint32_t kNone = Terms::kNone;
 
     // Precondition: `words` are those of the text.
-    void assign(const Text& text, Topic::Scratch& scratch);
+    void assign(const Document& text, Topic::Scratch& scratch);
 
     std::string_view text_of(Stretch stretch) const {
         return documents::text_of(*text, words, stretch);
     }
-    // The first passage with exactly this text, or kNone.
+    // The first passage with exactly this text, or kNone. Precondition: it is a part of a Text.
     uint32_t find_passage(std::string_view passage) const;
 
-    const Text* text = nullptr;
+    const Document* text = nullptr;
     Words words;
     Passages passages;
     Terms terms;
     Topic topic;
 
   private:
-    std::vector<std::pair<uint64_t, uint32_t>> by_hash_;  // of the passages' texts, sorted
+    SymbolIds hashes_;                     // of the passages' texts
+    std::vector<uint32_t> first_of_hash_;  // a passage for each of those
 };
 
 }  // namespace fastsim::documents

@@ -23,7 +23,7 @@ float Paragraphs::score(const matcher::Reading& a, const matcher::Reading& b,
                         Scratch& scratch) const {
     for (const size_t side : {0, 1}) {
         words_.list(side ? b : a, scratch.words);
-        const Passage whole{{0, static_cast<uint32_t>(scratch.words.size())}, 1, 0};
+        const Passage whole{{0, static_cast<uint32_t>(scratch.words.size())}, 1};
         scratch.terms.assign(scratch.words, {&whole, 1});
         scratch.topics[side].assign(scratch.words, scratch.terms, {}, scratch.of_topics);
     }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cstdlib>
+#include <optional>
 
 namespace fastsim::documents {
 namespace {
@@ -122,20 +123,31 @@ class PartnerSearch {
         const simd::TextVector vector = own_.passages.vector(passage);
         Partner best{};
         float top = -2;
-        const auto offer = [&](uint32_t candidate) {
-            const float cosine = simd::cosine(vector, other_.passages.vector(candidate),
-                                              own_.words.style->dimensions);
+        const size_t dimensions = own_.words.style->dimensions;
+        const auto weigh = [&](uint32_t candidate, float cosine) {
             const float preference = cosine + (candidate == expected_ ? kOrderBonus : 0);
             if (preference <= top) return;
             top = preference;
             best = {other_.passages[candidate], candidate, cosine, false};
         };
+        const auto cosine_with = [&](size_t candidate) {
+            return simd::cosine(vector, other_.passages.vector(candidate), dimensions);
+        };
+        const auto offer = [&](uint32_t candidate) { weigh(candidate, cosine_with(candidate)); };
         offer(expected_);
         if (best.cosine >= kPlainlyNext) return best;
         const size_t count = other_.passages.size(), near = std::min(count, kNearPassages);
         const size_t first =
             std::min(std::max<size_t>(expected_, near / 2) - near / 2, count - near);
-        for (size_t candidate = first; candidate < first + near; ++candidate) offer(candidate);
+        // The expected passage has had its turn, so only the nearest one can still win.
+        size_t nearest = first;
+        float highest = -2;
+        for (size_t candidate = first; candidate < first + near; ++candidate) {
+            const float cosine = cosine_with(candidate);
+            nearest = cosine > highest ? candidate : nearest;
+            highest = std::max(highest, cosine);
+        }
+        weigh(static_cast<uint32_t>(nearest), highest);
         if (near == count) return best;
         for (const uint32_t term : rarest_terms(passage)) {
             uint32_t unit = term == Terms::kNone ? term : other_.terms[term].last_unit;
@@ -156,6 +168,7 @@ class PartnerSearch {
         rarest.fill(Terms::kNone);
         for (size_t i = own_.passages[passage].first; i < own_.passages[passage].last; ++i) {
             uint32_t term = other_.terms.find(own_.words[i].identity);
+            if (count(term) >= count(rarest.back())) continue;
             if (std::find(rarest.begin(), rarest.end(), term) != rarest.end()) continue;
             for (uint32_t& kept : rarest) {
                 if (count(term) < count(kept)) std::swap(term, kept);
@@ -167,14 +180,15 @@ class PartnerSearch {
     // The other text may be cut elsewhere: its sentences were split or merged, or it has no stops.
     // A new cut must come much nearer, since leaving out what differs always comes a little nearer.
     void recut(size_t passage, Partner& partner) const {
-        const Projection projection(own_.words, own_.passages[passage]);
+        std::optional<Projection> projection;
         float least = (partner.cosine + 2 - kMostToRecut) / 2;
         const auto offer = [&](int32_t first, int32_t last) {
-            const Stretch found = projection.onto(other_.words, first, last);
+            if (!projection) projection.emplace(own_.words, own_.passages[passage]);
+            const Stretch found = projection->onto(other_.words, first, last);
             const Stretch cut{snapped(found.first), snapped(found.last)};
             if (cut.first >= cut.last || cut == partner.stretch) return;
             alignas(64) int8_t values[simd::kMostShortDim];
-            const float scale = sum_stretch(other_.words, cut, values).scale;
+            const float scale = sum_stretch(other_.words, cut, values);
             const float cosine = simd::cosine(own_.passages.vector(passage), {values, scale},
                                               own_.words.style->dimensions);
             if (cosine <= least) return;
@@ -185,10 +199,18 @@ class PartnerSearch {
         const int32_t first = int32_t(partner.stretch.first) - size;
         const int32_t last = int32_t(partner.stretch.last) + size, next = cursor_;
         const bool is_near = partner.cosine > kLeastToRecut;
-        if (is_near) offer(first, last);
+        if (is_near && !is_cut_alike(passage, partner)) offer(first, last);
         // Among many like sentences, the nearest need not be the one that the text goes on with.
         if (!is_near || next < first || next + size > last)
             offer(next - kDrift, next + size + 2 * kDrift);
+    }
+
+    bool is_cut_alike(size_t passage, const Partner& partner) const {
+        const Stretch mine = own_.passages[passage], theirs = partner.stretch;
+        return own_.words.style->trusts_equal_ends && partner.cosine >= kAgreement &&
+               std::abs(int32_t(mine.size()) - int32_t(theirs.size())) <= kDrift &&
+               own_.words[mine.first].identity == other_.words[theirs.first].identity &&
+               own_.words[mine.last - 1].identity == other_.words[theirs.last - 1].identity;
     }
 
     // A cut moves to the edge of a passage that is next to it, such as past a full stop.

@@ -12,11 +12,19 @@ bool ends_with(std::string_view text, std::string_view end) {
     return text.size() >= end.size() && text.substr(text.size() - end.size()) == end;
 }
 
+bool starts_word_after(char c) { return c == ' ' || c == '.' || c == '(' || c == '"'; }
+
+bool is_quote_or_bracket(char c) {
+    return c == '"' || c == '\'' || c == '(' || c == ')' || c == '[' || c == ']';
+}
+
 // Whether a dot after `before` belongs to an initial or to a usual abbreviation.
 bool is_abbreviated(std::string_view before) {
     constexpr std::string_view kWords[] = {"mr", "mrs", "ms",  "dr",  "prof", "st",  "jr",    "sr",
                                            "vs", "gen", "rep", "sen", "gov",  "fig", "approx"};
-    const std::string_view word = before.substr(before.find_last_of(" .(\"") + 1);
+    size_t start = before.size();
+    while (start > 0 && !starts_word_after(before[start - 1])) --start;
+    const std::string_view word = before.substr(start);
     return (word.size() == 1 && word[0] >= 'a' && word[0] <= 'z') ||
            std::find(std::begin(kWords), std::end(kWords), word) != std::end(kWords);
 }
@@ -24,12 +32,13 @@ bool is_abbreviated(std::string_view before) {
 // Whether a sentence ends at the end of `before`, which is in lower case and is followed by a unit.
 // Capitals are not asked for, since many texts have none.
 bool ends_sentence(std::string_view before) {
-    // Most units follow a letter and a space.
-    if (before.size() < 2 ||
-        (static_cast<int8_t>(before[before.size() - 2]) >= 'a' && before.back() == ' '))
-        return false;
-    const size_t mark_end = before.find_last_not_of(" \"'()[]") + 1;
-    const bool is_spaced = before.find(' ', mark_end) != std::string_view::npos;
+    size_t mark_end = before.size();
+    bool is_spaced = false;
+    for (; mark_end > 0; --mark_end) {
+        const char c = before[mark_end - 1];
+        if (c != ' ' && !is_quote_or_bracket(c)) break;
+        is_spaced |= c == ' ';
+    }
     before = before.substr(0, mark_end);
     if (before.empty()) return false;
     if (before.back() == '.') {
@@ -44,6 +53,14 @@ bool ends_sentence(std::string_view before) {
                        [&](std::string_view stop) { return ends_with(before, stop); });
 }
 
+// Most units follow a letter or a comma, and a space.
+bool may_start_sentence(const char* lower, size_t byte) {
+    if (byte < 2) return false;
+    const auto before = static_cast<int8_t>(lower[byte - 2]);
+    const bool goes_on = before >= 'a' || before == ',';
+    return !goes_on || lower[byte - 1] != ' ';
+}
+
 // Semicolons beat commas, which beat no mark. Between equals the two words' hashes decide.
 uint64_t cut_strength(const Text& text, const Words& words, size_t unit) {
     const Word &before = words[unit - 1], &after = words[unit];
@@ -55,6 +72,7 @@ uint64_t cut_strength(const Text& text, const Words& words, size_t unit) {
 }  // namespace
 
 bool starts_sentence(const Text& text, size_t byte) {
+    if (!may_start_sentence(text.lower().data(), byte)) return false;
     // Only the last bytes count, or a run of quotes would be read again for each of them.
     const size_t size = std::min<size_t>(byte, 24);
     return ends_sentence(text.lower().substr(byte - size, size));
@@ -77,14 +95,15 @@ std::string_view text_of(const Text& text, const Words& words, Stretch stretch) 
     return normal.substr(begin, end - begin);
 }
 
-StretchSum sum_stretch(const Words& words, Stretch stretch, int8_t* values) {
+float sum_stretch(const Words& words, Stretch stretch, int8_t* values) {
+    if (words.style->sum) return words.style->sum(words, stretch, values);
     return weighted_sum(&words.vectors[stretch.first], &words[stretch.first].vector_share,
                         sizeof(Word), stretch.size(), words.style->dimensions, values);
 }
 
 void Passages::cut_at(uint32_t unit) {
     const uint32_t first = passages_.empty() ? 0 : passages_.back().last;
-    if (unit - first >= kShortestPassage) passages_.push_back({{first, unit}, 0, 0});
+    if (unit - first >= kShortestPassage) passages_.push_back({{first, unit}, 0});
 }
 
 // Content-defined chunking by local maxima (Bjørner, Blass and Gurevich 2010).
@@ -113,12 +132,14 @@ void Passages::assign(const Text& text, const Words& words) {
     passages_.clear();
     uint32_t first = 0;
     for (uint32_t unit = 1; unit < count; ++unit) {
-        if (!starts_sentence(text, words[unit].begin)) continue;
+        const size_t byte = words[unit].begin;
+        if (!may_start_sentence(text.lower().data(), byte) || !starts_sentence(text, byte))
+            continue;
         add_sentence(text, words, {first, unit});
         first = unit;
     }
     add_sentence(text, words, {first, count});
-    if (passages_.empty()) passages_.push_back({{0, count}, 0, 0});
+    if (passages_.empty()) passages_.push_back({{0, count}, 0});
     passages_.back().last = count;
 
     dimensions_ = words.style->dimensions;
@@ -126,11 +147,10 @@ void Passages::assign(const Text& text, const Words& words) {
     scales_.resize(size());
     for (size_t i = 0; i < size(); ++i) {
         Passage& passage = passages_[i];
-        const StretchSum sum = sum_stretch(words, passage, &values_[i * dimensions_]);
-        scales_[i] = sum.scale;
-        passage.length = sum.length;
-        for (size_t unit = passage.first; unit < passage.last; ++unit)
-            passage.share += words[unit].share;
+        scales_[i] = sum_stretch(words, passage, &values_[i * dimensions_]);
+        float share = 0;
+        for (size_t unit = passage.first; unit < passage.last; ++unit) share += words[unit].share;
+        passage.share = share;
     }
 }
 

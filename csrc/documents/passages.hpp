@@ -15,27 +15,17 @@ namespace fastsim::documents {
 // In units of the reading. Only a text's one passage may be shorter, and its last one longer.
 constexpr size_t kShortestPassage = 5, kLongestPassage = 60;
 
-// The units [first, last) of a text's reading.
-struct Stretch {
-    uint32_t first, last;
-
-    size_t size() const { return last - first; }
-    bool operator==(Stretch other) const { return first == other.first && last == other.last; }
-};
-
 // Of the unit that begins at this byte of text.normal().
 bool starts_sentence(const Text& text, size_t byte);
 
 // The stretch in text.normal(), with the quotes and brackets that touch it.
 std::string_view text_of(const Text& text, const Words& words, Stretch stretch);
 
-// Writes the sum of the stretch's words as the values of a simd::TextVector. The whole text's
-// sum has the length of one word's vector.
-StretchSum sum_stretch(const Words& words, Stretch stretch, int8_t* values);
+// Writes the sum of the stretch's words as the values of a simd::TextVector. Returns its scale.
+float sum_stretch(const Words& words, Stretch stretch, int8_t* values);
 
 struct Passage : Stretch {
-    float share;   // of the text's weight
-    float length;  // as in StretchSum
+    float share;  // of the text's weight
 };
 
 // Meant to be reused.

@@ -2,6 +2,7 @@
 
 #include <cstring>
 #include <functional>
+#include <utility>
 
 #include "documents/weighted_sum.hpp"
 #include "documents/whitening.hpp"
@@ -20,6 +21,30 @@ uint64_t rank_of(float weight, uint32_t term) {
     return uint64_t{bits} << 32 | ~term;
 }
 
+// Quickselect (Hoare 1961) with no branch on a comparison. The values must differ; k counts from 0.
+uint64_t kth_greatest(uint64_t* values, size_t count, size_t k) {
+    constexpr size_t kMostRounds = 32;  // or some orders would take quadratic time
+    for (size_t round = 0; round < kMostRounds; ++round) {
+        const uint64_t pivot = values[count / 2];
+        values[count / 2] = values[count - 1];
+        --count;
+        size_t above = 0;
+        for (size_t i = 0; i < count; ++i) {
+            const uint64_t value = std::exchange(values[i], values[above]);
+            values[above] = value;
+            above += value > pivot;
+        }
+        if (above == k) return pivot;
+        if (above > k) {
+            count = above;
+        } else {
+            values += above, count -= above, k -= above + 1;
+        }
+    }
+    std::nth_element(values, values + k, values + count, std::greater<>());
+    return values[k];
+}
+
 size_t tiled(size_t count) {
     return (count + simd::kCosineTile - 1) / simd::kCosineTile * simd::kCosineTile;
 }
@@ -31,19 +56,24 @@ void Topic::assign(const Words& words, const Terms& terms, Span<float> passage_w
     style_ = words.style;
     const float opening = style_->opening, bonus = style_->opening_bonus * opening;
     scratch.term_weights.assign(terms.size(), 0);
-    for (size_t unit = 0; unit < words.size(); ++unit) {
+    float* const weights = scratch.term_weights.data();
+    for (uint32_t unit = 0; unit < words.size(); ++unit) {
         const Terms::Occurrence& at = terms.at_unit(unit);
-        float factor = 1 + bonus / (opening + static_cast<float>(unit));
-        if (!passage_weights.empty()) factor *= passage_weights[at.passage];
-        scratch.term_weights[at.term] += words[unit].topic_weight * factor;
+        const float of_passage = passage_weights.empty() ? 1 : passage_weights[at.passage];
+        if (of_passage == 0) continue;
+        const float factor = 1 + bonus / (opening + static_cast<float>(unit));
+        weights[at.term] += words[unit].topic_weight * (factor * of_passage);
     }
-    scratch.ranks.clear();
+    // A word said n times counts n^(3/4) times.
+    for (size_t term = 0; term < terms.size(); ++term)
+        weights[term] /= std::sqrt(std::sqrt(static_cast<float>(int32_t(terms[term].count))));
+    scratch.ranks.resize(terms.size());
+    size_t ranked = 0;
     for (uint32_t term = 0; term < terms.size(); ++term) {
-        float& weight = scratch.term_weights[term];
-        // A word said n times counts n^(3/4) times.
-        weight /= std::sqrt(std::sqrt(static_cast<float>(terms[term].count)));
-        if (weight > 0) scratch.ranks.push_back(rank_of(weight, term));
+        scratch.ranks[ranked] = rank_of(weights[term], term);
+        ranked += weights[term] > 0;
     }
+    scratch.ranks.resize(ranked);
     add_keywords(words, terms, scratch);
 }
 
@@ -51,21 +81,23 @@ void Topic::add_keywords(const Words& words, const Terms& terms, Scratch& scratc
     std::vector<uint64_t>& ranks = scratch.ranks;
     count_ = std::min(ranks.size(), style_->keywords);
     if (count_ == 0) return;
-    std::nth_element(ranks.begin(), ranks.begin() + count_ - 1, ranks.end(), std::greater<>());
-    // Each library selects in its own order, and the order of a sum decides its last bits.
-    const uint64_t least = ranks[count_ - 1];
+    const uint64_t least = kth_greatest(ranks.data(), ranks.size(), count_ - 1);
+    // In the order of the text, since the order of a sum decides its last bits.
+    uint32_t chosen[kMostKeywords];
+    for (uint32_t term = 0, k = 0; k < count_; ++term) {
+        chosen[k] = term;
+        k += rank_of(scratch.term_weights[term], term) >= least;
+    }
     float total = 0;
-    for (uint32_t term = 0, k = 0; term < terms.size(); ++term) {
-        if (rank_of(scratch.term_weights[term], term) < least) continue;
-        vectors_[k] = words.vectors[terms[term].last_unit];
-        total += shares_[k++] = scratch.term_weights[term];
+    for (size_t k = 0; k < count_; ++k) {
+        vectors_[k] = words.vectors[terms[chosen[k]].last_unit];
+        total += shares_[k] = scratch.term_weights[chosen[k]];
     }
     for (size_t k = 0; k < count_; ++k) shares_[k] /= total;
     std::fill(vectors_ + count_, vectors_ + tiled(count_), vectors_[count_ - 1]);
     sum_.resize(style_->dimensions);
     sum_scale_ =
-        weighted_sum(vectors_, shares_, sizeof *shares_, count_, style_->dimensions, sum_.data())
-            .scale;
+        weighted_sum(vectors_, shares_, sizeof *shares_, count_, style_->dimensions, sum_.data());
     if (words.whitening) sum_scale_ = words.whitening->apply(sum_.data());
 }
 

@@ -11,8 +11,8 @@ namespace {
 #include "simd/each_target.inc"
 }  // namespace
 
-StretchSum weighted_sum(const int8_t* const* vectors, const float* weights, size_t stride,
-                        size_t count, size_t dimensions, int8_t* values) {
+float weighted_sum(const int8_t* const* vectors, const float* weights, size_t stride, size_t count,
+                   size_t dimensions, int8_t* values) {
     return FASTSIM_DISPATCH(sum_words)(vectors, reinterpret_cast<const char*>(weights), stride,
                                        count, dimensions, values);
 }

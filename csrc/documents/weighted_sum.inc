@@ -1,8 +1,8 @@
 // The arithmetic of weighted_sum().
 
-FASTSIM_TARGET inline StretchSum sum_words(const int8_t* const* vectors, const char* weights,
-                                           size_t stride, size_t count, size_t dimensions,
-                                           int8_t* values) {
+FASTSIM_TARGET inline float sum_words(const int8_t* const* vectors, const char* weights,
+                                      size_t stride, size_t count, size_t dimensions,
+                                      int8_t* values) {
     constexpr size_t kStep = 64, kVectors = kStep / kLanes;
     alignas(64) float sum[simd::kMostShortDim];
     // The squares are summed in sixteen chains whatever the width, so that every path rounds alike.
@@ -23,6 +23,5 @@ FASTSIM_TARGET inline StretchSum sum_words(const int8_t* const* vectors, const c
     }
     float squares = 1e-30f;
     for (size_t k = 0; k < simd::kMostLanes; ++k) squares += chains[k / kLanes][k % kLanes];
-    const float length = std::sqrt(squares);
-    return {simd::round_vector(sum, length, dimensions, values), length};
+    return simd::round_vector(sum, std::sqrt(squares), dimensions, values);
 }

@@ -59,7 +59,7 @@ float Whitening::apply(int8_t* values) const {
     float weights[simd::kMostShortDim];
     const size_t size = rows_.size();
     std::copy_n(values, size, weights);
-    return weighted_sum(rows_.data(), weights, sizeof *weights, size, size, values).scale;
+    return weighted_sum(rows_.data(), weights, sizeof *weights, size, size, values);
 }
 
 }  // namespace fastsim::documents

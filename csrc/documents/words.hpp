@@ -8,6 +8,15 @@
 namespace fastsim::documents {
 
 class Whitening;
+struct Words;
+
+// The units [first, last) of a text's reading.
+struct Stretch {
+    uint32_t first, last;
+
+    size_t size() const { return last - first; }
+    bool operator==(Stretch other) const { return first == other.first && last == other.last; }
+};
 
 struct Word {
     uint64_t identity;
@@ -29,6 +38,10 @@ struct Style {
     float least_aligned;
     // From the cosine of two topics' sums, and from how well each keyword finds a like one.
     float (*topic_score)(float cosine, float matched);
+    // Whether near passages of one length, with the same first and last word, are cut alike.
+    bool trusts_equal_ends;
+    // The network's own, quicker way to sum_stretch(), if it has one.
+    float (*sum)(const Words& words, Stretch stretch, int8_t* values);
 };
 
 // Meant to be reused. It points into the reading.

@@ -47,11 +47,15 @@ Plan::Scratch Plan::make_scratch() const {
     return scratch;
 }
 
+void Plan::make_layers(Document& document) const {
+    while (document.layers_.size() < layers_.size())
+        document.layers_.push_back(layers_[document.layers_.size()].make_data());
+}
+
 inline void Plan::split(std::string_view raw, Document& document, TextLimits limits) const {
     document.status_ = document.assign(raw, limits, tokenizer_);
     if (document.status_ != TextStatus::ok) return;
-    while (document.layers_.size() < layers_.size())
-        document.layers_.push_back(layers_[document.layers_.size()].make_data());
+    if (document.layers_.size() < layers_.size()) make_layers(document);
     for (const LayerEntry& layer : layers_) {
         if (layer.prefetch) layer.prefetch(layer.self.get(), document);
     }

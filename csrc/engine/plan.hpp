@@ -54,8 +54,11 @@ class Plan {
     void* function(const std::string& name) const;  // null unless set
     // For the constructor of a group that takes longer texts. A plan has the least of its groups'.
     void raise_limits(TextLimits limits) { new_group_limits_ = limits; }
+    // For the constructor of a group that reads nothing of a text but one layer's data.
+    void accept_parts() { ++groups_for_parts_; }
 
     // These hold once all groups are added.
+    bool takes_parts() const { return layers_.size() == 1 && groups_for_parts_ == groups_.size(); }
     Tokenizer tokenizer() const { return tokenizer_; }  // the latest that a resource asks for
     TextLimits limits() const { return limits_; }
     std::vector<std::string> unread_options() const;
@@ -80,6 +83,15 @@ class Plan {
             group.compute(group.self.get(), a, b, scratch.groups[i].get(),
                           row + group.first_column);
         }
+    }
+
+    // In place of analyse(), for a part of a text that was analysed whole: the caller fills in the
+    // data. Precondition: takes_parts().
+    template <class L>
+    typename L::Data& start_part(Document& part, Layer<L> layer) const {
+        part.status_ = TextStatus::ok;
+        make_layers(part);
+        return *static_cast<typename L::Data*>(part.layers_[layer.slot].get());
     }
 
     template <class G>
@@ -138,6 +150,7 @@ class Plan {
     static inline char type_tag;
 
     void use_tokenizer_of(const Arrays& resource);
+    void make_layers(Document& document) const;
     void split(std::string_view raw, Document& document, TextLimits limits) const;
     void run_layer(size_t layer, Document& document, Scratch& scratch) const;
 
@@ -151,6 +164,7 @@ class Plan {
     std::vector<std::string> columns_;
     Tokenizer tokenizer_ = Tokenizer::canonical;
     TextLimits limits_, new_group_limits_;
+    size_t groups_for_parts_ = 0;
 };
 
 template <class T>

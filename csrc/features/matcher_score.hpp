@@ -16,7 +16,9 @@ class MatcherScorer {
     };
 
     explicit MatcherScorer(Plan& plan)
-        : reading(plan.layer<matcher::ReadingLayer>()), paragraphs_(reading->network.lexicon) {}
+        : reading(plan.layer<matcher::ReadingLayer>()), paragraphs_(reading->network.lexicon) {
+        plan.accept_parts();
+    }
 
     // Given the judge's score.
     float score(const Reading& a, const Reading& b, Scratch& scratch, float judged) const {

@@ -62,8 +62,12 @@ void Engine::Lease::add(std::string_view left, std::string_view right, size_t pl
 }
 
 void Engine::Lease::add(const AnalysedText& a, const AnalysedText& b, size_t place) {
+    add(a, b, a.normal() == b.normal(), place);
+    note_work(1 + a.normal().size() + b.normal().size());
+}
+
+void Engine::Lease::add(const AnalysedText& a, const AnalysedText& b, bool equal, size_t place) {
     const bool missing = a.status() != TextStatus::ok || b.status() != TextStatus::ok;
-    const bool equal = a.normal() == b.normal();
     const size_t width = engine_.plan_.width();
     float* row = out_.rows ? out_.rows + place * width : nullptr;
     if (row) {
@@ -77,7 +81,6 @@ void Engine::Lease::add(const AnalysedText& a, const AnalysedText& b, size_t pla
     } else {
         score(a, b, place);
     }
-    note_work(1 + a.normal().size() + b.normal().size());
 }
 
 void Engine::Lease::score(const AnalysedText& a, const AnalysedText& b, size_t place) {

@@ -56,6 +56,9 @@ class Engine::Lease {
     // A lease for the parts of a pair of documents, each of which it aligns as a whole.
     Lease(Lease& outer, Output out);
 
+    void add(const AnalysedText& a, const AnalysedText& b, bool equal, size_t place);
+    void add_passages(const documents::Outline& left, const documents::Outline& right,
+                      documents::DocumentPair::PassagePair pair, size_t place);
     void score(const AnalysedText& a, const AnalysedText& b, size_t place);
     void make_outline(const AnalysedText& text, documents::Outline& outline) const;
     // These three raise `row`, unless it is null, to the rows of what they align.

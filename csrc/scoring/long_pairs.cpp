@@ -37,6 +37,24 @@ const float* Engine::Lease::score_parts(size_t count, float* row, AddParts add_p
     return out.scores;
 }
 
+void Engine::Lease::add_passages(const documents::Outline& left, const documents::Outline& right,
+                                 documents::DocumentPair::PassagePair pair, size_t place) {
+    const TextReader& reader = *engine_.reader_;
+    const auto read = [&](const documents::Outline& whole, documents::Stretch stretch,
+                          Side side) -> AnalysedText& {
+        AnalysedText& part = side == Side::left ? space_->left : space_->right;
+        if (!reader.read_part(*whole.text, stretch, part))
+            return analyse(whole.text_of(stretch), place, side, true);
+        part.vector = reader.vector(part);
+        return part;
+    };
+    const AnalysedText& a = read(left, pair.left, Side::left);
+    const AnalysedText& b = read(right, pair.right, Side::right);
+    const std::string_view first = left.text_of(pair.left), second = right.text_of(pair.right);
+    add(a, b, first == second, place);
+    note_work(first.size() + second.size());
+}
+
 float Engine::Lease::score_passages(const AnalysedText& a, const AnalysedText& b, float* row) {
     const auto outline_of = [&](const AnalysedText& text, documents::Outline& spare) {
         if (!text.outline) make_outline(text, spare);
@@ -44,11 +62,13 @@ float Engine::Lease::score_passages(const AnalysedText& a, const AnalysedText& b
         return text.outline ? text.outline.get() : &spare;
     };
     documents::DocumentPair& pair = space_->document_pair;
-    pair.match(*outline_of(a, space_->outlines[0]), *outline_of(b, space_->outlines[1]));
+    const documents::Outline& left = *outline_of(a, space_->outlines[0]);
+    const documents::Outline& right = *outline_of(b, space_->outlines[1]);
+    pair.match(left, right);
     const auto& passages = pair.pairs();
     return pair.pool(score_parts(passages.size(), row, [&](Lease& inner) {
         for (size_t k = 0; k < passages.size(); ++k)
-            inner.add(passages[k].left, passages[k].right, k, true);
+            inner.add_passages(left, right, passages[k], k);
     }));
 }
 

@@ -8,7 +8,9 @@ namespace {
 class MatcherReader final : public TextReader {
   public:
     explicit MatcherReader(Plan& plan)
-        : reading_(plan.layer<matcher::ReadingLayer>()), words_(reading_->network.lexicon) {}
+        : plan_(plan),
+          reading_(plan.layer<matcher::ReadingLayer>()),
+          words_(reading_->network.lexicon) {}
 
     size_t dimensions() const override { return matcher::kDimensions; }
 
@@ -26,7 +28,23 @@ class MatcherReader final : public TextReader {
         words_.list(text[reading_], words);
     }
 
+    bool read_part(const Document& whole, documents::Stretch stretch,
+                   Document& part) const override {
+        const matcher::Reading& reading = whole[reading_];
+        if (!plan_.takes_parts() || reading.origin.is_foreign()) return false;
+        size_t unknown = 0;
+        for (size_t i = stretch.first; i < stretch.last; ++i)
+            unknown += reading.units[i].is_unknown;
+        if (kUnitsPerUnknown * unknown >= stretch.size()) return false;
+        plan_.start_part(part, reading_).assign(reading, stretch.first, stretch.last);
+        return true;
+    }
+
   private:
+    // A passage with so many unknown words may be in another language than its text.
+    static constexpr size_t kUnitsPerUnknown = 6;
+
+    const Plan& plan_;
     Layer<matcher::ReadingLayer> reading_;
     documents::MatcherWords words_;
 };

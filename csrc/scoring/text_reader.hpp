@@ -24,6 +24,12 @@ class TextReader {
     // The part of a pair's score that comes from its passages, where this is its longer text: 0..1.
     virtual float document_share(const Document& text) const = 0;
     virtual void list_words(const Document& text, documents::Words& words) const = 0;
+    // Makes the units of `stretch` a text that the plan can compare, without reading them again.
+    // False if they must be read on their own.
+    virtual bool read_part(const Document& /*whole*/, documents::Stretch,
+                           Document& /*part*/) const {
+        return false;
+    }
 };
 
 std::unique_ptr<TextReader> matcher_reader(Plan& plan);

@@ -46,6 +46,23 @@ def test_a_passage_is_found_however_far_it_moved(model):
     assert model.score(joined(long), joined(blocks)) == pytest.approx(in_order, abs=0.1)
 
 
+def test_a_passage_in_another_language_is_read_in_that_language():
+    first = "Meine Großmutter backt jeden Morgen frisches Brot für ihre Nachbarn."
+    second = first.replace("Nachbarn", "Freunde")
+    texts = joined([*TOWN, first]), joined([*TOWN, second])
+    passages = fastsim.load("default")._engine.trace_passages(*texts)
+    assert passages[-1]["score"] == fastsim.score(first, second)
+
+
+def test_long_pairs_at_the_end_change_neither_scores_nor_the_first_error():
+    left, right = TOWN * 5 + [joined(TOWN * 4)] * 3, BIOLOGY * 5 + [joined(BIOLOGY * 4)] * 3
+    np.testing.assert_array_equal(*(fastsim.score(left, right, workers=n) for n in (1, 3)))
+    left[70], left[-1] = "\ud800", "a" * 1_000_001
+    with pytest.raises(fastsim.TextError) as caught:
+        fastsim.score(left, right, workers=3)
+    assert caught.value.position == 70
+
+
 def test_a_changed_fact_lowers_the_score_by_its_share():
     def loss(sentences, changed):
         edited = [*map(negated, sentences[:changed]), *sentences[changed:]]
