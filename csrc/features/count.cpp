@@ -7,6 +7,7 @@
 #include <cmath>
 #include <utility>
 
+#include "base/symbol_ids.hpp"
 #include "lexical/cosine.hpp"
 #include "lexical/stop_words.hpp"
 
@@ -15,8 +16,6 @@ namespace {
 
 class CountLayer {
   public:
-    using Scratch = std::vector<uint32_t>;
-
     struct Word {
         uint64_t key;  // the term, or an unknown word's hash
         CountVectors::Vector vector;
@@ -24,26 +23,28 @@ class CountLayer {
     using Data = std::vector<Word>;
 
     explicit CountLayer(Plan& plan)
-        : vectors_(plan.resource<CountVectors>()), words_(plan.layer<WordsLayer>()) {}
+        : vectors_(plan.resource<CountVectors>()),
+          terms_(vectors_.terms().column(plan)),
+          words_(plan.layer<WordsLayer>()) {
+        terms_.prefetch_from(&vectors_.vector(0));
+    }
 
-    void prefetch(const Text& text) const { vectors_.terms().prefetch(text); }
-    void analyse(const Document& text, Scratch& terms, Data& words) const {
-        vectors_.terms().find_all(text.tokens(), terms);
-        for (const uint32_t term : terms) prefetch_line(&vectors_.vector(term));
+    void analyse(const Document& text, Data& words) const {
         const std::vector<uint32_t>& positions = text[words_].positions;
+        const uint32_t unknown = vectors_.terms().unknown();
         words.resize(positions.size());
         for (size_t i = 0; i < words.size(); ++i) {
-            const uint32_t term = terms[positions[i]];
+            const uint32_t term = terms_.find(text, positions[i], unknown);
             const uint64_t hash = text.tokens()[positions[i]].hash;
             const CountVectors::Vector& vector = vectors_.vector(term);
-            words[i] = {term == vectors_.terms().unknown() ? hash : term, vector};
+            words[i] = {term == unknown ? hash : term, vector};
             prefetch_line(vector.entries);
-            prefetch_line(vector.entries + vector.size);
         }
     }
 
   private:
     const CountVectors& vectors_;
+    WordColumn terms_;
     Layer<WordsLayer> words_;
 };
 
@@ -52,7 +53,8 @@ class ContextIndex {
   public:
     // Empties the index, and makes room for `entries`.
     void reset(size_t entries) {
-        for (size_t at = 1; at <= size_; ++at) buckets_[bucket_of(links_[at].entry)] = 0;
+        forgotten_ += static_cast<uint32_t>(size_);
+        if (forgotten_ > INT32_MAX) buckets_.clear(), forgotten_ = 0;
         size_ = repeat_count_ = 0;
         mask_ = 4095;
         while (mask_ < 16 * entries && mask_ < CountVectors::kMaxContexts) mask_ = 2 * mask_ + 1;
@@ -66,8 +68,10 @@ class ContextIndex {
     // No branch depends on a context: which of them were met before is a coin toss.
     void add(uint32_t word, const CountVectors::Vector& vector) {
         size_t size = size_, repeat_count = repeat_count_;
+        const uint32_t forgotten = forgotten_;
         for (const uint32_t entry : Span<uint32_t>(vector.entries, vector.size)) {
-            const uint32_t previous = std::exchange(buckets_[bucket_of(entry)], ++size);
+            const uint32_t newest = std::exchange(buckets_[bucket_of(entry)], forgotten + ++size);
+            const uint32_t previous = std::max(newest, forgotten) - forgotten;
             links_[size] = {previous, entry, word};
             repeats_[repeat_count] = size;
             repeat_count += previous != 0;
@@ -101,7 +105,8 @@ class ContextIndex {
 
     size_t bucket_of(uint32_t entry) const { return CountVectors::context(entry) & mask_; }
 
-    std::vector<uint32_t> buckets_;  // the newest link of each; 0 is none
+    std::vector<uint32_t> buckets_;  // the newest link of each, plus forgotten_
+    uint32_t forgotten_ = 0;  // the links of earlier pairs, which spares emptying the buckets
     std::vector<Link> links_;
     std::vector<uint32_t> repeats_;  // the links that have a previous one
     size_t size_ = 0, repeat_count_ = 0, mask_ = 0;
@@ -118,7 +123,7 @@ class CountGroup {
         float best;    // cosine with a word of the second text
     };
     struct Scratch {
-        std::vector<uint64_t> keys;
+        SymbolIds keys;
         std::vector<Word> words;
         std::vector<uint16_t> touched;
         ContextIndex index;
@@ -177,18 +182,17 @@ class CountGroup {
                             Scratch& scratch) {
         const size_t most = a.size() + b.size();
         if (scratch.words.size() < most) {
-            scratch.keys.resize(most);
             scratch.words.resize(most);
             scratch.touched.resize(most);
         }
-        uint64_t* keys = scratch.keys.data();
+        scratch.keys.reset(most);
         size_t size = 0, entries = 0;
         for (size_t side : {0, 1}) {
             for (const auto& [key, vector] : side ? b : a) {
-                const size_t at = std::find(keys, keys + size, key) - keys;
+                const size_t at = scratch.keys.add(key);
                 Word& word = scratch.words[at];
                 if (at == size) {
-                    keys[size++] = key;
+                    ++size;
                     entries += vector.size;
                     word = {
                         &vector, {0, 0}, 1 / std::sqrt(static_cast<float>(vector.square)), 0, 0};

@@ -39,9 +39,8 @@ class ParaphraseGroup {
     void compute(const Document& a, const Document& b, Scratch& scratch, float* row) const {
         gather(a, scratch.left);
         gather(b, scratch.right);
-        match_equal(scratch.left, scratch.right);
-        match_rest(scratch.left, scratch.right);
-        match_rest(scratch.right, scratch.left);
+        match(scratch.left, scratch.right);
+        match(scratch.right, scratch.left);
         row[0] = weighted_mean(scratch.left);
         row[1] = weighted_mean(scratch.right);
     }
@@ -55,18 +54,15 @@ class ParaphraseGroup {
         }
     }
 
-    static void match_equal(std::vector<Word>& left, std::vector<Word>& right) {
-        for (Word& x : left) {
-            for (Word& y : right) {
-                if (x.hash == y.hash) x.best = y.best = 1;
-            }
-        }
-    }
-
-    void match_rest(std::vector<Word>& words, const std::vector<Word>& others) const {
+    void match(std::vector<Word>& words, const std::vector<Word>& others) const {
         for (Word& x : words) {
-            if (x.best == 1) continue;
-            for (const Word& y : others) x.best = std::max(x.best, table_.score(x.id, y.id));
+            bool has_equal = false;  // where it is would be a coin toss, so no early exit
+            for (const Word& y : others) has_equal |= x.hash == y.hash;
+            float best = has_equal;
+            if (!has_equal) {
+                for (const Word& y : others) best = std::max(best, table_.score(x.id, y.id));
+            }
+            x.best = best;
         }
     }
 

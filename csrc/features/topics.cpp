@@ -18,8 +18,6 @@ constexpr int64_t kUnknownWeight = TopicModels::kMaxWeight;
 
 class TopicsLayer {
   public:
-    using Scratch = std::vector<uint32_t>;
-
     struct Data {
         std::vector<TopicDots::Row> rows;
         std::vector<uint64_t> unknown;  // hashes
@@ -27,19 +25,18 @@ class TopicsLayer {
 
     explicit TopicsLayer(Plan& plan)
         : models_(plan.resource<TopicModels>()),
+          terms_(models_.terms().column(plan)),
           stop_words_(plan.resource<StopWords>()),
           words_(plan.layer<WordsLayer>()) {}
 
-    void prefetch(const Text& text) const { models_.terms().prefetch(text); }
-    void analyse(const Document& text, Scratch& terms, Data& data) const {
+    void analyse(const Document& text, Data& data) const {
         data.rows.clear();
         data.unknown.clear();
         const Span<Token> tokens = text.tokens();
         const std::vector<uint32_t>& positions = text[words_].positions;
-        models_.terms().find_all(tokens, terms);
         for (uint32_t i : positions) {
-            if (terms[i] != models_.terms().unknown()) {
-                const TopicDots::Row row = data.rows.emplace_back(models_.row(terms[i]));
+            if (const int32_t term = terms_.find(text, i); term != Vocabulary::kUnknown) {
+                const TopicDots::Row row = data.rows.emplace_back(models_.row(term));
                 for (size_t k = 0; k < models_.row_size(); ++k) prefetch_line(row + k);
             } else if (!stop_words_.contains(tokens[i])) {
                 data.unknown.push_back(tokens[i].hash);
@@ -53,6 +50,7 @@ class TopicsLayer {
 
   private:
     const TopicModels& models_;
+    WordColumn terms_;
     const StopWords& stop_words_;
     Layer<WordsLayer> words_;
 };

@@ -35,7 +35,24 @@ class CountVectors {
   private:
     CountVectors(const Arrays& arrays, Span<uint32_t> entries)
         : vectors_(read_vectors(entries, arrays.offsets("offsets", Arrays::kAny, entries.size()))),
-          terms_(arrays, vectors_.size() - 1) {}
+          terms_(arrays, vectors_.size() - 1) {
+        align_entries();
+    }
+
+    // In the file, most rows straddle one cache line more than they need.
+    void align_entries() {
+        constexpr size_t kLine = 64 / sizeof(uint32_t);
+        const auto padded = [](size_t size) { return (size + kLine - 1) / kLine * kLine; };
+        size_t size = 1;
+        for (const Vector& vector : vectors_) size += padded(vector.size);
+        entries_.resize(size);
+        uint32_t* at = entries_.data();
+        for (Vector& vector : vectors_) {
+            std::copy_n(vector.entries, vector.size, at);
+            vector.entries = at;
+            at += padded(vector.size);
+        }
+    }
 
     static Table<Vector> read_vectors(Span<uint32_t> entries, Span<uint32_t> offsets) {
         check(offsets.size() > 1, "there are no words");
@@ -61,6 +78,7 @@ class CountVectors {
 
     Table<Vector> vectors_;
     Terms terms_;
+    Table<uint32_t> entries_;
 };
 
 }  // namespace fastsim

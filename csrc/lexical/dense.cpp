@@ -167,7 +167,7 @@ void DenseLayer::analyse(const Document& text, Scratch& scratch, Data& data) con
     ids.resize(tokens.size());
     size_t missing = 0;
     for (size_t i = 0; i < tokens.size(); ++i) {
-        ids[i] = vectors_.words().find(tokens[i].hash);
+        ids[i] = ids_.find(text, i);
         if (ids[i] == Vocabulary::kUnknown) {
             ++missing;
         } else {

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "base/compiler.hpp"
-#include "engine/plan.hpp"
+#include "engine/word_index.hpp"
 #include "kernels/word_similarity.hpp"
 #include "text/vocabulary.hpp"
 
@@ -28,6 +28,9 @@ class DenseVectors {
   public:
     static constexpr const char* kName = "dense";
 
+    struct Factors {
+        float scale, inverse_norm;
+    };
     struct Scratch {
         std::vector<DenseVector> pieces;
         std::vector<float> sum;
@@ -38,6 +41,7 @@ class DenseVectors {
 
     size_t dim() const { return table_.columns; }
     const Vocabulary& words() const { return words_; }
+    const Factors* factors() const { return factors_.data(); }
 
     void prefetch_row(size_t id) const {
         prefetch_line(&factors_[id]);
@@ -53,10 +57,6 @@ class DenseVectors {
     DenseVector compose(const Text& text, const Token& token, Scratch& scratch, int8_t* out) const;
 
   private:
-    struct Factors {
-        float scale, inverse_norm;
-    };
-
     bool split(std::string_view padded_word, std::vector<DenseVector>& pieces) const;
 
     Vocabulary words_, endings_;
@@ -79,14 +79,17 @@ class DenseLayer {
         }
     };
 
-    explicit DenseLayer(Plan& plan) : vectors_(plan.resource<DenseVectors>()) {}
+    explicit DenseLayer(Plan& plan)
+        : vectors_(plan.resource<DenseVectors>()), ids_(plan, vectors_.words()) {
+        ids_.prefetch_from(vectors_.factors());
+    }
 
     size_t dim() const { return vectors_.dim(); }
-    void prefetch(const Text& text) const { vectors_.words().prefetch_all(text.tokens()); }
     void analyse(const Document& text, Scratch& scratch, Data& data) const;
 
   private:
     const DenseVectors& vectors_;
+    WordColumn ids_;
 };
 
 }  // namespace fastsim

@@ -33,12 +33,15 @@ float Paraphrases::look_up(uint32_t a, uint32_t b) const {
     return *at >> 8 == lower ? static_cast<float>(*at & 0xFF) / 255 : 0;
 }
 
-void Paraphrases::find_all(Span<Token> tokens, std::vector<uint32_t>& ids) const {
-    terms_.find_all(tokens, ids);
-    for (uint32_t id : ids) {
-        prefetch_line(&filters_[id]);
-        prefetch_line(entries_.data() + offsets_[id]);
-    }
+ParaphraseLayer::ParaphraseLayer(Plan& plan)
+    : table_(plan.resource<Paraphrases>()), terms_(table_.terms().column(plan)) {
+    terms_.prefetch_from(table_.offsets());
+}
+
+void ParaphraseLayer::analyse(const Document& text, Data& data) const {
+    data.ids.resize(text.tokens().size());
+    for (size_t i = 0; i < data.ids.size(); ++i)
+        table_.prefetch(data.ids[i] = terms_.find(text, i, table_.terms().unknown()));
 }
 
 }  // namespace fastsim

@@ -18,12 +18,14 @@ class Paraphrases {
 
     explicit Paraphrases(const Arrays& arrays);
 
-    // Unknown words share one id, which scores 0 with everything.
-    uint32_t id(uint64_t hash) const { return terms_.find(hash); }
-
-    void prefetch(const Text& text) const { terms_.prefetch(text); }
-    // The id of every token; also starts to load what score() reads.
-    void find_all(Span<Token> tokens, std::vector<uint32_t>& ids) const;
+    // Unknown words share one id, terms().unknown(), which scores 0 with everything.
+    const Terms& terms() const { return terms_; }
+    const uint32_t* offsets() const { return offsets_.data(); }
+    // Starts to load what score() reads.
+    void prefetch(uint32_t id) const {
+        prefetch_line(&filters_[id]);
+        prefetch_line(entries_.data() + offsets_[id]);
+    }
 
     // In 0..1. Equal words are for the caller to notice.
     float score(uint32_t a, uint32_t b) const {
@@ -53,15 +55,13 @@ class ParaphraseLayer {
         std::vector<uint32_t> ids;
     };
 
-    explicit ParaphraseLayer(Plan& plan) : table_(plan.resource<Paraphrases>()) {}
+    explicit ParaphraseLayer(Plan& plan);
 
-    void prefetch(const Text& text) const { table_.prefetch(text); }
-    void analyse(const Document& text, Data& data) const {
-        table_.find_all(text.tokens(), data.ids);
-    }
+    void analyse(const Document& text, Data& data) const;
 
   private:
     const Paraphrases& table_;
+    WordColumn terms_;
 };
 
 }  // namespace fastsim

@@ -25,6 +25,7 @@ class Probabilities {
         const int32_t row = words_.find(hash);
         return row == Vocabulary::kUnknown ? unknown_ : row;
     }
+    uint32_t unknown() const { return unknown_; }
     // The id that stands before the first word of a text.
     uint32_t start() const { return start_; }
 

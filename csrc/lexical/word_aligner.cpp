@@ -46,19 +46,35 @@ void WordAligner::gather_open_words(Side& side) const {
         side.paraphrase_ids.push_back(text[paraphrase_ids_].ids[token]);
     }
     if (side.senses.size() < side.open.size()) side.senses.resize(side.open.size());
-    side.has_senses.assign(side.open.size(), false);
+    side.needs_senses.assign(side.open.size(), false);
 }
 
-const WordNet::Senses& WordAligner::senses(Side& side, size_t i, Scratch& scratch) const {
-    if (!side.has_senses[i]) {
-        const WordProfile& word = side.words[side.open[i]];
-        const std::string_view form = side.document->lower(side.document->tokens()[word.token]);
-        const auto lemma = lemmatizer_.lemma(form, word.hash, word.inflection, scratch.lemma);
-        const uint64_t hash = word.inflection == Inflection::none ? word.hash : hash_word(lemma);
-        wordnet_.look_up(lemma, hash, side.senses[i], scratch.base_form);
-        side.has_senses[i] = true;
+// Each step is taken for all the words, so that they wait for memory together.
+void WordAligner::look_up_senses(Scratch& scratch) const {
+    std::vector<Lemma>& lemmas = scratch.lemmas;
+    lemmas.resize(std::max(lemmas.size(), scratch.a.open.size() + scratch.b.open.size()));
+    size_t count = 0;
+    for (Side* side : {&scratch.a, &scratch.b}) {
+        for (size_t i = 0; i < side->open.size(); ++i) {
+            if (!side->needs_senses[i]) continue;
+            const WordProfile& word = side->words[side->open[i]];
+            Lemma& lemma = lemmas[count++];
+            lemma.text = side->document->lower(side->document->tokens()[word.token]);
+            lemma.hash = word.hash, lemma.inflection = word.inflection;
+            lemma.senses = &side->senses[i];
+            word.inflection == Inflection::none ? wordnet_.prefetch_row(word.hash)
+                                                : lemmatizer_.prefetch(word.hash);
+        }
     }
-    return side.senses[i];
+    for (size_t k = 0; k < count; ++k) {
+        Lemma& lemma = lemmas[k];
+        if (lemma.inflection == Inflection::none) continue;
+        lemma.text = lemmatizer_.lemma(lemma.text, lemma.hash, lemma.inflection, lemma.buffer);
+        wordnet_.prefetch_row(lemma.hash = hash_word(lemma.text));
+    }
+    for (size_t k = 0; k < count; ++k) wordnet_.prefetch_entry(lemmas[k].hash);
+    for (size_t k = 0; k < count; ++k)
+        wordnet_.look_up(lemmas[k].text, lemmas[k].hash, *lemmas[k].senses, scratch.base_form);
 }
 
 // All the terms but WordNet's, which is the dearest.
@@ -91,17 +107,25 @@ void WordAligner::finish_similarities(Scratch& scratch) const {
     const float weight = regression_.wordnet, most = std::max(weight, 0.0f);
     const bool memo = rows * columns >= kMemoCells;
     const float* own = user_measure_ ? user_values(scratch) : nullptr;
+    const auto are_equal = [&](size_t i, size_t j) {
+        return !equal_words_first_ && a.words[a.open[i]].hash == b.words[b.open[j]].hash;
+    };
     for (size_t i = 0; i < rows; ++i) {
         for (size_t j = 0; j < columns; ++j) {
             float& similarity = scratch.similarities[i * columns + j];
-            const float extra = own ? own[i * columns + j] : 0.0f;
-            if (!equal_words_first_ && a.words[a.open[i]].hash == b.words[b.open[j]].hash) {
-                similarity = regression_.of_equal_words() + extra;
-                continue;
-            }
-            similarity += extra;
-            if (similarity + most < kThreshold) continue;
-            const WordNet::Senses &x = senses(a, i, scratch), &y = senses(b, j, scratch);
+            const bool is_equal = are_equal(i, j);
+            if (is_equal) similarity = regression_.of_equal_words();
+            similarity += own ? own[i * columns + j] : 0.0f;
+            if (!is_equal && !(similarity + most < kThreshold))
+                a.needs_senses[i] = b.needs_senses[j] = true;
+        }
+    }
+    look_up_senses(scratch);
+    for (size_t i = 0; i < rows; ++i) {
+        for (size_t j = 0; a.needs_senses[i] && j < columns; ++j) {
+            float& similarity = scratch.similarities[i * columns + j];
+            if (similarity + most < kThreshold || are_equal(i, j)) continue;
+            const WordNet::Senses &x = a.senses[i], &y = b.senses[j];
             if (similarity + most * WordNet::upper_bound(x, y) < kThreshold) continue;
             similarity +=
                 weight * (memo ? scratch.memo.similarity(x, y) : WordNet::similarity(x, y));

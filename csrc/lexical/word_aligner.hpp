@@ -41,7 +41,15 @@ class WordAligner {
         WordVectors vectors;
         std::vector<uint32_t> paraphrase_ids;
         std::vector<WordNet::Senses> senses;
-        std::vector<uint8_t> has_senses;
+        std::vector<uint8_t> needs_senses;
+    };
+    // A word whose senses are being looked up.
+    struct Lemma {
+        std::string_view text;
+        uint64_t hash;
+        Inflection inflection;
+        WordNet::Senses* senses;
+        std::string buffer;
     };
     struct Scratch {
         Side a, b;
@@ -51,7 +59,8 @@ class WordAligner {
         SimilarityMemo memo;
         UserMeasure user;
         GreedyAligner greedy;
-        std::string lemma, base_form;
+        std::vector<Lemma> lemmas;
+        std::string base_form;
     };
 
     explicit WordAligner(Plan& plan);
@@ -66,7 +75,7 @@ class WordAligner {
 
     void link_equal_words(Side& a, Side& b) const;
     void gather_open_words(Side& side) const;
-    const WordNet::Senses& senses(Side& side, size_t i, Scratch& scratch) const;
+    void look_up_senses(Scratch& scratch) const;
     void start_similarities(Scratch& scratch) const;
     const float* user_values(Scratch& scratch) const;
     void finish_similarities(Scratch& scratch) const;

@@ -17,7 +17,8 @@ uint32_t character_count(std::string_view utf8) {
 WordIdsLayer::WordIdsLayer(Plan& plan)
     : words_(plan.layer<WordsLayer>()),
       probabilities_(plan.resource<Probabilities>()),
-      norms_(plan.resource<Norms>()) {
+      norms_(plan.resource<Norms>()),
+      ids_(plan, probabilities_.words()) {
     const Vocabulary& words = probabilities_.words();
     for (size_t id = 0; id < words.size(); ++id) {
         ratings_.push_back(norms_.ratings(hash_word(words.word(id))));
@@ -30,7 +31,7 @@ void WordIdsLayer::analyse(const Document& text, Data& ids) const {
     ids[0] = probabilities_.start();
     for (size_t i = 0; i < positions.size(); ++i) {
         const uint64_t hash = text.tokens()[positions[i]].hash;
-        const uint32_t id = ids[i + 1] = probabilities_.id(hash);
+        const uint32_t id = ids[i + 1] = ids_.find(text, positions[i], probabilities_.unknown());
         probabilities_.prefetch(ids[i], id);
         if (id < ratings_.size()) {
             prefetch_line(&ratings_[id]);

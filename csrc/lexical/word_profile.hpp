@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "engine/plan.hpp"
+#include "engine/word_index.hpp"
 #include "lexical/lemmatizer.hpp"
 #include "lexical/norms.hpp"
 #include "lexical/probabilities.hpp"
@@ -32,7 +32,6 @@ class WordIdsLayer {
     using Data = std::vector<uint32_t>;
 
     explicit WordIdsLayer(Plan& plan);
-    void prefetch(const Text& text) const { probabilities_.words().prefetch_all(text.tokens()); }
     void analyse(const Document& text, Data& ids) const;
 
     Norms::Ratings ratings(uint32_t id, uint64_t hash) const {
@@ -43,6 +42,7 @@ class WordIdsLayer {
     Layer<WordsLayer> words_;
     const Probabilities& probabilities_;
     const Norms& norms_;
+    WordColumn ids_;
     // The norms again, by the ids of Probabilities: one look-up serves both, and the frequent
     // words lie together.
     std::vector<Norms::Ratings> ratings_;

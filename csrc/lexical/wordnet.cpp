@@ -139,6 +139,8 @@ void WordNet::add_lemma(int32_t row, size_t part, Senses& senses) const {
     const Entry& entry = entries_[row];
     if (entry.ancestors_begin[part] == entry.ancestors_begin[part + 1]) return;
     senses.lists[part][senses.list_count[part]++] = &ancestors_[entry.ancestors_begin[part]];
+    prefetch_line(&ancestors_[entry.ancestors_begin[part]]);
+    prefetch_line(&ancestors_[entry.ancestors_begin[part + 1] - 1]);
     senses.root_distance[part] = std::min(senses.root_distance[part], entry.root_distance[part]);
     for (size_t i = 0; i < entry.near.size(); ++i) senses.near[i] |= entry.near[i];
 }

@@ -45,6 +45,13 @@ class WordNet {
     // The senses of a lower-cased word and of its base forms by Morphy. `buffer` is scratch.
     void look_up(std::string_view word, uint64_t hash, Senses& senses, std::string& buffer) const;
 
+    // Two steps that start to load what look_up() reads. The second waits for the first.
+    void prefetch_row(uint64_t hash) const { words_.prefetch(hash); }
+    void prefetch_entry(uint64_t hash) const {
+        if (const int32_t row = words_.find(hash); row != Vocabulary::kUnknown)
+            prefetch_line(&entries_[row]);
+    }
+
     // 0 if the words share no part of speech.
     static float similarity(const Senses& a, const Senses& b);
 

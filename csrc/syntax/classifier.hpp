@@ -104,7 +104,7 @@ class Classifier {
         features.clear();
         Task::describe_word(word, features);
         const size_t certain = features.size();
-        Task::guess_decisions(word, features);
+        task.guess_decisions(word, features);
 #pragma GCC unroll 24
         for (const uint32_t offset : features) {
             prefetch_line(weights_.data() + offset);

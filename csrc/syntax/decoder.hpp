@@ -13,7 +13,7 @@
 //   foresee()                      each word that needs a decision in turn, then null
 //   describe_word(word, features)  the first of its features, which no decision changes
 //   describe_decisions(features)   the rest of them
-//   guess_decisions(word, features)  the first of those, as they will most likely be
+//   guess_decisions(word, features)  those, as they will most likely be
 #pragma once
 
 #include <algorithm>

@@ -68,13 +68,13 @@ void copy_tags(TagLayer::Data& data) {
 
 Tagger::Tagger(const Arrays& arrays)
     : entries_{{kUnknownTags, Word::kNoTag}},
-      vocabulary_(read_lexicon(arrays)),
+      vocabulary_(arrays.get<uint8_t>("words")),
+      entry_of_word_(read_lexicon(arrays)),
       classifier_(arrays) {}
 
 // The file has a row a word: its three commonest tags, then 1 if the first is sure.
-WordNumbers Tagger::read_lexicon(const Arrays& arrays) {
-    const Vocabulary words(arrays.get<uint8_t>("words"));
-    const auto lexicon = arrays.matrix<uint8_t>("lexicon", words.size(), kLexiconColumns);
+std::vector<uint32_t> Tagger::read_lexicon(const Arrays& arrays) {
+    const auto lexicon = arrays.matrix<uint8_t>("lexicon", vocabulary_.size(), kLexiconColumns);
     std::unordered_map<uint32_t, uint32_t> places;
     std::vector<uint32_t> numbers;
     for (size_t id = 0; id < lexicon.rows; ++id) {
@@ -85,10 +85,15 @@ WordNumbers Tagger::read_lexicon(const Arrays& arrays) {
         if (is_new) entries_.push_back({tags, row[3] ? row[0] : Word::kNoTag});
         numbers.push_back(place->second);
     }
-    return {words, 0, [&](size_t id) { return numbers[id]; }};
+    return numbers;
 }
 
-void Tagger::look_up(const Text& text, syntax::Words& words) const {
+WordColumn Tagger::column(Plan& plan) const {
+    return {plan, vocabulary_, [this](size_t id) { return entry_of_word_[id] - 1; }};
+}
+
+template <class EntryOf>
+void Tagger::describe(const Text& text, EntryOf entry_of, syntax::Words& words) const {
     const Span<Token> tokens = text.tokens();
     const bool cased = capitals_mark_names(tokens);
     words.reset(tokens.size());
@@ -98,11 +103,23 @@ void Tagger::look_up(const Text& text, syntax::Words& words) const {
         word.ending = last_four_bytes(text.lower(token));
         word.beginning = first_two_bytes(text.lower(token));
         word.shape = shape_of(text, token, cased, i == 0);
-        const uint32_t entry = vocabulary_.find(token.hash);
+        const uint32_t entry = entry_of(i);
         word.form = entry ? static_cast<uint32_t>(token.hash) : kUnknownForm;
         word.usual_tags = entries_[entry].usual_tags;
         word.tag = entries_[entry].tag;
     }
+}
+
+void Tagger::look_up(const Text& text, syntax::Words& words) const {
+    const auto entry_of = [&](size_t token) {
+        const int32_t id = vocabulary_.find(text.tokens()[token].hash);
+        return id == Vocabulary::kUnknown ? 0 : entry_of_word_[id];
+    };
+    describe(text, entry_of, words);
+}
+
+void Tagger::look_up(const Document& text, const WordColumn& column, syntax::Words& words) const {
+    describe(text, [&](size_t token) { return column.find(text, token) + 1; }, words);
 }
 
 void Tagger::tag(syntax::Words& words) const { classifier_.label(syntax::Tagging(words)); }
@@ -112,14 +129,14 @@ void Tagger::tag(syntax::Words& first, syntax::Words& second) const {
 }
 
 void TagLayer::analyse(const Document& document, Data& data) const {
-    tagger_.look_up(document, data.words);
+    tagger_.look_up(document, entries_, data.words);
     tagger_.tag(data.words);
     copy_tags(data);
 }
 
 void TagLayer::analyse_both(const Document& a, Data& of_a, const Document& b, Data& of_b) const {
-    tagger_.look_up(a, of_a.words);
-    tagger_.look_up(b, of_b.words);
+    tagger_.look_up(a, entries_, of_a.words);
+    tagger_.look_up(b, entries_, of_b.words);
     tagger_.tag(of_a.words, of_b.words);
     copy_tags(of_a);
     copy_tags(of_b);

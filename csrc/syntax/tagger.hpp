@@ -4,11 +4,10 @@
 #include <cstdint>
 #include <vector>
 
-#include "engine/plan.hpp"
+#include "engine/word_index.hpp"
 #include "syntax/classifier.hpp"
 #include "syntax/tags.hpp"
 #include "syntax/words.hpp"
-#include "text/word_numbers.hpp"
 
 namespace fastsim {
 
@@ -18,9 +17,11 @@ class Tagger {
 
     explicit Tagger(const Arrays& arrays);
 
-    void prefetch(const Text& text) const { vocabulary_.prefetch_all(text.tokens()); }
+    // Adds the lexicon to the plan's index.
+    WordColumn column(Plan& plan) const;
     // Describes each token, and tags those words that have only one tag.
     void look_up(const Text& text, syntax::Words& words) const;
+    void look_up(const Document& text, const WordColumn& column, syntax::Words& words) const;
     // Tags the rest, from their context.
     void tag(syntax::Words& words) const;
     void tag(syntax::Words& first, syntax::Words& second) const;
@@ -32,10 +33,13 @@ class Tagger {
         uint8_t tag;
     };
 
-    WordNumbers read_lexicon(const Arrays& arrays);
+    std::vector<uint32_t> read_lexicon(const Arrays& arrays);
+    template <class EntryOf>
+    void describe(const Text& text, EntryOf entry_of, syntax::Words& words) const;
 
     std::vector<Entry> entries_;  // that of unknown words, then the few distinct ones
-    WordNumbers vocabulary_;
+    Vocabulary vocabulary_;
+    std::vector<uint32_t> entry_of_word_;
     syntax::Classifier classifier_;
 };
 
@@ -46,14 +50,15 @@ class TagLayer {
         syntax::Words words;
     };
 
-    explicit TagLayer(Plan& plan) : tagger_(plan.resource<Tagger>()) {}
+    explicit TagLayer(Plan& plan)
+        : tagger_(plan.resource<Tagger>()), entries_(tagger_.column(plan)) {}
 
-    void prefetch(const Text& text) const { tagger_.prefetch(text); }
     void analyse(const Document& document, Data& data) const;
     void analyse_both(const Document& a, Data& of_a, const Document& b, Data& of_b) const;
 
   private:
     const Tagger& tagger_;
+    WordColumn entries_;
 };
 
 }  // namespace fastsim

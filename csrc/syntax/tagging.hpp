@@ -48,16 +48,11 @@ class Tagging {
 
     FASTSIM_INLINE void describe_decisions(Features& features) const {
         const Word* word = first_ + next_;
-        describe_after(word[-1].tag, word, features);
-        features.add(word[-1].tag, word[-2].tag);
-        features.add(word[-1].tag, word[1].usual_tags & 255);
-        features.add(last_verb_, open_quote_, word->usual_tags);
+        describe_after(word[-2].tag, word[-1].tag, word, features);
     }
 
-    FASTSIM_INLINE static void guess_decisions(const Word* word, Features& features) {
-        const Word& before = word[-1];
-        const bool is_open = (before.tag == Word::kNoTag) & (before.shape != Shape::outside);
-        describe_after(is_open ? before.usual_tags & 255 : before.tag, word, features);
+    FASTSIM_INLINE void guess_decisions(const Word* word, Features& features) const {
+        describe_after(likely_tag(word[-2]), likely_tag(word[-1]), word, features);
     }
 
     void apply(size_t tag) {
@@ -68,9 +63,18 @@ class Tagging {
   private:
     static constexpr uint8_t kOpenQuote = penn_tag("``"), kCloseQuote = penn_tag("''");
 
-    FASTSIM_INLINE static void describe_after(uint8_t tag, const Word* word, Features& features) {
+    FASTSIM_INLINE static uint8_t likely_tag(const Word& word) {
+        const bool is_open = (word.tag == Word::kNoTag) & (word.shape != Shape::outside);
+        return is_open ? word.usual_tags & 255 : word.tag;
+    }
+
+    FASTSIM_INLINE void describe_after(uint8_t earlier_tag, uint8_t tag, const Word* word,
+                                       Features& features) const {
         features.add(tag, word->form);
         features.add(tag, word->usual_tags);
+        features.add(tag, earlier_tag);
+        features.add(tag, word[1].usual_tags & 255);
+        features.add(last_verb_, open_quote_, word->usual_tags);
     }
 
     void skip_tagged() {

@@ -53,6 +53,7 @@ class Lexicon {
 
     const Vocabulary& words() const { return words_; }
     const Entry& entry(int32_t word) const { return entries_[word]; }
+    const Entry* entries() const { return entries_.data(); }
     // What the entry of a word outside words() would be. `buffer` is scratch memory.
     Entry entry_of_unknown(std::string_view word, std::string& buffer) const;
 

@@ -16,19 +16,33 @@ T* room_for(std::vector<T>& items, size_t used, size_t more) {
     return items.data() + used;
 }
 
+void find_ids(const Lexicon& lexicon, Span<Word> likely, std::vector<Word>& words) {
+    constexpr size_t kMostSkipped = 3;
+    const Word* next = likely.begin();
+    for (Word& word : words) {
+        const Word* end = next + std::min<size_t>(likely.end() - next, kMostSkipped + 1);
+        const Word* same = next;
+        while (same != end && same->hash != word.hash) ++same;
+        if (FASTSIM_LIKELY(same != end)) {
+            word.id = same->id;
+            next = same + 1;
+        } else {
+            word.id = lexicon.words().find(word.hash);
+            if (word.id != Vocabulary::kUnknown) prefetch_line(&lexicon.entry(word.id));
+        }
+    }
+}
+
 }  // namespace
 
 void Analyser::analyse(const std::vector<std::string_view>& tokens, const Lexicon& lexicon,
-                       Sentence& out) {
+                       Sentence& out, Span<Word> likely) {
     out.words.resize(tokens.size());
     for (size_t i = 0; i < tokens.size(); ++i) {
         out.words[i].hash = hash_padded(tokens[i]);
-        lexicon.words().prefetch(out.words[i].hash);
+        if (likely.empty()) lexicon.words().prefetch(out.words[i].hash);
     }
-    for (Word& word : out.words) {
-        word.id = lexicon.words().find(word.hash);
-        if (word.id != Vocabulary::kUnknown) prefetch_line(&lexicon.entry(word.id));
-    }
+    find_ids(lexicon, likely, out.words);
     out.stems.resize(tokens.size());
     out.blocks.assign(1, {0, 0});
     for (size_t first = 0; first < tokens.size(); first += kBlockWords) {
@@ -44,9 +58,10 @@ void Analyser::look_up(const std::string_view* tokens, size_t first, size_t coun
                        const Lexicon& lexicon, Sentence& out) {
     for (uint16_t i = 0; i < count; ++i) {
         Word& word = out.words[first + i];
-        const Lexicon::Entry& entry = entries_[i] =
-            word.id == Vocabulary::kUnknown ? lexicon.entry_of_unknown(tokens[first + i], buffer_)
-                                            : lexicon.entry(word.id);
+        const bool is_known = word.id != Vocabulary::kUnknown;
+        if (!is_known) entries_[i] = lexicon.entry_of_unknown(tokens[first + i], buffer_);
+        const Lexicon::Entry& entry = is_known ? lexicon.entry(word.id) : entries_[i];
+        entries_[i] = entry;
         prefetch_line(lexicon.synsets(entry).data());
         word.is_function_word = entry.is_function_word;
         out.stems[first + i] = {entry.stem, i, 1};

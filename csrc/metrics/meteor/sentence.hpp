@@ -52,9 +52,10 @@ struct Sentence {
 // Holds only scratch memory.
 class Analyser {
   public:
-    // The tokens must be readable 16 bytes past their ends.
-    void analyse(const std::vector<std::string_view>& tokens, const Lexicon& lexicon,
-                 Sentence& out);
+    // The tokens must be readable 16 bytes past their ends. `likely` are words whose ids are known
+    // already, and that mostly come in the same order.
+    void analyse(const std::vector<std::string_view>& tokens, const Lexicon& lexicon, Sentence& out,
+                 Span<Word> likely = {});
 
   private:
     void look_up(const std::string_view* tokens, size_t first, size_t count, const Lexicon& lexicon,
