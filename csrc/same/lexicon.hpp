@@ -51,6 +51,11 @@ class Lexicon {
         return word == Vocabulary::kUnknown ? Entry{} : Entry{traits_[word], lemmas_[word] + 1};
     }
     void prefetch(uint64_t hash) const { words_.prefetch(hash); }
+    // What look_up() reads after that.
+    void prefetch_entry(uint64_t hash) const {
+        const size_t word = std::max(words_.find(hash), 0);
+        prefetch_line(traits_.data() + word), prefetch_line(lemmas_.data() + word);
+    }
     std::string_view lemma(const Entry& entry) const { return words_.word(entry.lemma - 1); }
     bool is_two_word_name(std::string_view phrase) const { return names_.find(phrase) >= 0; }
 

@@ -50,16 +50,21 @@ struct Phrase {
 
 // The runs that hold a free term. Without `any_ends`, one of over two terms starts and ends so.
 void list_phrases(const Passage& side, size_t longest, bool any_ends, std::vector<Phrase>& out) {
-    std::string spelt;
-    out.clear();
+    static thread_local std::pair<std::string, std::vector<size_t>> scratch;
+    auto& [spelt, starts] = scratch;
+    spelt.clear(), starts.assign(1, 0), out.clear();
+    for (const Term& term : side.terms)
+        side.text->append_spelling(term, spelt), starts.push_back(spelt.size());
+    spelt.append(16, ' ');  // for hash_padded()
     for (size_t first = 0; first < side.size(); ++first) {
         size_t end = std::min(first + (any_ends || side.is_free(first) ? longest : 2), side.size());
-        if (!has_free(side, {first, end})) continue;
         while (!any_ends && end > first + 2 && !side.is_free(end - 1)) --end;
-        spelt.clear();
+        bool holds_free = false;
         for (size_t last = first + 1; last <= end; ++last) {
-            side.text->append_spelling(side[last - 1], spelt);
-            if (has_free(side, {first, last})) out.push_back({{first, last}, hash_word(spelt), 0});
+            if (!(holds_free |= side.is_free(last - 1))) continue;
+            Phrase& phrase = out.emplace_back();
+            phrase.run = {first, last};
+            phrase.hash = hash_padded({&spelt[starts[first]], starts[last] - starts[first]});
         }
     }
 }

@@ -66,6 +66,7 @@ void Terms::read(const Lexicon& lexicon, const Text& source, Span<Gloss> glosses
     all.clear(), values.clear();
     for (const Token& token : source.tokens()) lexicon.prefetch(token.hash);
     find_columns(source, columns);
+    for (const Token& token : source.tokens()) lexicon.prefetch_entry(token.hash);
     Reader(lexicon, glosses, *this).read();
     if (glosses.empty()) mark_names(all);
 }
@@ -73,7 +74,7 @@ void Terms::read(const Lexicon& lexicon, const Text& source, Span<Gloss> glosses
 void Terms::append_spelling(const Term& term, std::string& out) const {
     const std::string_view lower = text->lower().substr(term.begin, term.end - term.begin);
     const bool has_words = term.is_word() || term.kind == Term::Kind::value;
-    if (std::all_of(lower.begin(), lower.end(), is_word_byte)) {
+    if (std::all_of(lower.begin(), lower.end(), [](char byte) { return is_word_byte(byte); })) {
         out += lower;
         return;
     }
@@ -176,9 +177,9 @@ bool Reader::is_house_number(const values::Value& value) const {
 }
 
 bool Reader::read_value() {
+    if (!values::may_start_value(text_, at_)) return false;
     values::Value value;
-    if (!values::may_start_value(text_, at_) || !values::read_value(text_, at_, value))
-        return false;
+    if (!values::read_value(text_, at_, value)) return false;
     if (byte(value.end) == '_' && token().is_word()) return false;  // an identifier goes on
     if (is_house_number(value)) {
         static thread_local Text number;
