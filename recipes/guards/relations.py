@@ -19,6 +19,11 @@ _ENDINGS = [
     (re.compile(r"(?<=\w{4})em(?=(ia|ias|ic)$)"), "aem"),
     (re.compile(r"^hem(?=(at|o)\w{4})"), "haem"),
 ]
+# These also turn words into others ("four", "advice"), so WordNet must agree.
+_LIKELY_CHANGES = [
+    ("our", "or"), ("re$", "er"), ("res$", "ers"), ("red$", "ered"), ("ce(?=s?$)", "se"),
+    ("ogue(?=s?$)", "og"), ("c(?=s?$)", "k"), ("ey$", "y"), ("[ao]e(?=\\w\\w)", "e"),
+]  # fmt: skip
 _ADDRESS_PARTS = """
 street_types unit_types_numbered directionals company_types personal_titles level_types_numbered
 post_office toponyms synonyms
@@ -36,6 +41,9 @@ def british_spellings(words: Collection[str]) -> Pairs:
     for word in words:
         respelt = {rule.sub(new, word) for rule, new in _ENDINGS}
         yield from ((word, other) for other in respelt - {word} if other in frequencies())
+        for other in {re.sub(old, new, word) for old, new in _LIKELY_CHANGES} - {word}:
+            if other in words and len(other) > 3 and _share_most_senses(word, other):
+                yield word, other
         if (single := re.sub(r"(?<=..[aeiou])ll(?=(ed|ing|ers?|ors?)$)", "l", word)) != word:
             stem = single[: single.rindex("l") + 1]
             if single in words and stem in words and stem + "l" not in words:
@@ -48,9 +56,13 @@ def british_spellings(words: Collection[str]) -> Pairs:
 
 def _mean_the_same(word: str, other: str) -> bool:
     """Wiktionary lists a variant of any one sense, as "check" is of "cheque"."""
-    senses = [set(wordnet().synsets(spelling)) for spelling in (word, other)]
-    fewer, more = sorted(senses, key=len)
-    return not fewer or 2 * len(fewer & more) > len(more)
+    is_unlisted = not (wordnet().synsets(word) and wordnet().synsets(other))
+    return is_unlisted or _share_most_senses(word, other)
+
+
+def _share_most_senses(word: str, other: str) -> bool:
+    a, b = (set(wordnet().synsets(spelling)) for spelling in (word, other))
+    return 2 * len(a & b) > max(len(a), len(b))
 
 
 def nicknames() -> Pairs:
