@@ -66,7 +66,7 @@ Verdict Checker::ask(const Pair& pair, Stretch claim, Stretch evidence, bool is_
     std::vector<Partner>& partners = verdict.partners;
     partners.reserve(claim.size());
     for (size_t x = 0; x < claim.size(); ++x) {
-        const matcher::Link& link = work.comparison.sides[0].link(x);
+        const matcher::Link link = work.comparison.sides[0].link(x);
         const matcher::Unit &unit = own[x], &partner = other[link.partner];
         const uint16_t bits =
             is_repeated(own, x, other, link.partner)

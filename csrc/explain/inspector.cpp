@@ -123,7 +123,7 @@ TracedUnit::Clash clash_of(const matcher::Lexicon& lexicon, const same::Lexicon&
 
 // A word that the other text has too contradicts nothing there.
 bool is_answered(const Half& a, size_t i, const Half& b) {
-    const matcher::Link& link = a.side.link(i);
+    const matcher::Link link = a.side.link(i);
     return link.is_equal && b.side.link(link.partner).partner == i;
 }
 
@@ -164,7 +164,7 @@ Trace Inspector::trace(std::string_view left, std::string_view right) const {
         const SourceMap sources(a.text);
         for (size_t i = 0; i < a.reading.size(); ++i) {
             using namespace matcher;
-            const Link& link = a.side.link(i);
+            const Link link = a.side.link(i);
             const Word& word = a.words[i];
             const uint16_t bits = evidence_of(network.lexicon, a, i, b, link.partner);
             const SourceSpan span = sources.span(a[i].begin, a[i].end);

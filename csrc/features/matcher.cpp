@@ -16,7 +16,7 @@ struct MatcherGroup : MatcherScorer {
     void compute(const Document& a, const Document& b, Scratch& scratch, float* row) const {
         const matcher::Answers answers =
             scratch.comparison.compare(reading->network, a[reading], b[reading]);
-        row[0] = score(a[reading], b[reading], scratch, answers.score);
+        row[0] = score(a, b, scratch, answers.score);
         row[1] = answers.same_logit;
         row[2] = answers.covered_logits[0], row[3] = answers.covered_logits[1];
     }
@@ -28,7 +28,8 @@ struct FastMatcherGroup : MatcherScorer {
     std::vector<std::string> columns() const { return {"matcher_fast_score"}; }
 
     void compute(const Document& a, const Document& b, Scratch& scratch, float* row) const {
-        row[0] = fast_score(a[reading], b[reading], scratch);
+        matcher::Comparison& pair = scratch.comparison;
+        row[0] = score(a, b, scratch, pair.score_without_judge(reading->network, a[reading], b[reading]));
     }
 };
 

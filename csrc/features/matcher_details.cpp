@@ -23,7 +23,7 @@ struct MatcherDetailsGroup : MatcherScorer {
         const matcher::Answers answers =
             scratch.comparison.compare(reading->network, a[reading], b[reading]);
         const Measures measures(reading->translator, scratch.comparison, answers);
-        *row++ = score(a[reading], b[reading], scratch, answers.score);
+        *row++ = score(a, b, scratch, answers.score);
         *row++ = answers.same_logit;
         *row++ = text_cosine(a[reading], b[reading]);
         for (size_t k = 0; k < Measures::kTextSize; ++k) {

@@ -1,6 +1,7 @@
 // The scores of `default` and `fast`. Each is the same with the texts swapped.
 #pragma once
 
+#include "base/ascii.hpp"
 #include "documents/paragraphs.hpp"
 #include "matcher/comparison.hpp"
 
@@ -8,8 +9,6 @@ namespace fastsim {
 
 class MatcherScorer {
   public:
-    using Reading = matcher::Reading;
-
     struct Scratch {
         matcher::Comparison comparison;
         documents::Paragraphs::Scratch of_paragraphs;
@@ -20,42 +19,42 @@ class MatcherScorer {
         plan.accept_parts();
     }
 
-    // Given the judge's score.
-    float score(const Reading& a, const Reading& b, Scratch& scratch, float judged) const {
-        return of_pair(a, b, scratch, [&] { return judged; });
-    }
-
-    float fast_score(const Reading& a, const Reading& b, Scratch& scratch) const {
-        return of_pair(a, b, scratch, [&] {
-            return scratch.comparison.score_without_judge(reading->network, a, b);
-        });
+    // Given the score of the scratch's comparison.
+    float score(const Document& a, const Document& b, Scratch& scratch, float compared) const {
+        if (are_one_wording(a, b)) return matcher::kOneWordingScore;
+        return paragraphs_.score(scratch.comparison, std::min(compared, matcher::kTopHeldScore),
+                                 scratch.of_paragraphs);
     }
 
     const Layer<matcher::ReadingLayer> reading;
 
   private:
-    // They differ at most in marks, letter case and spelling. Two foreign words may have one
-    // translation and yet differ.
-    static bool have_equal_units(const Reading& a, const Reading& b) {
-        if (a.size() != b.size()) return false;
-        const bool is_foreign = a.origin.is_foreign() || b.origin.is_foreign();
-        for (size_t i = 0; i < a.size(); ++i) {
-            const matcher::Unit &x = a.units[i], &y = b.units[i];
-            if (is_foreign ? a.units.spelling(x) != b.units.spelling(y) : x.identity != y.identity)
-                return false;
+    // Whether they differ at most in spaces, capitals, and a last "." or "!". Equal units are not
+    // enough, since they leave out marks: "a - b" and "a * b".
+    bool are_one_wording(const Document& a, const Document& b) const {
+        const matcher::Units &x = a[reading].units, &y = b[reading].units;
+        if (x.size() != y.size()) return false;
+        for (size_t i = 0; i < x.size(); ++i) {
+            if (x[i].identity != y[i].identity) return false;
         }
-        return true;
+        const auto are_alike = [&](const Token& p, const Token& q) {
+            return a.normal(p) == b.normal(q) ||
+                   (p.hash == q.hash && is_plainly_cased(a, p) && is_plainly_cased(b, q));
+        };
+        return std::equal(a.tokens().begin(), end_before_stop(a), b.tokens().begin(),
+                          end_before_stop(b), are_alike);
     }
 
-    template <class ByMatcher>
-    float of_pair(const Reading& a, const Reading& b, Scratch& scratch,
-                  ByMatcher by_matcher) const {
-        constexpr float kEqualUnits = 4.98f;
-        if (have_equal_units(a, b)) return kEqualUnits;
-        const float share = paragraphs_.topics_share(a, b);
-        const float matched = share < 1 ? std::min(by_matcher(), matcher::kTopHeldScore) : 0;
-        if (FASTSIM_LIKELY(share == 0)) return matched;
-        return share * paragraphs_.score(a, b, scratch.of_paragraphs) + (1 - share) * matched;
+    static const Token* end_before_stop(const Text& text) {
+        const std::string_view last = text.normal(text.tokens().back());
+        return text.tokens().end() - (last == "." || last == "!");
+    }
+
+    // As "box", "Box" and "BOX" are, but no password or identifier.
+    static bool is_plainly_cased(const Text& text, const Token& token) {
+        const std::string_view rest = text.normal(token).substr(1);
+        return std::none_of(rest.begin(), rest.end(), is_upper) ||
+               std::none_of(rest.begin(), rest.end(), is_lower);
     }
 
     documents::Paragraphs paragraphs_;

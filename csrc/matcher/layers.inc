@@ -3,11 +3,12 @@
 using FourFloats = float FASTSIM_VECTOR(16);
 
 // A ReLU, capped at 127, of the first kUsed inputs. `rest` are ready sums for the other inputs.
-// Sums that saturate are slower, so only those of whole runs do: a run is too short to overflow.
+// Sums that saturate are slower, so only those of whole runs do. A test shows that no run of the
+// bundled weights can overflow.
 template <size_t kUsed, size_t kInputs, size_t kOutputs, class... Sums>
 FASTSIM_TARGET FASTSIM_INLINE void run_dense(const Dense<kInputs, kOutputs>& layer, const void* in,
                                              uint8_t* out, const Sums*... rest) {
-    constexpr size_t kParts = 4, kRun = kUsed % 32 == 0 ? 32 : kUsed % 28 == 0 ? 28 : 20;
+    constexpr size_t kParts = 4, kRun = 16;
     static_assert(kUsed % kRun == 0);
     for (size_t first = 0; first < kOutputs; first += kParts * kLanes) {
         SignedHalves sums[kParts];  // two lanes for each output
@@ -17,7 +18,7 @@ FASTSIM_TARGET FASTSIM_INLINE void run_dense(const Dense<kInputs, kOutputs>& lay
         const char* inputs = static_cast<const char*>(in);
         for (size_t runs = kUsed / kRun; runs--;) {
             Halves run[kParts] = {};
-#pragma GCC unroll 8
+#pragma GCC unroll 4
             for (size_t k = 0; k < kRun; k += 4, inputs += 4, weights += 4 * kOutputs) {
                 int32_t four;
                 std::memcpy(&four, inputs, 4);

@@ -75,7 +75,8 @@ struct FastInputs {
 // A head runs on (a, b) and on (b, a). Score and sameness are the sums of both runs.
 enum HeadOutput : size_t { kHalfScore, kHalfSameLogit, kCoveredLogit, kHeadOutputs };
 
-constexpr float kTopHeldScore = 4.95f;
+// Only texts of one wording pass the network's scores.
+constexpr float kTopHeldScore = 4.95f, kOneWordingScore = 4.98f;
 
 // The score is learnt on ordinary pairs, and sameness also on hard ones, which would bend the
 // scale. So sameness bounds the score: a changed fact stays under 4, and a sure rewording above it.

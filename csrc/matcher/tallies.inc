@@ -62,7 +62,7 @@ struct Gaps {
         missing = larger(missing, scaled(weights, whole + whole - twice));
     }
 
-    // Returns the share that a sum of shares times cosines stands for, if it is 1.
+    // Returns the factor that turns a sum of shares times cosines into a mean.
     FASTSIM_TARGET FASTSIM_INLINE float write(Side& own, const Side& other,
                                               float text_cosine) const {
         const FourFloats sums = totals(found, squares, capped, all);

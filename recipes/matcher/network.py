@@ -218,7 +218,7 @@ def gap_tallies(weights: Tensor, cosines: Tensor, text_cosine: Tensor) -> Tensor
 
 
 def contexts(rows: Tensor, edge: Tensor, batch: Batch) -> Tensor:
-    """As sum_contexts() in csrc/matcher/vectors.hpp."""
+    """As sum_contexts() in csrc/matcher/contexts.inc."""
     place, half = torch.arange(rows.shape[1]), CONTEXT_SIZE // 2
     to_left, own, to_right = rows.chunk(3, 2)
     edge_to_left, _, edge_to_right = edge.chunk(3)

@@ -93,13 +93,39 @@ def test_training_starts_from_the_score(matcher):
     ("text", "respelt", "reworded"),
     [
         ("The red box!", "The red box.", "That red box!"),
-        ("We walked 3 km home.", "we walked 3,000 m home", "We walked 3 km to home."),
-        ("What a big café", "What a BIG cafe!", "What a large café"),
+        ("We walked 3 km home.", "we walked 3 km home", "We walked 3 km to home."),
+        ("What a big café", "What a BIG Café !", "What a large café"),
     ],
 )
-def test_the_same_words_outscore_any_others(model, text, respelt, reworded):
+def test_one_wording_outscores_any_other(model, text, respelt, reworded):
     scores = fastsim.load(model).score([text] * 2, [respelt, reworded])
     assert 5 > scores[0] > 4.95 > scores[1]
+
+
+@pytest.mark.parametrize("model", ["default", "fast"])
+def test_marks_and_tags_that_units_leave_out_get_no_top_score(model):
+    pairs = [
+        ("return a - b;", "return a * b;"),
+        ("if (!valid) return;", "if (valid) return;"),
+        ("No, smoking is allowed.", "No smoking is allowed."),
+        ("<min>5</min>", "<max>5</max>"),
+        ("Get it [here](a/v1.zip)", "Get it [here](b/v2.zip)"),
+        ("He will re-sign today", "He will resign today"),
+        ("Password: abCD12xy", "Password: ABcd12XY"),
+        ("You left.", "You left?"),
+    ]
+    assert fastsim.load(model).score(*zip(*pairs, strict=True)).max() < 4.9
+
+
+def test_no_run_of_a_layer_can_overflow():
+    """csrc/matcher/layers.inc adds 16 inputs without saturation, two of each four in a lane."""
+    arrays = bundled_resource("matcher").arrays
+    # The judge's last inputs are its evidence, whose sums are looked up.
+    layers = [arrays["judge/0/weights"][:-4], arrays["judge/1/weights"]]
+    for weights in [*layers, arrays["head/hidden/weights"], arrays["fast_head/hidden/weights"]]:
+        runs = weights.astype(int).reshape(-1, 4, weights.shape[1], 2, 2)
+        for sign in (1, -1):
+            assert 127 * (sign * runs).clip(0).sum((1, 4)).max() <= 32767
 
 
 def test_a_text_is_read_alike_alone_and_in_a_pair():

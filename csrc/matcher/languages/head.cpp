@@ -27,7 +27,7 @@ void describe_text(const Lexicon& lexicon, Comparison::Side& side, const Reading
     float cosines = 0, squares = 0, firm = 0, lost = 0, equal = 0, most_missing = 0, unknown = 0;
     float lost_values = 0, other_values = 0, lost_names = 0, opposites = 0, siblings = 0;
     for (size_t i = 0; i < own.size(); ++i) {
-        const Link& link = side.link(i);
+        const Link link = side.link(i);
         const Unit &unit = own.units[i], &partner = other.units[link.partner];
         const float weight = unit.record->weight, found = weight * link.cosine;
         cosines += found, squares += found * link.cosine;

@@ -65,7 +65,6 @@ class Translator final : public languages::EnglishWords {
     std::vector<uint64_t> negations;
 
   private:
-    // The last has the bits of the others.
     enum Leaning : uint8_t { kNotYetKnown, kToEnglish, kToNeither, kToOthers };
 
     static bool is_in_other_script(const Text& text);
@@ -82,8 +81,12 @@ class Translator final : public languages::EnglishWords {
         for (const Unit *unit = &units[0], *end = unit + units.size(); unit != end; ++unit) {
             Leaning leaning = leanings[unit->parts[0]].load(std::memory_order_relaxed);
             if (FASTSIM_UNLIKELY(leaning == kNotYetKnown)) leaning = find_leaning(unit->parts[0]);
-            const int is_unknown_word = unit->is_unknown & (unit->value == Unit::kNoValue);
-            doubt += (leaning | is_unknown_word * kToOthers) - kToNeither;
+            // A word without a record may be foreign, and a name is no sign of English.
+            const int lacks_record = unit->is_unknown | (unit->parts[1] != kEdge);
+            const int least = unit->value == Unit::kNoValue
+                                  ? std::max(lacks_record * kToOthers, unit->is_capital * kToNeither)
+                                  : 0;
+            doubt += std::max<int>(leaning, least) - kToNeither;
         }
         return doubt > 0;
     }
