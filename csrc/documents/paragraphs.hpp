@@ -4,6 +4,7 @@
 
 #include "documents/matcher_words.hpp"
 #include "documents/topic.hpp"
+#include "matcher/comparison.hpp"
 
 namespace fastsim::documents {
 
@@ -14,21 +15,22 @@ class Paragraphs {
         Terms terms;
         Topic topics[2];
         Topic::Scratch of_topics;
+        std::vector<int16_t> nearest;
     };
 
     explicit Paragraphs(const matcher::Lexicon& lexicon) : words_(lexicon) {}
 
-    // How much of the pair's score is that of the topics. Both are the same with the texts swapped.
-    float topics_share(const matcher::Reading& a, const matcher::Reading& b) const {
-        return std::min(a.size(), b.size()) <= kMostSentenceUnits ? 0 : share_of_longer(a, b);
+    // The pair's score, given the matcher's. It is the same with the texts swapped.
+    float score(matcher::Comparison& pair, float by_matcher, Scratch& scratch) const {
+        const size_t units = std::min(pair.sides[0].size(), pair.sides[1].size());
+        return units <= kMostSentenceUnits ? by_matcher : blend(pair, by_matcher, scratch);
     }
-    float score(const matcher::Reading& a, const matcher::Reading& b, Scratch& scratch) const;
 
   private:
     // Of the shorter text.
     static constexpr size_t kMostSentenceUnits = 30, kFewestParagraphUnits = 45;
 
-    float share_of_longer(const matcher::Reading& a, const matcher::Reading& b) const;
+    float blend(matcher::Comparison& pair, float by_matcher, Scratch& scratch) const;
 
     MatcherWords words_;
 };

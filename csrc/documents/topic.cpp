@@ -90,7 +90,7 @@ void Topic::add_keywords(const Words& words, const Terms& terms, Scratch& scratc
     }
     float total = 0;
     for (size_t k = 0; k < count_; ++k) {
-        vectors_[k] = words.vectors[terms[chosen[k]].last_unit];
+        vectors_[k] = words.vectors[units_[k] = terms[chosen[k]].last_unit];
         total += shares_[k] = scratch.term_weights[chosen[k]];
     }
     for (size_t k = 0; k < count_; ++k) shares_[k] /= total;
@@ -123,6 +123,11 @@ float Topic::score(const Topic& other, Scratch& scratch) const {
                         1 / (style_->vector_length * style_->vector_length));
     const float matched =
         (matched_share(other_rows, other.count_) + other.matched_share(own_rows, count_)) / 2;
+    return score(other, matched);
+}
+
+float Topic::score(const Topic& other, float matched) const {
+    if (count_ == 0 || other.count_ == 0) return 0;
     const float cosine = simd::cosine({sum_.data(), sum_scale_},
                                       {other.sum_.data(), other.sum_scale_}, style_->dimensions);
     return style_->topic_score(cosine, matched);

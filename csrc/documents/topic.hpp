@@ -25,6 +25,12 @@ class Topic {
     // On the scale of a model's scores, but under 4: one subject doesn't make two texts say the
     // same. It is symmetric.
     float score(const Topic& other, Scratch& scratch) const;
+    // Given the mean of each keyword's best cosine with those of the other text.
+    float score(const Topic& other, float matched) const;
+
+    // Of the keywords.
+    Span<uint32_t> units() const { return {units_, count_}; }
+    Span<float> shares() const { return {shares_, count_}; }
 
   private:
     void add_keywords(const Words& words, const Terms& terms, Scratch& scratch);
@@ -35,6 +41,7 @@ class Topic {
     size_t count_ = 0;
     // The keywords, then copies of the last one up to a whole tile.
     const int8_t* vectors_[kMostKeywords];
+    uint32_t units_[kMostKeywords];
     float shares_[kMostKeywords];
     simd::Aligned<int8_t> sum_;
     float sum_scale_ = 0;

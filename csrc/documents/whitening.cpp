@@ -1,6 +1,6 @@
 #include "documents/whitening.hpp"
 
-#include "documents/weighted_sum.hpp"
+#include "simd/dot.hpp"
 
 namespace fastsim::documents {
 namespace {
@@ -50,16 +50,22 @@ Whitening::Whitening(simd::TextVector common, Span<const int8_t*> sample, size_t
             largest = std::max(largest, std::abs(row[i]));
         }
     }
-    for (const double value : matrix)
+    for (size_t at = 0; at < matrix.size(); ++at) {
+        const double value = matrix[at % dimensions * dimensions + at / dimensions];
         matrix_.push_back(static_cast<int8_t>(std::lround(value * 127 / largest)));
+    }
     for (size_t axis = 0; axis < dimensions; ++axis) rows_.push_back(&matrix_[axis * dimensions]);
 }
 
 float Whitening::apply(int8_t* values) const {
-    float weights[simd::kMostShortDim];
     const size_t size = rows_.size();
-    std::copy_n(values, size, weights);
-    return weighted_sum(rows_.data(), weights, sizeof *weights, size, size, values);
+    int32_t dots[simd::kMostShortDim];
+    simd::dot_matrix(&values, 1, rows_.data(), size, size, dots);
+    float turned[simd::kMostShortDim];
+    int64_t squares = 1;
+    for (size_t d = 0; d < size; ++d)
+        turned[d] = float(dots[d]), squares += int64_t{dots[d]} * dots[d];
+    return simd::round_vector(turned, std::sqrt(float(squares)), size, values);
 }
 
 }  // namespace fastsim::documents

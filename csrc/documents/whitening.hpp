@@ -17,7 +17,7 @@ class Whitening {
     float apply(int8_t* values) const;
 
   private:
-    simd::Aligned<int8_t> matrix_;  // a row for each input
+    simd::Aligned<int8_t> matrix_;  // a row for each output
     std::vector<const int8_t*> rows_;
 };
 

@@ -29,7 +29,8 @@ struct FastMatcherGroup : MatcherScorer {
 
     void compute(const Document& a, const Document& b, Scratch& scratch, float* row) const {
         matcher::Comparison& pair = scratch.comparison;
-        row[0] = score(a, b, scratch, pair.score_without_judge(reading->network, a[reading], b[reading]));
+        row[0] = score(a, b, scratch,
+                       pair.score_without_judge(reading->network, a[reading], b[reading]));
     }
 };
 

@@ -133,9 +133,7 @@ def test_a_text_is_read_alike_alone_and_in_a_pair():
     left, right = random_pairs(random.Random(3), 40)
     left, right = [*left, unknown + " recieve"], [*right, "recieve " + unknown]
     paired = fastsim.score(left, right, on_error="nan")
-    np.testing.assert_array_equal(
-        paired, fastsim.cdist(left, right, on_error="nan").diagonal()
-    )
+    np.testing.assert_array_equal(paired, fastsim.cdist(left, right, on_error="nan").diagonal())
 
 
 @pytest.mark.parametrize(

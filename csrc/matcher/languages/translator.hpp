@@ -83,9 +83,10 @@ class Translator final : public languages::EnglishWords {
             if (FASTSIM_UNLIKELY(leaning == kNotYetKnown)) leaning = find_leaning(unit->parts[0]);
             // A word without a record may be foreign, and a name is no sign of English.
             const int lacks_record = unit->is_unknown | (unit->parts[1] != kEdge);
-            const int least = unit->value == Unit::kNoValue
-                                  ? std::max(lacks_record * kToOthers, unit->is_capital * kToNeither)
-                                  : 0;
+            const int least =
+                unit->value == Unit::kNoValue
+                    ? std::max(lacks_record * kToOthers, unit->is_capital * kToNeither)
+                    : 0;
             doubt += std::max<int>(leaning, least) - kToNeither;
         }
         return doubt > 0;
