@@ -39,6 +39,7 @@ FOREIGN = [
     "no me gusta",
     "zapatos rojos",
     "contraseña",
+    "Han liker snøen best.",
     "собака",
     "猫",
     "iPhone 15 Pro Max 的价格是多少",
