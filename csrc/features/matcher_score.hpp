@@ -30,10 +30,10 @@ class MatcherScorer {
 
   private:
     // Whether they differ at most in spaces, capitals, and a last "." or "!". Equal units are not
-    // enough, since they leave out marks: "a - b" and "a * b".
+    // enough, since they leave out marks: "a - b" and "a * b". A document's passage has no tokens.
     bool are_one_wording(const Document& a, const Document& b) const {
         const matcher::Units &x = a[reading].units, &y = b[reading].units;
-        if (x.size() != y.size()) return false;
+        if (x.size() != y.size() || a.tokens().empty() || b.tokens().empty()) return false;
         for (size_t i = 0; i < x.size(); ++i) {
             if (x[i].identity != y[i].identity) return false;
         }

@@ -36,6 +36,7 @@ class MatcherReader final : public TextReader {
         for (size_t i = stretch.first; i < stretch.last; ++i)
             unknown += reading.units[i].is_unknown;
         if (kUnitsPerUnknown * unknown >= stretch.size()) return false;
+        part.assign({});  // a part has no tokens
         plan_.start_part(part, reading_).assign(reading, stretch.first, stretch.last);
         return true;
     }
