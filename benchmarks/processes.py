@@ -1,5 +1,7 @@
 """What can only be measured in a new process: start-up time and peak memory."""
 
+import contextlib
+import os
 import pickle
 import re
 import subprocess
@@ -27,6 +29,19 @@ def run_python(code):
 def peak_mb():
     """Linux only. `ru_maxrss` would count the memory of the process that forked this one."""
     return int(re.search(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[1]) / 1000
+
+
+def cpu_seconds_of_the_tree():
+    """Of this process and all that it started, on Linux."""
+    parents, ticks = {}, {}
+    for path in Path("/proc").glob("[0-9]*/stat"):
+        with contextlib.suppress(OSError):
+            fields, pid = path.read_text().rpartition(")")[2].split(), int(path.parent.name)
+            parents[pid], ticks[pid] = int(fields[1]), sum(map(int, fields[11:15]))
+    tree = [os.getpid()]
+    for member in tree:
+        tree += [pid for pid, parent in parents.items() if parent == member]
+    return sum(ticks[pid] for pid in tree) / os.sysconf("SC_CLK_TCK")
 
 
 def in_new_process(function, *arguments, environment=None):

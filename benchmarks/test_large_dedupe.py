@@ -19,7 +19,7 @@ import pytest
 
 import fastsim
 from benchmarks import corpora
-from benchmarks.processes import cost_of_command, in_new_process
+from benchmarks.processes import cost_of_command, cpu_seconds_of_the_tree, in_new_process
 from fastsim import integrations
 from fastsim._engine.texts import as_batch
 from fastsim._large import dedupe, records
@@ -141,7 +141,12 @@ def with_groups(rows):
 
 
 @contextlib.contextmanager
-def on_one_machine(folder):
+def in_memory(_):
+    yield lambda path: fastsim.duplicate_groups(pq.read_table(path)["text"], workers=2)
+
+
+@contextlib.contextmanager
+def on_disk(folder):
     yield lambda path: groups_on_disk(pq.read_table(path)["text"], folder, workers=2)[0]
 
 
@@ -153,7 +158,7 @@ def on_ray(_):
 
 @contextlib.contextmanager
 def on_spark(_):
-    with spark_cluster() as spark:
+    with spark_cluster(partitions=8) as spark:
         yield (
             lambda path: (
                 with_groups(spark.read.parquet(path)).sort("row").toPandas()["group"].to_numpy()
@@ -161,15 +166,34 @@ def on_spark(_):
         )
 
 
-@pytest.mark.parametrize("engine", [on_one_machine, on_ray, on_spark])
-def test_engines(benchmark, engine, tmp_path):
-    texts = corpora.sentences(ENGINE_ROWS)
-    pq.write_table(pa.table({"text": texts}), path := str(tmp_path / "rows.parquet"))
-    benchmark.group = f"{ENGINE_ROWS:,} sentences on two cores, by the clock"
+@pytest.fixture(scope="module")
+def engine_rows(tmp_path_factory):
+    """A file of them, and the groups that each way has found so far."""
+    path = str(tmp_path_factory.mktemp("engines") / "rows.parquet")
+    pq.write_table(pa.table({"text": corpora.sentences(ENGINE_ROWS)}), path, row_group_size=1 << 17)
+    return path, {}
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="reads CPU time from /proc")
+@pytest.mark.parametrize("engine", [in_memory, on_disk, on_ray, on_spark])
+def test_engines(benchmark, engine, engine_rows, tmp_path):
+    """The start of a cluster is not timed."""
+    (path, found), benchmark.group = engine_rows, f"{ENGINE_ROWS:,} sentences on two cores"
     with engine(tmp_path) as run:
-        groups = benchmark.pedantic(run, (path,), rounds=1)
-    found = share_found(groups, fastsim.duplicate_groups(texts))
-    benchmark.extra_info.update(
-        is_peer=engine is on_one_machine, of_what_memory_drops=f"{found:.1%}"
+        start = cpu_seconds_of_the_tree()
+        found[engine] = groups = benchmark.pedantic(run, (path,), rounds=1)
+        cpu_seconds = round(cpu_seconds_of_the_tree() - start)
+    share = share_found(
+        groups,
+        found[in_memory]
+        if in_memory in found
+        else fastsim.duplicate_groups(pq.read_table(path)["text"]),
     )
-    assert found >= 0.97
+    benchmark.extra_info.update(
+        is_peer=engine in (in_memory, on_disk),
+        cpu_seconds=cpu_seconds,
+        of_what_memory_drops=f"{share:.1%}",
+    )
+    print(benchmark.name, benchmark.stats.stats.min, benchmark.extra_info)
+    assert share >= 0.97
+    assert engine is in_memory or np.array_equal(groups, found.get(on_disk, groups))

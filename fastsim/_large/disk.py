@@ -4,6 +4,7 @@ Each file appears whole or not at all, and the index of a stage's runs is writte
 in the same folder goes on from what is there.
 """
 
+import errno
 import functools
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -127,9 +128,15 @@ class _Runs:
 
 @contextmanager
 def private_write(path: Path) -> Iterator[BinaryIO]:
-    with atomic_write(path) as file:
-        os.fchmod(file.fileno(), 0o600)
-        yield file
+    try:
+        with atomic_write(path) as file:
+            os.fchmod(file.fileno(), 0o600)
+            yield file
+    except OSError as error:
+        # The work may lie on another disk than the output.
+        if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG) and error.filename is None:
+            error.filename = str(path.parent)
+        raise
 
 
 def _write_stream(path: Path, tables: Iterable[pa.Table]) -> None:

@@ -54,7 +54,10 @@ class SparkEngine:
         self, name: str, inputs: Sequence[Frame], parts: int, step: Step, schema: pa.Schema
     ) -> Frame:
         rows = functools.reduce(lambda a, b: a.union(b), (data.rows() for data in inputs))
-        in_parts = rows.repartition(parts, "part").sortWithinPartitions("part")
+        # A partition may hold many parts, which take turns.
+        most = rows.sparkSession.conf.get("spark.sql.shuffle.partitions")
+        count = min(parts, int(most)) if most.isdigit() else parts
+        in_parts = rows.repartition(count, "part").sortWithinPartitions("part")
         results = _map(in_parts, functools.partial(for_each_part, step), schema)
         return self.store(name, Frame(results, schema))
 

@@ -39,7 +39,7 @@ def stop_in_the_fifth_bucket(run, monkeypatch, *flags):
 
     monkeypatch.setattr(dedupe, "group_bucket", until_the_disk_is_full)
     stopped = run("dedupe", *SMALL, "-o", "out.csv", *flags)
-    assert "No space left" in stopped.error and "add --resume" in stopped.err
+    assert f"{WORK}: No space left" in stopped.error and "add --resume" in stopped.err
     return grouped
 
 

@@ -24,7 +24,7 @@ def _environment(**variables):
 
 
 @contextlib.contextmanager
-def spark_cluster():
+def spark_cluster(partitions=2):
     """A master, and two executors that are processes of their own."""
     pyspark = library("pyspark", "test-pipelines")
     if not shutil.which("java") and not os.environ.get("JAVA_HOME"):
@@ -45,6 +45,7 @@ def spark_cluster():
             "spark.local.dir": scratch,
             "spark.sql.warehouse.dir": f"{scratch}/warehouse",
             "spark.sql.execution.arrow.maxRecordsPerBatch": 2000,
+            "spark.sql.shuffle.partitions": partitions,
             "spark.ui.enabled": False,
             "spark.ui.showConsoleProgress": False,
         }
