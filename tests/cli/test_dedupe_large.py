@@ -35,7 +35,7 @@ def stop_in_the_fifth_bucket(run, monkeypatch, *flags):
         grouped.append(1)
         if len(grouped) == 5:
             raise OSError(errno.ENOSPC, "No space left on device")
-        return group_bucket(*arguments)
+        yield from group_bucket(*arguments)
 
     monkeypatch.setattr(dedupe, "group_bucket", until_the_disk_is_full)
     stopped = run("dedupe", *SMALL, "-o", "out.csv", *flags)
