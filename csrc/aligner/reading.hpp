@@ -3,10 +3,10 @@
 
 #include <vector>
 
-#include "aligner/text_vector.hpp"
 #include "aligner/weights.hpp"
 #include "engine/plan.hpp"
 #include "simd/aligned.hpp"
+#include "simd/text_vector.hpp"
 
 namespace fastsim::aligner {
 

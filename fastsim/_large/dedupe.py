@@ -25,6 +25,7 @@ from fastsim._large.records import (
     COPY,
     DISTINCT,
     FIRM,
+    LOOSE,
     MARK,
     MATCH,
     PINNED,
@@ -54,6 +55,11 @@ _IN_A_BUCKET, _OF_A_WORDING = (
 
 # Copies are collapsed within runs of this many rows, which meet again in the last stage.
 RUN_ROWS = 1 << 14
+# A bucket may hold too few rows of a template to see it, and in a long row `score` passes over
+# what was filled in. So from this size on, two rows must also match without what they share.
+LONG_ROW_BYTES = 300
+# What a row takes in the last stage, beside its kept row's texts.
+VERDICT_BYTES = 400
 # Rows that are still unsettled after so many rounds are kept.
 MOST_ROUNDS = 4
 
@@ -93,8 +99,9 @@ class _Stages:
         task = partial(step, self.job, *more)
         return self.engine.shuffle(name, inputs, parts, task, self.schema)
 
-    def size(self, data: Data) -> Size:
-        sizes = self.engine.map(data, partial(_size, self.job), self.job.schema("rows bytes"))
+    def size(self, data: Data, measure: _JobStep | None = None) -> Size:
+        step = partial(measure or _size, self.job)
+        sizes = self.engine.map(data, step, self.job.schema("rows bytes"))
         tables = list(self.engine.read(sizes))
         return Size(*(sum(int(ints(t, name).sum()) for t in tables) for name in Size._fields))
 
@@ -122,9 +129,9 @@ class _Stages:
             if buckets.tasks == 1:
                 return [*drops, *found]
             parts = self.parts(2 * sum(self.size(some).bytes for some in found))
-            by_kept = [self.map(some, _by_kept_row, parts) for some in found]
-            checked = self.shuffle(f"kept rows {number}", by_kept, parts, _find_firm)
-            by_row = [self.by(checked, "row", parts)]
+            asked = [self.map(some, _ask_about_kept_rows, parts) for some in found]
+            answers = self.shuffle(f"kept rows {number}", asked, parts, _find_loose, parts)
+            by_row = [answers, *(self.by(some, "row", parts) for some in found)]
             settled = self.shuffle(f"dropped rows {number}", by_row, parts, _settle)
             drops.append(self.only(settled, FIRM))
             size = self.size(rows := self.only(settled, DISTINCT, PINNED))
@@ -146,7 +153,10 @@ class _Stages:
             ]
 
         near = routed(_into_buckets, _IN_A_BUCKET)
-        found = [self.shuffle(f"buckets {number}", near, buckets.tasks, group_bucket, number == 1)]
+        framed_from = 0 if number > 1 else math.inf
+        if self.job.threshold is not None and buckets.tasks > 1:
+            framed_from = min(framed_from, LONG_ROW_BYTES)
+        found = [self.shuffle(f"buckets {number}", near, buckets.tasks, group_bucket, framed_from)]
         if buckets.wording_tasks:
             alike = routed(_by_wording, _OF_A_WORDING)
             name = f"wordings {number}"
@@ -158,9 +168,20 @@ class _Stages:
         copies = self.by(self.only(distinct, COPY, BLANK), "first", parts)
         by_first = [copies, *(self.by(some, "row", parts) for some in drops)]
         of_runs = self.shuffle("copies", by_first, parts, _follow_firsts)
-        span = RUN_ROWS * math.ceil((self.input.rows + 1) / parts / RUN_ROWS)
-        span = min(span, RUN_ROWS * max(self.job.task_bytes // (400 * RUN_ROWS), 1))
-        in_order = [self.map(read, _by_span, span, True), self.map(of_runs, _by_span, span, False)]
+        kept = [self.size(some, _size_of_kept_texts) for some in drops]
+        mean_text = sum(size.bytes for size in kept) // max(sum(size.rows for size in kept), 1)
+        span = max(self.job.task_bytes // (VERDICT_BYTES + 3 * mean_text), 1)
+        if span >= RUN_ROWS:
+            span = RUN_ROWS * min(
+                span // RUN_ROWS, math.ceil((self.input.rows + 1) / parts / RUN_ROWS)
+            )
+        else:  # a run's texts won't fit in a task, so its copies get their verdicts first
+            by_first = [
+                self.by(of_runs, "row", parts),
+                self.by(self.only(read, COPY), "first", parts),
+            ]
+            of_runs = self.shuffle("copies in runs", by_first, parts, _follow_firsts)
+        in_order = [self.map(read, _rows_by_span, span), self.map(of_runs, _by_span, span)]
         last, schema = partial(_verdicts, self.job), self.job.schema(VERDICT)
         return self.engine.shuffle("verdicts", in_order, self.input.rows // span + 1, last, schema)
 
@@ -174,6 +195,11 @@ def _size(job: Job, table: pa.Table) -> Iterator[pa.Table]:
     yield pa.table({"rows": [len(table)], "bytes": [int(records.weights(job, with_text).sum())]})
 
 
+def _size_of_kept_texts(job: Job, table: pa.Table) -> Iterator[pa.Table]:
+    size = sum(int(records.text_sizes(table[name]).sum()) for name in job.names("kept_text"))
+    yield pa.table({"rows": [len(table)], "bytes": [size]})
+
+
 def _by(job: Job, name: str, parts: int, table: pa.Table) -> Iterator[pa.Table]:
     yield record(job, table, part=part_of(ints(table, name), parts))
 
@@ -182,12 +208,13 @@ def _by_hash(job: Job, parts: int, table: pa.Table) -> Iterator[pa.Table]:
     yield record(job, table, part=part_of(records.row_hashes(job, table), parts))
 
 
-def _by_span(job: Job, span: int, is_input: bool, table: pa.Table) -> Iterator[pa.Table]:
-    part = ints(table, "row") // span
-    if is_input:
-        yield record(job, table.select(["row", "first"]), part=part, kind=COPY)
-    else:
-        yield record(job, table, part=part)
+def _by_span(job: Job, span: int, table: pa.Table) -> Iterator[pa.Table]:
+    yield record(job, table, part=ints(table, "row") // span)
+
+
+def _rows_by_span(job: Job, span: int, table: pa.Table) -> Iterator[pa.Table]:
+    first = table["first" if span >= RUN_ROWS else "row"]
+    yield from _by_span(job, span, record(job, table.select(["row"]), kind=COPY, first=first))
 
 
 def _copies(job: Job, table: pa.Table, firsts: Ids) -> pa.Table:
@@ -234,24 +261,32 @@ def _by_wording(job: Job, buckets: Buckets, table: pa.Table) -> Iterator[pa.Tabl
         yield shaped(job.schema(_OF_A_WORDING), rows, part=part, wording=wordings.view(np.int64))
 
 
-def _by_kept_row(job: Job, parts: int, table: pa.Table) -> Iterator[pa.Table]:
-    yield from _by(job, "kept_row", parts, table)
-    yield record(job, table.select(["row"]), kind=MARK, part=part_of(ints(table, "row"), parts))
+def _ask_about_kept_rows(job: Job, parts: int, table: pa.Table) -> Iterator[pa.Table]:
+    """Each part asks once of a kept row, so that one with a million matches makes no large task."""
+    asking = part_of(ints(table, "row"), parts)
+    kept, firsts = np.divmod(np.unique(ints(table, "kept_row") * parts + asking), parts)
+    questions = pa.table({"kept_row": kept, "first": firsts})
+    yield record(job, questions, kind=MATCH, part=part_of(kept, parts))
+    yield record(job, table.select(["row"]), kind=MARK, part=asking)
 
 
-def _find_firm(job: Job, table: pa.Table) -> Iterator[pa.Table]:
-    """Has the matches to some rows, and a mark for each of those that has a match itself."""
-    matches = of_kind(table, MATCH)
-    is_loose = np.isin(ints(matches, "kept_row"), ints(of_kind(table, MARK), "row"))
-    yield record(job, matches, kind=np.where(is_loose, MATCH, FIRM))
-    followed = np.unique(ints(matches, "kept_row")[is_loose])
-    yield record(job, pa.table({"row": followed}), kind=MARK)
+def _find_loose(job: Job, parts: int, table: pa.Table) -> Iterator[pa.Table]:
+    """Has the questions about some rows, and a mark for each of those that has a match itself."""
+    questions = of_kind(table, MATCH)
+    is_loose = np.isin(ints(questions, "kept_row"), ints(of_kind(table, MARK), "row"))
+    kept, asking = (ints(questions, name)[is_loose] for name in ("kept_row", "first"))
+    yield record(job, pa.table({"kept_row": kept}), kind=LOOSE, part=asking)
+    followed = np.unique(kept)
+    yield record(job, pa.table({"row": followed}), kind=MARK, part=part_of(followed, parts))
 
 
 def _settle(job: Job, table: pa.Table) -> Iterator[pa.Table]:
-    """Has the matches of some rows, and a mark for each of those that another row matches."""
-    yield (drops := first_of_each(of_kind(table, FIRM), "row", "kept_row"))
-    loose = first_of_each(of_kind(table, MATCH), "row").select(["row", "key", *job.names()])
+    """Has the matches of some rows, their answers, and a mark for each that another row matches."""
+    matches = of_kind(table, MATCH)
+    is_loose = np.isin(ints(matches, "kept_row"), ints(of_kind(table, LOOSE), "kept_row"))
+    drops = first_of_each(matches.filter(~is_loose), "row", "kept_row")
+    yield record(job, drops, kind=FIRM)
+    loose = first_of_each(matches.filter(is_loose), "row").select(["row", "key", *job.names()])
     unsettled = loose.filter(~np.isin(ints(loose, "row"), ints(drops, "row")))
     followed = drops.filter(np.isin(ints(drops, "row"), ints(of_kind(table, MARK), "row")))
     leaders = first_of_each(followed, "kept_row")

@@ -1,6 +1,7 @@
 """The work of one task: which of its rows match an earlier one."""
 
 import copy
+import math
 from collections.abc import Iterator
 
 import numpy as np
@@ -37,13 +38,13 @@ MOST_GUESTS_IN_A_CHAIN = 8
 MOST_KEPT_OF_A_WORDING = 8
 
 
-def group_bucket(job: Job, is_first_round: bool, table: pa.Table) -> Iterator[pa.Table]:
+def group_bucket(job: Job, framed_from: float, table: pa.Table) -> Iterator[pa.Table]:
     table = first_of_each(table, "row", "kind")
     columns = records.columns_of(job, table)
     table = table.select(["kind", "row", "key", *job.names()])
     matcher, kinds = _matcher(job, table, columns), ints(table, "kind")
-    if not is_first_round:
-        _take_all_for_framed(job, matcher)
+    if framed_from < math.inf:
+        _take_for_framed(job, matcher, framed_from)
     groups = _Groups(choose_finder(matcher, job.method))
     is_own = kinds == DISTINCT
     is_tried = is_own & (is_own.cumsum() <= min(is_own.sum() // 8, MOST_TRIED))
@@ -110,7 +111,7 @@ def group_wordings(job: Job, table: pa.Table) -> Iterator[pa.Table]:
     wordings, ids = ints(table, "wording"), np.unique(ints(table, "row"), return_inverse=True)[1]
     table = first_of_each(table, "row")
     matcher = _matcher(job, table, records.embedded(job, table)[1])
-    _take_all_for_framed(job, matcher)
+    _take_for_framed(job, matcher, 0)
     may_drop = ints(table, "kind") == DISTINCT
     for _ in range(MOST_KEPT_OF_A_WORDING):
         firsts = ids[np.searchsorted(wordings, wordings)]
@@ -131,11 +132,12 @@ def _matcher(job: Job, table: pa.Table, columns: list[Column]) -> Matcher:
     return Matcher(job.run(), rows, rows, job.threshold, job.whole_texts)
 
 
-def _take_all_for_framed(job: Job, matcher: Matcher) -> None:
+def _take_for_framed(job: Job, matcher: Matcher, least_bytes: float) -> None:
     """Where there are too few rows to tell which text many share, what two share counts."""
     for at, pair in enumerate(() if job.whole_texts else matcher.columns):
         own = OwnTexts.of(pair.left, pair.left.common_phrases, matcher.run.workers)
-        own = own._replace(is_framed=pair.left.statuses == READ)
+        is_taken = (pair.left.statuses == READ) & (pair.left.sizes >= least_bytes)
+        own = own._replace(is_framed=own.is_framed | is_taken)
         matcher.columns[at] = pair._replace(own=(own, own))
 
 

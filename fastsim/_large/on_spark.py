@@ -48,7 +48,7 @@ class SparkEngine:
 
         self._cached.append(rows := data.rows().persist(StorageLevel.DISK_ONLY))
         rows.count()
-        return Frame(_without_its_plan(rows), data.schema)
+        return Frame(without_its_plan(rows), data.schema)
 
     def shuffle(
         self, name: str, inputs: Sequence[Frame], parts: int, step: Step, schema: pa.Schema
@@ -70,7 +70,7 @@ class SparkEngine:
             rows.unpersist()
 
 
-def _without_its_plan(rows: Any) -> Any:
+def without_its_plan(rows: Any) -> Any:
     """The plans of nested caches double with each stage. A checkpoint would cut them too, but could
     not be worked out again after a loss."""
     if "_jdf" not in vars(rows):  # Spark Connect

@@ -29,7 +29,8 @@ RECORD = "part kind row first key text vector sketch kept_row score kept_text"
 # own, where it makes a short search or none. PINNED: a row that is known to be kept.
 # COPY: one that equals `first`. BLANK: one with no text. MATCH: one that a bucket would drop for
 # `kept_row`. FIRM: a match whose `kept_row` no bucket would drop. MARK: only names a row.
-DISTINCT, VISITOR, GUEST, PINNED, COPY, BLANK, MATCH, FIRM, MARK = range(9)
+# LOOSE: says that some bucket would drop `kept_row`.
+DISTINCT, VISITOR, GUEST, PINNED, COPY, BLANK, MATCH, FIRM, MARK, LOOSE = range(10)
 
 PIECE_BYTES = 8 << 20
 

@@ -47,7 +47,7 @@ from fastsim.cli._messages import UsageError, counted
 from fastsim.cli._parser import Once, Options
 from fastsim.cli._review import least_similar, open_dropped, warning_on_lengths, write_pairs
 from fastsim.cli._scoring import load_model
-from fastsim.cli._work_folder import spool_folder
+from fastsim.cli._work_folder import remove_stopped_work, spool_folder
 from fastsim.cli.tables._batch import Batch
 from fastsim.cli.tables._destination import STDOUT
 from fastsim.cli.tables._options import ReadOptions
@@ -224,6 +224,7 @@ def run(options: Options) -> None:
                 for batch, numbers in file.batches():
                     write(batch, numbers, found.rows[numbers])
                 notes = _review(options, search, rows, other, found, dropped)
+    remove_stopped_work(options)
     if search.framed_rows:
         options.report(
             f"text that many rows share makes up much of {counted(search.framed_rows, 'row')}, "

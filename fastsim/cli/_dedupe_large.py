@@ -85,6 +85,8 @@ def check_large_flags(options: Options) -> None:
     for flag in (flag for flag, value in given.items() if value):
         if options.leaks or options.contained:
             raise UsageError(f"drop {flag}: with --leaks or --contained, FILE is never held whole")
+        if options.method == "exact":
+            raise UsageError(f"{flag} can't go with --method exact, which holds all rows in memory")
         if options.pairs:
             raise UsageError(f"{flag} can't go with --pairs; use --groups or --dropped instead")
         if options.against:
@@ -100,7 +102,7 @@ def check_large_flags(options: Options) -> None:
 
 def bytes_for_rows(options: Options) -> float:
     """The most that rows may take in memory, before the work goes to the disk or to Ray."""
-    if options.pairs or options.against:
+    if options.pairs or options.against or options.method == "exact":
         return np.inf
     has_work = options.resume and (path := work_path(options)) is not None and path.exists()
     return -1 if has_work or options.engine == "ray" else _budget(options)

@@ -13,6 +13,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from fastsim._errors import ResultTooLargeError
 from fastsim._large.disk import private_write
 from fastsim.cli._parser import Options
 from fastsim.cli.tables._destination import STDOUT, is_plain_file
@@ -73,10 +74,23 @@ def work_folder(options: Options) -> Iterator[WorkFolder]:
             file.unlink()
         try:
             yield WorkFolder(path)
+        except ResultTooLargeError:  # the same settings would fail again
+            shutil.rmtree(path)
+            raise
         except (OSError, MemoryError, KeyboardInterrupt):
             options.report(f"the finished work is in {path}; add --resume to go on from it")
             raise
+        except Exception:
+            options.report(f"the work files are still in {path}")
+            raise
         shutil.rmtree(path)
+
+
+def remove_stopped_work(options: Options) -> None:
+    """Once the output is written, the texts that an earlier run left for it are of no use."""
+    if options.output != STDOUT and (path := work_path(options)) and (path / _SETTINGS).exists():
+        with contextlib.suppress(FileError), _locked(path):
+            shutil.rmtree(path)
 
 
 @contextlib.contextmanager

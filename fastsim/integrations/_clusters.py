@@ -124,6 +124,7 @@ def _opened(rows: Any, needed: list[str], added: list[str]) -> RayRows | SparkRo
     # A Ray Dataset with no rows may have no columns either.
     for name in set(needed) - set(names := source.names() or needed):
         raise ValueError(f"no column {name!r}; the columns are {names}")
-    for name in set(added) & set(names):
+    folded = {name.lower() for name in added}  # Spark ignores the case of names
+    for name in (name for name in names if name.lower() in folded):
         raise ValueError(f"there is a column {name!r} already; pass a prefix")
     return source

@@ -8,7 +8,7 @@ import pyarrow as pa
 
 from fastsim._extras import require
 from fastsim._large.dedupe import INPUT
-from fastsim._large.on_spark import SPARK_TYPES, Frame, SparkEngine
+from fastsim._large.on_spark import SPARK_TYPES, Frame, SparkEngine, without_its_plan
 from fastsim._large.records import Job
 
 _OURS = "_fastsim_"
@@ -42,9 +42,10 @@ class SparkRows:
         for name in columns:
             if not kinds[name].startswith(("string", "varchar", "char", "void")):
                 raise TypeError(f"column {name!r} must hold text, got {kinds[name]}")
-        # Worked out again, the rows might come in another order. So they are held twice.
+        # Worked out again, the rows might come in another order. So they are held twice, and cut
+        # from their plan, which Spark makes anew when the source is written to.
         rows = self._rows.withColumn(f"{_OURS}row", sql.monotonically_increasing_id())
-        rows = rows.persist(StorageLevel.DISK_ONLY_2)
+        rows = without_its_plan(rows.persist(StorageLevel.DISK_ONLY_2))
         partition = sql.shiftright(f"{_OURS}row", _PLACE_BITS)
         counts = dict(rows.groupBy(partition).count().collect())
         sizes = (counts.get(at, 0) for at in range(max(counts, default=0)))

@@ -122,3 +122,16 @@ def test_bad_rows_are_skipped_as_in_memory(run, monkeypatch):
 )
 def test_bad_flags_are_refused(run, flags, message):
     assert message in run("dedupe", *SMALL[:3], *flags).error
+
+
+def test_the_exact_method_never_goes_through_buckets(run, monkeypatch):
+    assert "--method exact" in run("dedupe", *SMALL, "--method", "exact").error
+    monkeypatch.setattr(_dedupe_large, "available_memory", lambda: 0)
+    assert "(exact method)" in run("dedupe", *SMALL[:3], "--method", "exact").err
+
+
+def test_a_run_in_memory_removes_what_a_stopped_one_left(run, monkeypatch):
+    stop_in_the_fifth_bucket(run, monkeypatch)
+    assert WORK.exists()
+    run("dedupe", *SMALL[:3], "-o", "out.csv")
+    assert sorted(path.name for path in Path().iterdir()) == ["out.csv", "rows.csv"]

@@ -102,11 +102,20 @@ def test_dropped_rows_come_with_their_kept_ones(spark, tickets, check_dropped, t
         dedupe(rows, "id")
 
 
-def test_kept_rows_have_only_their_own_columns(spark):
-    rows = spark.createDataFrame([("Hello.",), ("Hello.",), (None,)], "`a.b` string")
-    assert [row.asDict() for row in dedupe(rows.coalesce(1), "a.b").sort("`a.b`").collect()] == [
-        {"a.b": None},
-        {"a.b": "Hello."},
+def test_kept_rows_have_only_their_own_columns_and_hold_when_the_source_grows(spark, tmp_path):
+    def append(*texts):
+        rows = spark.createDataFrame([(text, 1) for text in texts], "`a.b` string, Score int")
+        rows.coalesce(1).write.mode("append").parquet(str(tmp_path / "rows"))
+
+    append("Hello.", "Hello.", None)
+    rows = spark.read.parquet(str(tmp_path / "rows"))
+    with pytest.raises(ValueError, match="column 'Score' already"):
+        dedupe(rows, "a.b", output="dropped")
+    kept = dedupe(rows, "a.b")
+    append(*(f"A longer file is read first: {n}" for n in range(50)))
+    assert [row.asDict() for row in kept.sort("`a.b`").collect()] == [
+        {"a.b": None, "Score": 1},
+        {"a.b": "Hello.", "Score": 1},
     ]
 
 

@@ -38,9 +38,9 @@ def run(tmp_path_factory, monkeypatch):
 def task_sizes(monkeypatch):
     sizes, group_bucket = [], dedupe.group_bucket
 
-    def measured(job, is_first_round, table):
+    def measured(job, framed_from, table):
         sizes.append(int(records.weights(job, table).sum()))
-        return group_bucket(job, is_first_round, table)
+        return group_bucket(job, framed_from, table)
 
     monkeypatch.setattr(dedupe, "group_bucket", measured)
     return sizes
@@ -128,6 +128,36 @@ def test_a_shared_prompt_hides_no_difference_and_no_duplicate(run):
     texts = [prompt + text for text in sentences(400) if text]
     groups, expected = groups_of(run(texts)), fastsim.duplicate_groups(texts)
     assert len(set(expected)) < 380 and (groups == expected).mean() > 0.99
+
+
+def test_a_template_that_keys_part_hides_no_difference(run):
+    rng, others = random.Random(0), [text for text in sentences(1500) if text]
+    endings = ["Cancel my order.", "It is damaged.", "Send an invoice.", "I moved to Leeds."]
+    words = " ".join(others).split()
+    bodies = [". ".join(" ".join(rng.sample(words, 12)) for _ in range(15)) for _ in range(8)]
+    letters = [f"{body}. {ending}" for body in bodies for ending in endings]
+    keys = [str(at // 2) for at in range(32 + len(others))]
+    assert fastsim.duplicate_groups(letters, threshold=4).tolist() == [*range(32)]
+    assert groups_of(run([*letters, *others], keys=keys, threshold=4))[:32].tolist() == [*range(32)]
+
+
+def test_near_copies_of_long_texts_make_no_task_too_large(run, monkeypatch):
+    sizes, shuffle = {}, DiskEngine.shuffle
+
+    def measured(self, name, inputs, parts, step, schema):
+        def task(table):
+            sizes[name] = max(sizes.get(name, 0), table.nbytes)
+            return step(table)
+
+        return shuffle(self, name, inputs, parts, task, schema)
+
+    monkeypatch.setattr(DiskEngine, "shuffle", measured)
+    words = " ".join(filter(None, sentences(60))).split()[:300]
+    texts = [" ".join([*words[:at], "", *words[at:]]) for at in range(1, 251)]
+    found = run([*texts, "Thanks.", texts[7], "Thanks.", None, None])
+    assert groups_of(found).tolist() == [*[0] * 250, 250, 0, 250, 253, 254]
+    assert found["kept_text0"][251].as_py() == texts[0]
+    assert "copies in runs" in sizes and max(sizes.values()) <= TASK_BYTES
 
 
 def test_a_refused_text_is_named_by_its_row(run):
