@@ -54,12 +54,8 @@ class Buckets:
     """Until it is fitted to a sample, there is one task."""
 
     def __init__(self, job: Job, total_bytes: int) -> None:
-        self._workers, self._total_bytes, self.tasks, self.wording_tasks = (
-            job.workers,
-            total_bytes,
-            1,
-            0,
-        )
+        self._workers, self._total_bytes = job.workers, total_bytes
+        self.tasks, self.wording_tasks = 1, 0
         cells_in_bytes = total_bytes * USUAL_CELLS_A_ROW * CELLS_A_TASK
         least = cells_in_bytes * FEWEST_SAMPLED_A_CELL // MOST_SAMPLED
         if least > job.task_bytes:
@@ -207,9 +203,10 @@ def _wordings(job: Job, table: pa.Table, columns: list[Column]) -> Hashes:
 def _facts(job: Job, table: pa.Table) -> pa.Table:
     """All that decides a row's buckets."""
     columns = records.columns_of(job, table)
+    shared = job.phrases or [np.zeros(0, np.uint64)] * job.columns
     parts = [
         (column, OwnTexts.of(column, phrases, job.workers) if len(phrases) else None)
-        for column, phrases in zip(columns, job.phrases or [()] * job.columns, strict=True)
+        for column, phrases in zip(columns, shared, strict=True)
     ]
     vectors = blended(job.run(), parts)[0]
     words = vectors.values.view(np.uint64)

@@ -118,8 +118,9 @@ def group_wordings(job: Job, table: pa.Table) -> Iterator[pa.Table]:
         is_open, scores = (firsts != ids), np.full(len(ids), -1, np.float32)
         asked = is_open & may_drop[ids]
         scores[asked] = matcher.scores(firsts[asked], ids[asked])
-        yield from _matches(job, table, *(column[scores >= 0] for column in (ids, firsts, scores)))
-        wordings, ids = wordings[is_open & (scores < 0)], ids[is_open & (scores < 0)]
+        found = scores >= 0
+        yield from _matches(job, table, ids[found], firsts[found], scores[found])
+        wordings, ids = wordings[is_open & ~found], ids[is_open & ~found]
 
 
 def _matcher(job: Job, table: pa.Table, columns: list[Column]) -> Matcher:
