@@ -12,7 +12,15 @@ struct Run {
     size_t first, last;
 };
 
+// No term answers for two: "over time" is not "over overtime".
+inline void free_equals_of(const Passage& a, Run run, Passage& b) {
+    for (size_t i = run.first; i < run.last; ++i) {
+        if (a.partners[i].match == Match::equal) b.partners[a.partners[i].place] = {};
+    }
+}
+
 inline void pair(Passage& a, Run x, Passage& b, Run y, Match match) {
+    free_equals_of(a, x, b), free_equals_of(b, y, a);
     const uint64_t key = a[x.first].key;
     for (size_t i = x.first; i < x.last; ++i)
         a.partners[i] = {static_cast<uint32_t>(y.first), match, key};

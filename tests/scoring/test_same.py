@@ -47,6 +47,18 @@ def test_every_model_keeps_what_a_guard_stops(name):
     assert model.same("It costs 10k dollars.", "it costs 10,000 dollars") >= SAME_FROM
 
 
+@pytest.mark.parametrize(
+    "pair",
+    [
+        ("They argued over time.", "They argued over overtime."),
+        ("Buy a book case.", "Buy a bookcase case."),
+        ("Pay for the work shop", "Pay for the work workshop"),
+    ],
+)
+def test_a_word_that_is_joined_does_not_also_stand_alone(pair):
+    assert fastsim.same(*pair) < 0.5
+
+
 def test_it_takes_the_inputs_of_score():
     chances = fastsim.same(["Hello there", "Hello there", None], ["hello  there", "Bye", "Hello"])
     assert chances.dtype == np.float32
