@@ -102,7 +102,7 @@ MatcherWords::MatcherWords(const matcher::Lexicon& lexicon) : lexicon_(lexicon) 
 }
 
 void MatcherWords::list(const matcher::Reading& reading, Words& words) const {
-    const float per_mass = 1 / reading.sum.mass, per_length = 1 / reading.sum.length;
+    const float per_mass = 1 / reading.sum.mass;
     words.list.resize(reading.size());
     for (size_t i = 0; i < reading.size(); ++i) {
         const matcher::Unit& unit = reading.units[i];
@@ -110,7 +110,7 @@ void MatcherWords::list(const matcher::Reading& reading, Words& words) const {
         const float kind = unit.value == matcher::Unit::kNoValue ? 1 : kValueWeight;
         words.list[i] = {unit.identity,     unit.begin,
                          unit.end,          std::sqrt(weight) * kind * rarity(unit.identity),
-                         weight * per_mass, weight * per_length};
+                         weight * per_mass, 0};
     }
     // A record starts with its vector.
     words.vectors = reinterpret_cast<const int8_t* const*>(reading.records.data());

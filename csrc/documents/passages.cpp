@@ -2,6 +2,8 @@
 
 #include <iterator>
 
+#include "base/ascii.hpp"
+
 namespace fastsim::documents {
 namespace {
 
@@ -12,18 +14,12 @@ bool ends_with(std::string_view text, std::string_view end) {
     return text.size() >= end.size() && text.substr(text.size() - end.size()) == end;
 }
 
-bool starts_word_after(char c) { return c == ' ' || c == '.' || c == '(' || c == '"'; }
-
-bool is_quote_or_bracket(char c) {
-    return c == '"' || c == '\'' || c == '(' || c == ')' || c == '[' || c == ']';
-}
-
 // Whether a dot after `before` belongs to an initial or to a usual abbreviation.
 bool is_abbreviated(std::string_view before) {
     constexpr std::string_view kWords[] = {"mr", "mrs", "ms",  "dr",  "prof", "st",  "jr",    "sr",
                                            "vs", "gen", "rep", "sen", "gov",  "fig", "approx"};
     size_t start = before.size();
-    while (start > 0 && !starts_word_after(before[start - 1])) --start;
+    while (start > 0 && !is_one_of(before[start - 1], " .(\"")) --start;
     const std::string_view word = before.substr(start);
     return (word.size() == 1 && word[0] >= 'a' && word[0] <= 'z') ||
            std::find(std::begin(kWords), std::end(kWords), word) != std::end(kWords);
@@ -36,7 +32,7 @@ bool ends_sentence(std::string_view before) {
     bool is_spaced = false;
     for (; mark_end > 0; --mark_end) {
         const char c = before[mark_end - 1];
-        if (c != ' ' && !is_quote_or_bracket(c)) break;
+        if (!is_one_of(c, " \"'()[]")) break;
         is_spaced |= c == ' ';
     }
     before = before.substr(0, mark_end);
@@ -132,9 +128,7 @@ void Passages::assign(const Text& text, const Words& words) {
     passages_.clear();
     uint32_t first = 0;
     for (uint32_t unit = 1; unit < count; ++unit) {
-        const size_t byte = words[unit].begin;
-        if (!may_start_sentence(text.lower().data(), byte) || !starts_sentence(text, byte))
-            continue;
+        if (!starts_sentence(text, words[unit].begin)) continue;
         add_sentence(text, words, {first, unit});
         first = unit;
     }

@@ -22,8 +22,10 @@ struct Word {
     uint64_t identity;
     uint32_t begin, end;  // in bytes of the text's normal()
     float topic_weight;
-    float share;         // of the text's weight
-    float vector_share;  // its weight in the text's vector, if that is as long as a word's
+    float share;  // of the text's weight
+    // Its weight in the text's vector, if that is as long as a word's. A Style's own sum needs
+    // none.
+    float vector_share;
 };
 
 // What differs from one network to another.

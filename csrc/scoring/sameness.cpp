@@ -181,14 +181,26 @@ float Sameness::chance(std::optional<Opinion> opinion, float cutoff, Scratch& sc
     return found < cutoff ? 0 : found;
 }
 
-void Sameness::paired(Texts left, Texts right, float* chances, float cutoff,
-                      const RunOptions& options) const {
+void Sameness::judge_pairs(Texts left, Texts right, float* chances, float cutoff, bool are_reworded,
+                           const RunOptions& options) const {
     const auto bytes = [&](size_t k) { return left[k].size() + right[k].size(); };
     parallel_for<Scratch>(left.size(), options, bytes, [&](Scratch& scratch, size_t k) {
         const auto opinion = first_opinion(left[k], right[k], {k, k}, {Side::left, Side::right},
                                            options.lenient, scratch);
-        chances[k] = chance(opinion, cutoff, scratch);
+        const bool is_refused =
+            are_reworded && opinion && opinion->is_judged && opinion->chance() < cutoff;
+        chances[k] = is_refused ? 0 : chance(opinion, cutoff, scratch);
     });
+}
+
+void Sameness::paired(Texts left, Texts right, float* chances, float cutoff,
+                      const RunOptions& options) const {
+    judge_pairs(left, right, chances, cutoff, /*are_reworded=*/false, options);
+}
+
+void Sameness::reworded(Texts left, Texts right, float* chances, float cutoff,
+                        const RunOptions& options) const {
+    judge_pairs(left, right, chances, cutoff, /*are_reworded=*/true, options);
 }
 
 void Sameness::indexed(Texts texts, const int64_t* first, const int64_t* second, size_t count,
@@ -199,17 +211,6 @@ void Sameness::indexed(Texts texts, const int64_t* first, const int64_t* second,
         const auto opinion = first_opinion(texts[i], texts[j], {i, j}, {Side::only, Side::only},
                                            options.lenient, scratch);
         chances[k] = chance(opinion, cutoff, scratch);
-    });
-}
-
-void Sameness::reworded(Texts left, Texts right, float* chances, float cutoff,
-                        const RunOptions& options) const {
-    const auto bytes = [&](size_t k) { return left[k].size() + right[k].size(); };
-    parallel_for<Scratch>(left.size(), options, bytes, [&](Scratch& scratch, size_t k) {
-        const auto opinion = first_opinion(left[k], right[k], {k, k}, {Side::left, Side::right},
-                                           options.lenient, scratch);
-        const bool is_refused = opinion && opinion->is_judged && opinion->chance() < cutoff;
-        chances[k] = is_refused ? 0 : chance(opinion, cutoff, scratch);
     });
 }
 

@@ -78,6 +78,8 @@ class Sameness {
 
     using Opinion = SameJudge::Opinion;
 
+    void judge_pairs(Texts left, Texts right, float* chances, float cutoff, bool are_reworded,
+                     const RunOptions& options) const;
     // None if a text is missing. An error names the left text's position and side, or the right's.
     std::optional<Opinion> first_opinion(std::string_view left, std::string_view right,
                                          std::array<size_t, 2> positions, std::array<Side, 2> sides,

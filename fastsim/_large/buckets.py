@@ -20,7 +20,7 @@ from fastsim._large import records, samples
 from fastsim._large.engine import Data, Engine
 from fastsim._large.records import DISTINCT, GUEST, VISITOR, Job, ints, mixed, places_in, shaped
 from fastsim._native import _core
-from fastsim._search.arrays import Hashes, Ids, Mask
+from fastsim._search.arrays import Hashes, Ids, Mask, is_among
 from fastsim._search.candidates import blended
 from fastsim._search.columns import Column
 from fastsim._search.neighbours import fit_centres
@@ -169,8 +169,8 @@ class Buckets:
         A row's numbers count as one. The rows of a crowded wording are left to the buckets.
         """
         wordings = _wordings(job, table, records.columns_of(job, table))
-        is_split = places_in(self._heavy[0], mixed(_key_hashes(table))) >= 0
-        is_wanted = is_split[:, None] & (places_in(self._crowded_wordings, wordings) < 0)
+        is_split = is_among(mixed(_key_hashes(table)), self._heavy[0])
+        is_wanted = is_split[:, None] & ~is_among(wordings, self._crowded_wordings)
         is_wanted &= wordings != 0
         return np.nonzero(is_wanted)[0], wordings[is_wanted]
 

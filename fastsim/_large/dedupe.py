@@ -40,7 +40,7 @@ from fastsim._large.records import (
     shaped,
 )
 from fastsim._large.samples import common_phrases
-from fastsim._search.arrays import TOP_SCORE, Ids
+from fastsim._search.arrays import TOP_SCORE, Ids, numbered
 from fastsim._search.rows import first_equal_rows, has_text
 
 #: The input. Rows are numbered from 0 with no gap, and `key` may be null.
@@ -237,7 +237,7 @@ def _collapse_in_runs(job: Job, table: pa.Table) -> Iterator[pa.Table]:
 def _collapse_and_embed(job: Job, table: pa.Table) -> Iterator[pa.Table]:
     table = table.sort_by("row")
     firsts = first_equal_rows(records.cells_of(job, table))
-    distinct, ids = np.unique(firsts, return_inverse=True)
+    distinct, ids = numbered(firsts)
     rows, columns = embedded(job, table.take(distinct))
     is_blank = ~has_text(columns)[ids]
     yield rows.filter(~is_blank[distinct])
